@@ -1,0 +1,1 @@
+"""The model, the catalogue and the analysis: no database, queue or subprocess."""

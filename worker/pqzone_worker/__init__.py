@@ -1,0 +1,1 @@
+"""Runs the engine, for the command line and for the service."""
