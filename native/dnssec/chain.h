@@ -1,0 +1,67 @@
+/* The denial chain of an unsigned image, and with it the layout of the signed zone: which RRsets
+ * signing adds, and a number for each RRset that is signed. Nothing here depends on keys. */
+#pragma once
+
+#include "zone/image.h"
+
+typedef enum pqz_denial { PQZ_NSEC, PQZ_NSEC3, PQZ_NSEC3_OPTOUT } pqz_denial;
+extern const char *const pqz_denial_names[3];
+
+enum {
+    PQZ_HASH_BYTES = 20,
+    PQZ_HASH_LABEL_BYTES = 32,
+    PQZ_NSEC3_ITERATIONS_MAX = 2500, /* RFC 5155 §10.3 allows no key more */
+};
+
+typedef struct pqz_chain_params {
+    pqz_denial denial;
+    uint16_t iterations;
+    uint8_t salt_len, salt[255];
+} pqz_chain_params;
+
+typedef struct pqz_hashed {
+    uint8_t hash[PQZ_HASH_BYTES];
+    uint32_t node;
+} pqz_hashed;
+
+/* A link is one NSEC or NSEC3 record, numbered in the chain's order. Opt-out leaves out insecure
+ * delegations and the empty non-terminals that lead to nothing else (RFC 5155 §7.1). */
+typedef struct pqz_chain {
+    const pqz_image *image;
+    pqz_chain_params params;
+    uint32_t links, ttl;
+    uint32_t signed_rrsets, dnskey_id;
+    const pqz_hashed *hashed;     /* NSEC3: by link */
+    const uint32_t *node_of_link; /* NSEC: by link */
+    const uint32_t *link_of_node; /* PQZ_NONE where the name has no record of its own */
+    const uint32_t *first_id;     /* by node, and one more */
+    pqz_bytes stored;
+} pqz_chain;
+
+/* Both borrow `image`. A chain can be closed whether or not they succeed. */
+pqz_status pqz_chain_build(const pqz_image *image, const pqz_chain_params *params, pqz_chain *out);
+pqz_status pqz_chain_open(const pqz_image *image, const pqz_chain_params *params, const char *path,
+                          bool checked, pqz_chain *out);
+pqz_status pqz_chain_save(const pqz_chain *chain, const char *path);
+void pqz_chain_close(pqz_chain *chain);
+
+static inline uint32_t pqz_link_node(const pqz_chain *chain, uint32_t link) {
+    return chain->hashed ? chain->hashed[link].node : chain->node_of_link[link];
+}
+/* The link that matches `name` (exact) or covers it. The name is within the zone. */
+uint32_t pqz_chain_find(const pqz_chain *chain, const uint8_t *name, bool *exact);
+
+/* An RRset that signing adds. It is kept in `scratch`, which is emptied first. */
+typedef struct pqz_made {
+    const uint8_t *owner;
+    pqz_rrset rrset;
+} pqz_made;
+pqz_made pqz_link_record(const pqz_chain *chain, uint32_t link, pqz_buf *scratch);
+pqz_made pqz_nsec3param_record(const pqz_chain *chain, pqz_buf *scratch);
+
+/* Ids run from 0 to signed_rrsets - 1: by owner, then type with the NSEC last, and NSEC3 records
+ * after all others. At the apex, `type` may be DNSKEY or NSEC3PARAM. PQZ_NONE: it is not signed. */
+uint32_t pqz_rrset_id(const pqz_chain *chain, uint32_t node, uint16_t type);
+uint32_t pqz_link_id(const pqz_chain *chain, uint32_t link);
+/* The length of that RRset's MTL path, whether or not MTL is built. */
+unsigned pqz_rrset_depth(const pqz_chain *chain, bool csk, uint32_t id);

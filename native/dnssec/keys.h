@@ -1,0 +1,40 @@
+/* A zone's throwaway keys, and the DNSKEY RRset that they make. */
+#pragma once
+
+#include "scheme/scheme.h"
+#include "zone/image.h"
+
+enum { PQZ_SCHEMES_MAX = 64, PQZ_SIGNING_SCHEMES_MAX = 4, PQZ_DNSKEY_FIXED_BYTES = 4 };
+enum { PQZ_KEY_ZONE = 256, PQZ_KEY_SEP = 1 };
+
+typedef struct pqz_schemes {
+    size_t count;
+    pqz_scheme at[PQZ_SCHEMES_MAX];
+} pqz_schemes;
+
+typedef struct pqz_key {
+    pqz_scheme scheme;
+    bool signs_keys, signs_zone;
+    uint16_t tag;
+    pqz_buf dnskey; /* RDATA */
+    pqz_buf secret;
+} pqz_key;
+
+typedef struct pqz_keys {
+    bool csk;
+    size_t count;
+    pqz_key at[2 * PQZ_SIGNING_SCHEMES_MAX];
+    pqz_buf records;
+} pqz_keys;
+
+/* A KSK and a ZSK, or one CSK, for each scheme. Free the keys whether or not these succeed. */
+pqz_status pqz_keys_generate(const pqz_schemes *schemes, bool csk, pqz_keys *out);
+pqz_status pqz_keys_load(const pqz_schemes *schemes, bool csk, const char *path, pqz_keys *out);
+pqz_status pqz_keys_save(const pqz_keys *keys, const char *path);
+void pqz_keys_free(pqz_keys *keys);
+
+/* The DNSKEY RRset, with the SOA's TTL. */
+pqz_rrset pqz_keys_rrset(const pqz_keys *keys, const pqz_image *image);
+/* Appends the key's SHA-256 DS record as a line of text. */
+void pqz_key_ds_text(pqz_buf *out, const pqz_key *key, const pqz_image *image);
+uint16_t pqz_key_tag(pqz_bytes dnskey);

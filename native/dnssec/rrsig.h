@@ -1,0 +1,45 @@
+/* Making and checking the RRSIGs of one RRset. */
+#pragma once
+
+#include "dnssec/chain.h"
+#include "dnssec/keys.h"
+
+enum { PQZ_RRSIG_FIXED_BYTES = 18 };
+
+typedef struct pqz_validity {
+    uint32_t inception, expiration;
+} pqz_validity;
+/* From an hour ago, for 30 days. */
+pqz_validity pqz_validity_default(void);
+
+/* An RRset in canonical form and order, with its id (see chain.h). */
+typedef struct pqz_signable {
+    const uint8_t *owner;
+    pqz_rrset rrset;
+    uint32_t id;
+} pqz_signable;
+
+typedef struct pqz_signer pqz_signer;
+
+/* Borrows chain and keys. Free *out whether or not this succeeds; NULL is accepted. */
+pqz_status pqz_signer_new(const pqz_chain *chain, const pqz_keys *keys, pqz_validity validity,
+                          pqz_signer **out);
+void pqz_signer_free(pqz_signer *signer);
+/* Whether a Merkle scheme is among the keys, so that the whole zone must be signed at once. */
+bool pqz_signer_is_merkle(const pqz_signer *signer);
+/* Appends one RRSIG for each key that signs this RRset, as pqz_rrset keeps its records. `thread` is
+ * below pqz_threads(), and calls on different threads may overlap. */
+pqz_status pqz_signer_sign(pqz_signer *signer, unsigned thread, const pqz_signable *signable,
+                           pqz_buf *rrsigs);
+
+typedef struct pqz_validator pqz_validator;
+
+/* Trusts the zone keys in `dnskeys`, and borrows all three arguments' memory. */
+pqz_validator *pqz_validator_new(const pqz_schemes *schemes, const uint8_t *origin,
+                                 const pqz_rrset *dnskeys, uint32_t now);
+void pqz_validator_free(pqz_validator *validator);
+/* NULL if untrusted `rrsig` is valid for the RRset, or else why not, as a sentence that lasts until
+ * the thread's next call. An owner that came from a wildcard is allowed for. Under MTL, check the
+ * SOA or DNSKEY RRset first, since they carry the ladders. */
+const char *pqz_validator_check(pqz_validator *validator, unsigned thread, const uint8_t *owner,
+                                const pqz_rrset *rrset, pqz_bytes rrsig);

@@ -1,0 +1,112 @@
+#include "util/json.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* The length of the well-formed UTF-8 sequence at s (RFC 3629 §4), or 0. */
+static size_t utf8_length(const uint8_t *s) {
+    if (s[0] < 0x80) return 1;
+    if (s[0] < 0xc2 || s[0] > 0xf4) return 0;
+    size_t len = s[0] < 0xe0 ? 2 : s[0] < 0xf0 ? 3 : 4;
+    uint32_t point = s[0] & (0x7fu >> len);
+    for (size_t i = 1; i < len; i++) {
+        if ((s[i] & 0xc0) != 0x80) return 0;
+        point = point << 6 | (s[i] & 0x3f);
+    }
+    bool overlong = point < (len == 4 ? 0x10000u : len == 3 ? 0x800u : 0x80u);
+    return overlong || point > 0x10ffff || (point >= 0xd800 && point < 0xe000) ? 0 : len;
+}
+
+static void quote(FILE *out, const char *text) {
+    fputc('"', out);
+    for (const uint8_t *s = (const uint8_t *)text; *s;) {
+        size_t len = utf8_length(s);
+        if (len == 0)
+            fputs("\\ufffd", out);
+        else if (*s < 0x20)
+            fprintf(out, "\\u%04x", *s);
+        else if (*s == '"' || *s == '\\')
+            fprintf(out, "\\%c", *s);
+        else
+            fwrite(s, 1, len, out);
+        s += len ? len : 1;
+    }
+    fputc('"', out);
+}
+
+static FILE *member(pqz_json *json, const char *key) {
+    if (json->comma) fputc(',', json->out);
+    json->comma = true;
+    if (key) {
+        quote(json->out, key);
+        fputc(':', json->out);
+    }
+    return json->out;
+}
+
+static void open_nested(pqz_json *json, const char *key, const char brackets[2]) {
+    fputc(brackets[0], member(json, key));
+    json->closers[json->depth++] = brackets[1];
+    json->comma = false;
+}
+
+pqz_json pqz_json_begin(FILE *out) {
+    pqz_json json = {.out = out};
+    flockfile(out);
+    pqz_json_object(&json, NULL);
+    return json;
+}
+
+void pqz_json_end(pqz_json *json) {
+    while (json->depth)
+        pqz_json_close(json);
+    fputc('\n', json->out);
+    fflush(json->out);
+    funlockfile(json->out);
+}
+
+void pqz_json_object(pqz_json *json, const char *key) {
+    open_nested(json, key, "{}");
+}
+
+void pqz_json_array(pqz_json *json, const char *key) {
+    open_nested(json, key, "[]");
+}
+
+void pqz_json_close(pqz_json *json) {
+    fputc(json->closers[--json->depth], json->out);
+    json->comma = true;
+}
+
+void pqz_json_string(pqz_json *json, const char *key, const char *value) {
+    if (value)
+        quote(member(json, key), value);
+    else
+        pqz_json_null(json, key);
+}
+
+void pqz_json_uint(pqz_json *json, const char *key, uint64_t value) {
+    fprintf(member(json, key), "%" PRIu64, value);
+}
+
+void pqz_json_uint_or_null(pqz_json *json, const char *key, uint64_t value, bool known) {
+    if (known)
+        pqz_json_uint(json, key, value);
+    else
+        pqz_json_null(json, key);
+}
+
+void pqz_json_double(pqz_json *json, const char *key, double value) {
+    if (isfinite(value))
+        fprintf(member(json, key), "%.10g", value);
+    else
+        pqz_json_null(json, key);
+}
+
+void pqz_json_bool(pqz_json *json, const char *key, bool value) {
+    fputs(value ? "true" : "false", member(json, key));
+}
+
+void pqz_json_null(pqz_json *json, const char *key) {
+    fputs("null", member(json, key));
+}

@@ -1,0 +1,114 @@
+#include "util/run.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "util/json.h"
+
+static double read_clock(clockid_t id) {
+    struct timespec time;
+    clock_gettime(id, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+double pqz_now_seconds(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double pqz_cpu_seconds(void) {
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+/* Not getrusage: its peak includes the program that started this one. */
+uint64_t pqz_peak_rss_bytes(void) {
+    FILE *status = fopen("/proc/self/status", "re");
+    if (!status) return 0;
+    uint64_t kibibytes = 0;
+    for (char line[256]; fgets(line, sizeof line, status);)
+        if (strncmp(line, "VmHWM:", 6) == 0) kibibytes = strtoull(line + 6, NULL, 10);
+    fclose(status);
+    return kibibytes * 1024;
+}
+
+void pqz_clock_start(pqz_clock *clock) {
+    clock->cpu_seconds -= pqz_cpu_seconds();
+    clock->seconds -= pqz_now_seconds();
+}
+
+void pqz_clock_stop(pqz_clock *clock) {
+    clock->seconds += pqz_now_seconds();
+    clock->cpu_seconds += pqz_cpu_seconds();
+}
+
+static double last_progress = -1;
+
+void pqz_progress_enable(void) {
+    last_progress = pqz_now_seconds();
+}
+
+static void print_progress(const char *phase, uint64_t done, uint64_t total) {
+    pqz_json json = pqz_json_begin(stderr);
+    pqz_json_string(&json, "event", "progress");
+    pqz_json_string(&json, "phase", phase);
+    pqz_json_uint(&json, "done", done);
+    pqz_json_uint(&json, "total", total);
+    pqz_json_end(&json);
+}
+
+void pqz_progress(const char *phase, uint64_t done, uint64_t total) {
+    if (last_progress < 0) return;
+    double now = pqz_now_seconds();
+    if (now - last_progress < 0.2) return;
+    last_progress = now;
+    print_progress(phase, done, total);
+}
+
+/* flock is not fair: whoever lets go could take it straight back. So an engine holds the gate
+ * while it waits for the turn, and one that yields has to queue at the gate behind it. */
+static int turn = -1, gate = -1;
+
+static void wait_for(int fd) {
+    if (flock(fd, LOCK_EX | LOCK_NB) == 0) return;
+    print_progress("wait", 0, 0);
+    while (flock(fd, LOCK_EX) != 0 && errno == EINTR) {
+    }
+}
+
+static void queue_for_turn(void) {
+    wait_for(gate);
+    wait_for(turn);
+    flock(gate, LOCK_UN);
+}
+
+/* All users of a host share the file, and O_CREAT on another user's file in /tmp is refused. */
+static pqz_status open_lock(const char *path, int *fd) {
+    const int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+    *fd = open(path, flags | O_CREAT | O_EXCL, 0444);
+    if (*fd >= 0)
+        fchmod(*fd, 0444);
+    else if (errno == EEXIST)
+        *fd = open(path, flags);
+    return *fd < 0 ? pqz_fail_errno(PQZ_EFAILED, "open the lock file", path) : PQZ_OK;
+}
+
+pqz_status pqz_turn_take(const char *path) {
+    char gate_path[4096];
+    snprintf(gate_path, sizeof gate_path, "%s.gate", path);
+    PQZ_TRY(open_lock(path, &turn));
+    PQZ_TRY(open_lock(gate_path, &gate));
+    queue_for_turn();
+    return PQZ_OK;
+}
+
+void pqz_turn_yield(void) {
+    if (turn < 0) return;
+    flock(turn, LOCK_UN);
+    queue_for_turn();
+}

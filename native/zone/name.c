@@ -1,0 +1,69 @@
+#include "zone/name.h"
+
+static unsigned find_labels(const uint8_t *name, const uint8_t *labels[PQZ_LABELS_MAX]) {
+    unsigned count = 0;
+    for (; *name; name = pqz_name_parent(name))
+        labels[count++] = name;
+    return count;
+}
+
+int pqz_name_compare(const uint8_t *a, const uint8_t *b) {
+    const uint8_t *of_a[PQZ_LABELS_MAX], *of_b[PQZ_LABELS_MAX];
+    unsigned left_a = find_labels(a, of_a), left_b = find_labels(b, of_b);
+    while (left_a && left_b) {
+        const uint8_t *x = of_a[--left_a], *y = of_b[--left_b];
+        int order = pqz_bytes_compare((pqz_bytes){x + 1, *x}, (pqz_bytes){y + 1, *y});
+        if (order) return order;
+    }
+    return (int)left_a - (int)left_b;
+}
+
+bool pqz_name_within(const uint8_t *name, const uint8_t *ancestor) {
+    size_t len = pqz_name_len(name), ancestor_len = pqz_name_len(ancestor);
+    for (; len > ancestor_len; name = pqz_name_parent(name))
+        len -= *name + 1u;
+    return len == ancestor_len && memcmp(name, ancestor, len) == 0;
+}
+
+/* Length bytes are below 'A', so they need no skipping. */
+void pqz_name_lower(uint8_t *name) {
+    for (size_t i = pqz_name_len(name); i--;)
+        if (name[i] >= 'A' && name[i] <= 'Z') name[i] += 'a' - 'A';
+}
+
+size_t pqz_name_check(pqz_bytes wire) {
+    for (size_t at = 0; at < wire.len && at < PQZ_NAME_MAX; at += wire.data[at] + 1u) {
+        if (wire.data[at] == 0) return at + 1;
+        if (wire.data[at] > PQZ_LABEL_MAX) break;
+    }
+    return 0;
+}
+
+static uint8_t *escape(uint8_t *text, uint8_t byte) {
+    if (byte <= ' ' || byte > '~') {
+        *text++ = '\\';
+        *text++ = '0' + byte / 100;
+        *text++ = '0' + byte / 10 % 10;
+        *text++ = '0' + byte % 10;
+        return text;
+    }
+    if (strchr(".\\\"();@$", byte)) *text++ = '\\';
+    *text++ = byte;
+    return text;
+}
+
+void pqz_name_text(pqz_buf *out, const uint8_t *name) {
+    uint8_t *start = pqz_buf_room(out, 4 * PQZ_NAME_MAX), *text = start;
+    if (!*name) *text++ = '.';
+    for (; *name; name = pqz_name_parent(name)) {
+        for (unsigned i = 1, len = *name; i <= len; i++) {
+            uint8_t byte = name[i];
+            if ((uint8_t)(byte - 'a') < 26 || (uint8_t)(byte - '0') < 10 || byte == '-')
+                *text++ = byte;
+            else
+                text = escape(text, byte);
+        }
+        *text++ = '.';
+    }
+    out->len += (size_t)(text - start);
+}
