@@ -1,0 +1,164 @@
+"""What the engine reports (docs/engine.md), but for response shapes."""
+
+from pqzone.model.base import CpuLevel, Denial, Model
+
+
+class Machine(Model):
+    """Where, and with what, a time was measured."""
+
+    engine: str
+    """The engine's version."""
+    arch: str
+    os: str
+    cpu_model: str
+    cores: int
+    threads: int
+    """How many threads did the work."""
+    cpu_level: CpuLevel
+    capped: bool
+    """True when `cpu_level` was reached by hiding extensions that the CPU has."""
+    own_level: CpuLevel
+    """The CPU's highest level."""
+    levels: list[CpuLevel]
+    """Every level that can run here."""
+    compiler: str
+    """The compiler and its flags."""
+    liboqs: str
+    openssl: str
+    ldns: str
+    mtl: bool
+    """Whether Merkle Tree Ladder mode was built in."""
+
+
+class ZoneWarning(Model):
+    """Something in a zone file that was mended or left out."""
+
+    line: int | None
+    kind: str
+    """A fixed word for this sort of warning."""
+    message: str
+
+
+class SignedKey(Model):
+    number: int
+    """DNSSEC algorithm number."""
+    flags: int
+    key_bytes: int
+
+
+class SignedCount(Model):
+    number: int
+    """DNSSEC algorithm number."""
+    count: int
+    max_bytes: int
+    """The longest signature."""
+
+
+class Signed(Model):
+    """The DNSSEC records that a zone file came with."""
+
+    keys: list[SignedKey]
+    signatures: list[SignedCount]
+    denial: Denial | None
+    nsec3_salt: str | None = None
+    nsec3_iterations: int | None = None
+
+
+class ZoneSummary(Model):
+    """What was read from a zone file."""
+
+    origin: str
+    records: int
+    """Records kept, without old DNSSEC records and duplicates."""
+    rrsets: int
+    names: int
+    delegations: int
+    secure_delegations: int
+    """Delegations with a DS record."""
+    types: dict[str, int]
+    """Records kept, by type."""
+    dropped: dict[str, int]
+    """Records left out, by type."""
+    duplicates: int
+    out_of_zone: int
+    warnings: list[ZoneWarning]
+    """The first of `warning_count` warnings."""
+    warning_count: int
+    input_bytes: int
+    text_bytes: int
+    """The unsigned zone, one fully qualified record a line."""
+    wire_bytes: int
+    """The unsigned zone in uncompressed wire form."""
+    read_seconds: float
+    """Measured once, and part of no signing or validation time."""
+    peak_rss_bytes: int
+    """Peak resident memory while reading."""
+    signed: Signed | None
+    """Null when the file was not signed."""
+
+
+class Size(Model):
+    text_bytes: int
+    wire_bytes: int
+
+
+class Tally(Model):
+    """Everything that sizes a signed zone without signing it."""
+
+    signatures: int
+    """One algorithm's RRSIG records."""
+    chain_records: int
+    base: Size
+    """The zone with its denial chain."""
+    rrsigs: Size
+    """One algorithm's RRSIG records, without signatures or the algorithm number's digits."""
+    dnskey: Size
+    """One DNSKEY record, without its key or the algorithm number's digits."""
+
+
+class Phases(Model):
+    """Seconds. The first four add up to the signing time, the last two to the validation time."""
+
+    chain: float
+    """Building the NSEC or NSEC3 chain."""
+    signatures: float
+    text: float
+    """Writing the signed zone as text."""
+    ladder: float
+    """MTL's one slow signature a key."""
+    verify_signatures: float | None = None
+    verify_chain: float | None = None
+
+
+class Measurement(Model):
+    """One run of the engine, exactly as it reported it."""
+
+    signatures: int
+    sampled_signatures: int | None = None
+    """How many signatures were timed and scaled up; null when the whole zone was signed."""
+    sign_seconds: float
+    verify_seconds: float | None = None
+    """Null only for `pqzone sign`."""
+    sign_cpu_seconds: float
+    verify_cpu_seconds: float | None = None
+    text_bytes: int | None = None
+    """Null for a sample."""
+    wire_bytes: int | None = None
+    """Null for a sample."""
+    mean_signature_bytes: float
+    peak_rss_bytes: int
+    phases: Phases
+    machine: Machine
+
+
+class Speed(Model):
+    """The bare library, all threads together."""
+
+    signs_per_second: float
+    verifies_per_second: float
+    keygen_seconds: float | None = None
+    fixed_sign_seconds: float = 0
+    """MTL's one ladder signature a key."""
+    fixed_verify_seconds: float = 0
+    signature_bytes: float
+    machine: Machine

@@ -1,0 +1,115 @@
+"""Response sizes, and whether they fit UDP."""
+
+from pydantic import Field
+
+from pqzone.model.base import Basis, Denial, Fit, Model, ResponseClass
+
+
+class FitCounts(Model):
+    """How many responses have each fit."""
+
+    count: int
+    whole: int
+    """Everything fits the UDP limit."""
+    trimmed: int
+    """Fits once optional records are left out."""
+    tcp: int
+    """The required records do not fit, so the resolver asks again over TCP."""
+    unsendable: int
+    """The required records are over 65,535 bytes."""
+
+
+class SizeBin(Model):
+    """The responses from `low_bytes` to `high_bytes`, both included. Empty bins are left out, and
+    no bin straddles the UDP limit."""
+
+    low_bytes: int
+    high_bytes: int
+    count: int
+
+
+class QueryFit(Model):
+    """The response to one question."""
+
+    name: str
+    type: str
+    response_class: ResponseClass = Field(alias="class")
+    bytes: int
+    """The whole response."""
+    required_bytes: int
+    """Without optional records."""
+    fit: Fit
+    basis: Basis
+    dig: str
+    """A command that shows it, against `pqzone lab serve`."""
+
+
+class ClassFit(FitCounts):
+    """One class of responses. Sizes are of whole responses, and null when `count` is 0."""
+
+    min_bytes: int | None
+    median_bytes: int | None
+    p95_bytes: int | None
+    max_bytes: int | None
+    mean_bytes: float | None
+    max_required_bytes: int | None
+    basis: Basis
+    """`estimated` for signatures of variable length, and above 16,383 bytes."""
+    histogram: list[SizeBin]
+    largest: list[QueryFit]
+    """Real questions with the largest responses. Empty in a shared report."""
+
+
+class ZoneFit(Model):
+    """Every response of the zone under one algorithm and denial."""
+
+    algorithm: str
+    denial: Denial
+    udp_size: int
+    cookies: bool
+    classes: dict[ResponseClass, ClassFit]
+    """Always all six."""
+    total: FitCounts
+    basis: Basis
+
+
+class BudgetPoint(Model):
+    """A step of the curve: the shares at this size, and down to just above the previous point."""
+
+    signature_bytes: int
+    share: float
+    """Of the zone's responses, from 0 to 1."""
+    traffic_share: float
+    """Of queries, under the traffic mix; estimated."""
+
+
+class BudgetMark(Model):
+    """Where an algorithm stands."""
+
+    algorithm: str
+    signature_bytes: int
+    """For MTL, the longest condensed signature; for `A+B`, the sum. These lie off the curve."""
+    share: float
+    traffic_share: float
+    basis: Basis
+
+
+class BudgetLimits(Model):
+    """The largest signature at which a share of responses needs no TCP; null if none does."""
+
+    all_bytes: int | None
+    p99_bytes: int | None
+    p95_bytes: int | None
+
+
+class SignatureBudget(BudgetLimits):
+    """How large a signature this zone can afford. DNSKEY, which depends on keys, is left out."""
+
+    denial: Denial
+    udp_size: int
+    classes: dict[ResponseClass, BudgetLimits]
+    """For each class that the zone has."""
+    curve: list[BudgetPoint]
+    """In rising order of size. Past the last point no signed response fits."""
+    marks: list[BudgetMark]
+    basis: Basis

@@ -1,0 +1,109 @@
+"""The report: all that a study found, under one set of what-ifs."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from pqzone.model.algorithm import AlgorithmListing
+from pqzone.model.base import Model
+from pqzone.model.engine import Machine, ZoneSummary
+from pqzone.model.fit import SignatureBudget, ZoneFit
+from pqzone.model.lab import LabResult
+from pqzone.model.outlook import (
+    Delivery,
+    DeliveryMethod,
+    Exchange,
+    MtlProposal,
+    Operations,
+    Rollover,
+    Traffic,
+    TrafficMix,
+)
+from pqzone.model.study import PlanSummary
+from pqzone.model.timing import Cell, LevelRatio, RankTest
+from pqzone.model.verdict import Today, Verdict
+from pqzone.model.what_if import WhatIf
+
+
+class Progress(Model):
+    done: int
+    """Measurements that gave a result."""
+    failed: int
+    total: int
+    finished: bool
+    """False while more results may come. A cancelled study is finished, short of its total."""
+
+
+class Notice(Model):
+    """Something that weakens the results."""
+
+    kind: Literal["noisy", "few-rounds", "incomplete", "mixed-machines", "short"]
+    message: str
+    remedy: str
+
+
+class Assumptions(Model):
+    """What each section takes for granted, in sentences to show beside it."""
+
+    timing: list[str]
+    sizes: list[str]
+    fit: list[str]
+    budget: list[str]
+    rollovers: list[str]
+    traffic: list[str]
+    delivery: list[str]
+    operations: list[str]
+    verdicts: list[str]
+
+
+class LabComparison(Model):
+    """One algorithm in the lab. Where `measured` is null, `reason` says why."""
+
+    algorithm: str
+    measured: LabResult | None
+    calculated: dict[DeliveryMethod, Exchange]
+    """The same response over the lab's own link, by the calculation behind `delivery`."""
+    reason: str | None
+
+
+class Report(Model):
+    """Lists are in the plan's order. Those computed from shapes fill in as denials are prepared."""
+
+    schema_version: Literal[1] = Field(default=1, alias="schema")
+    zone: ZoneSummary
+    synthetic: bool
+    """Whether the zone is a generated one."""
+    shared: bool = False
+    """Whether every name below the apex has been withheld."""
+    started_at: datetime | None
+    finished_at: datetime | None
+    plan: PlanSummary
+    progress: Progress
+    what_if: WhatIf
+    """As applied, with defaults filled in. The `mix_` fields stay null unless they were given."""
+    algorithms: list[AlgorithmListing]
+    machines: list[Machine]
+    notices: list[Notice]
+    verdicts: list[Verdict]
+    """One for each algorithm."""
+    today: Today | None
+    """Null until the zone is prepared."""
+    cells: list[Cell]
+    level_ratios: list[LevelRatio]
+    """Empty with one CPU level."""
+    rank_tests: list[RankTest]
+    fit: list[ZoneFit]
+    """One for each algorithm and denial."""
+    budgets: list[SignatureBudget]
+    """One for each denial."""
+    rollovers: list[Rollover]
+    traffic_mix: TrafficMix | None
+    """Null until the zone is prepared."""
+    traffic: list[Traffic]
+    delivery: list[Delivery]
+    mtl_proposals: list[MtlProposal]
+    operations: list[Operations]
+    lab: list[LabComparison]
+    """Empty unless the study asked for the lab."""
+    assumptions: Assumptions

@@ -1,0 +1,114 @@
+"""The measured part of a report."""
+
+from typing import Literal
+
+from pqzone.model.base import Basis, CpuLevel, Denial, Figure, Model
+from pqzone.model.engine import Phases
+from pqzone.model.study import CellKey
+
+Comparison = Literal["baseline", "faster", "slower", "inconclusive"]
+CellState = Literal["waiting", "partial", "done", "failed", "size-only"]
+
+
+class RoundTime(Model):
+    round: int
+    seconds: float
+    ratio: float | None
+    """Over the baseline's time in the same round."""
+
+
+class Timing(Model):
+    """The detail behind a cell's signing or validation time."""
+
+    mean_seconds: float
+    standard_error_seconds: float | None
+    """Null after one round."""
+    median_seconds: float
+    variation: float | None
+    """Standard deviation over mean."""
+    rounds: list[RoundTime]
+    comparison: Comparison
+    """`inconclusive` when the ratio's interval includes 1, or there are under 3 paired rounds."""
+    advice: str | None
+    """What would settle an inconclusive comparison."""
+    dunn_p: float | None
+    """Dunn's test against the baseline, adjusted by Benjamini–Hochberg."""
+    basis: Basis
+
+
+class Cell(CellKey):
+    """One algorithm, denial and CPU level. Where a figure is null, `reason` says why."""
+
+    state: CellState
+    reason: str | None
+    warning: str | None
+    """The algorithm's security warning."""
+    signatures: int | None
+    """RRSIG records in the signed zone; exact."""
+    rounds: int
+    """Rounds measured so far."""
+    sign_seconds: Figure | None = None
+    """Chain, signatures and text output: the mean of the rounds."""
+    verify_seconds: Figure | None = None
+    """Every signature, and the chain."""
+    sign_ratio: Figure | None = None
+    """Over the baseline, paired by round: the geometric mean. Above 1 is slower."""
+    verify_ratio: Figure | None = None
+    text_bytes: Figure | None = None
+    """The signed zone, one record a line."""
+    wire_bytes: Figure | None = None
+    """The signed zone in uncompressed wire form."""
+    text_growth: Figure | None = None
+    """`text_bytes` as a multiple of the unsigned zone's."""
+    wire_growth: Figure | None = None
+    sign_cpu_seconds: Figure | None = None
+    verify_cpu_seconds: Figure | None = None
+    peak_rss_bytes: Figure | None = None
+    """The most resident memory in any round, with the least as `low`. In quick mode it is the
+    sample's, not a whole signing's."""
+    sign: Timing | None = None
+    verify: Timing | None = None
+    phases: Phases | None = None
+    """Means of the rounds, with the same basis as `sign_seconds`."""
+    sampled_signatures: int | None = None
+    """In quick mode, the mean number of signatures timed in a round."""
+    machine: int | None = None
+    """Index into the report's `machines`."""
+    capped: bool | None = None
+    """Whether the CPU level was a cap and not the CPU's own."""
+
+
+class LevelRatio(CellKey):
+    """A cell's times over those of the same algorithm and denial at another CPU level."""
+
+    reference_level: CpuLevel
+    """The study's highest."""
+    sign_ratio: Figure
+    verify_ratio: Figure
+    sign_comparison: Comparison
+    verify_comparison: Comparison
+
+
+class PairTest(Model):
+    """Dunn's test of two algorithms."""
+
+    first: str
+    second: str
+    z: float
+    """Positive when `first` is the slower."""
+    p: float
+    """Two-sided, adjusted by Benjamini–Hochberg over all pairs."""
+    distinct: bool
+    """Whether `p` is under 0.05."""
+
+
+class RankTest(Model):
+    """Kruskal–Wallis over the algorithms of one denial and CPU level."""
+
+    metric: Literal["sign", "verify"]
+    denial: Denial
+    cpu_level: CpuLevel
+    h: float
+    degrees_of_freedom: int
+    p: float
+    pairs: list[PairTest]

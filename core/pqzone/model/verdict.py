@@ -1,0 +1,64 @@
+"""The answer that the operator came for, and what it is compared with."""
+
+from typing import Literal
+
+from pqzone.model.base import Basis, Denial, Figure, Keys, Model, ResponseClass
+from pqzone.model.fit import ClassFit
+from pqzone.model.study import CellKey
+
+Outcome = Literal["works", "works-with-costs", "fails"]
+Limit = Literal[
+    "security",
+    "unsendable",
+    "signature-size",
+    "tcp-share",
+    "window",
+    "signing-rate",
+    "validation-rate",
+]
+
+
+class Check(Model):
+    """One limit, applied."""
+
+    limit: Limit
+    label: str
+    result: Literal["passed", "failed", "waived", "unchecked"]
+    """`waived` would have failed but for an `allow_` what-if."""
+    text: str
+    """The deciding numbers, or why the limit could not be checked."""
+    basis: Basis | None
+
+
+class Verdict(CellKey):
+    """An algorithm against the limits, under one denial and CPU level."""
+
+    outcome: Outcome
+    """`fails` breaks a limit. `works` passes them all and has no cost worth naming, so an
+    algorithm with an unchecked limit never gets it."""
+    reasons: list[str]
+    """A few plain sentences, the deciding ones first."""
+    checks: list[Check]
+    costs: list[str]
+    """In a few words each, what stands between `works-with-costs` and `works`."""
+    complete: bool
+    """False when a limit could not be checked."""
+    warning: str | None
+    """The algorithm's security warning."""
+
+
+class Today(Model):
+    """The point of comparison: the zone as it is signed now."""
+
+    source: Literal["upload", "chosen", "assumed"]
+    """`assumed`: the upload was unsigned, so the study's baseline stands in."""
+    algorithm: str
+    label: str
+    keys: Keys
+    dnskeys: int
+    denial: Denial
+    description: str
+    text_bytes: Figure
+    wire_bytes: Figure
+    classes: dict[ResponseClass, ClassFit]
+    tcp_share: Figure

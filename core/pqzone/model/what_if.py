@@ -1,0 +1,104 @@
+"""The questions that a finished study can still be asked. None of them needs a worker."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from pqzone.errors import InputError
+from pqzone.model.base import (
+    DEFAULT_UDP_SIZE,
+    MAX_MESSAGE_BYTES,
+    MIN_UDP_SIZE,
+    CpuLevel,
+    Denial,
+    Input,
+    Keys,
+)
+from pqzone.model.study import AlgorithmId
+
+UDP_SIZE_PRESETS = (512, 1232, 1400, 4096)
+
+TrafficPresetId = Literal["root", "tld", "ordinary"]
+
+
+class WhatIf(Input):
+    """Flat, so that it serves as query parameters and as command-line flags."""
+
+    udp_size: int = Field(default=DEFAULT_UDP_SIZE, ge=MIN_UDP_SIZE, le=MAX_MESSAGE_BYTES)
+    """The largest UDP response, in bytes. Usual values: 512, 1232, 1400, 4096."""
+    cookies: bool = False
+    """Add a DNS cookie, 28 bytes, to every query and response."""
+    baseline: AlgorithmId | None = None
+    """Take ratios against another of the study's algorithms."""
+
+    current_algorithm: AlgorithmId | None = None
+    """What the zone is signed with today. Default: what the upload was signed with, or else the
+    study's baseline."""
+    rollover_keys: Keys | None = None
+    """The key layout during rollovers. Default: the upload's, or else the study's."""
+    standby_ksks: int = Field(default=0, ge=0, le=8)
+    """Spare KSKs (or CSKs) that stay published during rollovers."""
+    standby_zsks: int = Field(default=0, ge=0, le=8)
+    """Spare ZSKs that stay published during rollovers."""
+    cds: bool = False
+    """Publish CDS and CDNSKEY during rollovers."""
+
+    traffic: TrafficPresetId | None = None
+    """The mix of responses to start from. Default: the one that suits the zone."""
+    mix_answer: float | None = Field(default=None, ge=0, le=100)
+    """Percent of queries that get an answer. The mix is scaled to add up to 100."""
+    mix_dnskey: float | None = Field(default=None, ge=0, le=100)
+    """Percent of queries that ask for the DNSKEY RRset."""
+    mix_referral_secure: float | None = Field(default=None, ge=0, le=100)
+    """Percent of queries that get a referral with a DS record."""
+    mix_referral_insecure: float | None = Field(default=None, ge=0, le=100)
+    """Percent of queries that get a referral without one."""
+    mix_nxdomain: float | None = Field(default=None, ge=0, le=100)
+    """Percent of queries for names that do not exist."""
+    mix_nodata: float | None = Field(default=None, ge=0, le=100)
+    """Percent of queries for a type that the name lacks."""
+
+    rtt_ms: float = Field(default=20, ge=0, le=10_000)
+    """Round-trip time between resolver and name server, in milliseconds."""
+    bandwidth_mbps: float = Field(default=100, ge=0.001, le=1_000_000)
+    """Bandwidth of that path, in megabits a second."""
+
+    signature_lifetime_days: float = Field(default=14, ge=0.01, le=3650)
+    """How long a signature is valid."""
+    refresh_days: float | None = Field(default=None, ge=0, le=3650)
+    """How long before it expires a signature is replaced. Default: half its lifetime."""
+    daily_change_percent: float = Field(default=1, ge=0, le=10_000)
+    """Percent of the signed RRsets that change in a day."""
+    window_minutes: float = Field(default=30, ge=0.001, le=525_600)
+    """The publication window: the time between publications, in which a full signing must fit."""
+    own_signer_seconds: float | None = Field(default=None, ge=0.001, le=1e8)
+    """How long your own signer takes over this zone today, to project the times onto it."""
+    own_signer_threads: int | None = Field(default=None, ge=1, le=4096)
+    """How many threads your signer uses. Default: as many as the study did."""
+
+    verdict_denial: Denial | None = None
+    """The denial to judge. Default: the upload's, if studied, or else the study's first."""
+    verdict_cpu_level: CpuLevel | None = None
+    """The CPU level to judge. Default: the study's highest."""
+    min_signs_per_second: float = Field(default=100, ge=0, le=1e9)
+    """Fewest signatures a second, on one core (Müller et al., 2020)."""
+    min_verifies_per_second: float = Field(default=1000, ge=0, le=1e9)
+    """Fewest validations a second, on one core (Müller et al., 2020)."""
+    max_signature_bytes: int = Field(default=1232, ge=1, le=MAX_MESSAGE_BYTES)
+    """Largest signature (Müller et al., 2020)."""
+    max_tcp_percent: float = Field(default=33, ge=0, le=100)
+    """Most queries that may need TCP. At the default, a name server's CPU load can double."""
+    allow_unsendable: bool = False
+    """Do not fail an algorithm for responses of more than 65,535 bytes."""
+    allow_weakened: bool = False
+    """Do not fail an algorithm for being withdrawn or below its security category."""
+
+    @model_validator(mode="after")
+    def _check_refresh(self) -> Self:
+        if self.refresh_days is not None and self.refresh_days >= self.signature_lifetime_days:
+            raise InputError(
+                f"A signature that lives {self.signature_lifetime_days:g} days cannot be "
+                f"refreshed {self.refresh_days:g} days before it expires.",
+                "Make refresh_days smaller than signature_lifetime_days.",
+            )
+        return self
