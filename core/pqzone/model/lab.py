@@ -1,0 +1,158 @@
+"""The lab: real queries against the signed zone, over an emulated link (docs/lab.md)."""
+
+from typing import Literal, Self
+
+from pydantic import Field, field_validator
+
+from pqzone.errors import InputError
+from pqzone.model.base import (
+    DEFAULT_UDP_SIZE,
+    MIN_UDP_SIZE,
+    Denial,
+    Fit,
+    Input,
+    Keys,
+    Model,
+    ResponseClass,
+)
+from pqzone.model.engine import Machine
+
+MAX_LAB_UDP_SIZE = 65_507  # the most that one IPv4 datagram carries
+
+LabMethod = Literal["udp-tcp", "arrf-sequential", "arrf-parallel"]
+
+
+class LabOptions(Input):
+    """What to ask, and over what link."""
+
+    query: str | None = Field(default=None, max_length=1100)
+    """`NAME TYPE`. Null picks the zone's first secure delegation, or else its first address
+    record, or else its SOA."""
+    rtt_ms: float = Field(default=20, ge=0, le=2000)
+    """The emulated link's round-trip time."""
+    bandwidth_mbps: float | None = Field(default=None, ge=0.1, le=1_000_000)
+    """Megabits a second in each direction; null for no limit."""
+    udp_size: int = Field(default=DEFAULT_UDP_SIZE, ge=MIN_UDP_SIZE, le=MAX_LAB_UDP_SIZE)
+    """The UDP limit that the requester announces and the server keeps."""
+    repeats: int = Field(default=3, ge=1, le=100)
+    """How often each delivery is timed."""
+    online: bool = False
+    """Also sign each response as it is asked for, and measure that server under load."""
+    signature_cache: bool = False
+    """Whether online signing keeps the signatures that it makes."""
+    load_seconds: float = Field(default=1, ge=0.05, le=60)
+    """How long each of the two online phases, latency and throughput, may take."""
+
+    @field_validator("query")
+    @classmethod
+    def _check_query(cls, query: str | None) -> str | None:
+        if query is None:
+            return None
+        words = query.split()
+        if len(words) != 2 or not all(word.isprintable() for word in words):
+            raise InputError(
+                f"{query[:80]!r} is not a question.",
+                "Give a name and a type, as in 'www.example.org A'.",
+            )
+        return " ".join(words)
+
+
+class LabQuestion(Model):
+    name: str | None
+    """Null in a shared report."""
+    type: str
+    response_class: ResponseClass = Field(alias="class")
+    chosen: bool
+    """Whether the lab picked it, because none was given."""
+
+
+class LabDelivery(Model):
+    """Fetching the response by one method: the repeat with the median time. All is measured."""
+
+    milliseconds: float
+    """From the first query to the last byte of the response. Validation comes after."""
+    min_milliseconds: float
+    max_milliseconds: float
+    round_trips: int
+    """How often the requester had to wait for the far end, TCP's handshake included."""
+    bytes: int
+    """IPv4 bytes in both directions: `dns_bytes` and the emulated link's headers and ACKs."""
+    dns_bytes: int
+    """What the sockets carried in both directions."""
+    packets: int
+    response_bytes: int
+    """The response as it was put together."""
+    transport: Literal["udp", "tcp", "arrf"]
+    """What brought the response in the end."""
+    fallback: str | None
+    """Why ARRF was given up for TCP, if it was."""
+    validated: bool
+    """Whether every repeat's signatures were valid under the server's keys."""
+    validate_milliseconds: float
+    problem: str | None
+    """Why validation failed."""
+
+
+class LabOnline(Model):
+    """A server that signs as it is asked, on bare loopback. All is measured."""
+
+    signature_cache: bool
+    queries: int
+    """How many were sent one at a time, for all figures but `queries_per_second`."""
+    signatures_per_query: float
+    """Made, so not those that came from the cache."""
+    sign_milliseconds: float
+    """The server's signing time a query."""
+    median_milliseconds: float
+    """Latency of a query, its retry over TCP included."""
+    p99_milliseconds: float | None
+    """Null under 100 queries."""
+    cpu_milliseconds: float
+    """The server's CPU time a query."""
+    peak_rss_bytes: int
+    """Of the server's process."""
+    response_bytes: float
+    """The mean."""
+    transport: Literal["udp", "tcp"]
+    """`tcp` when most responses were truncated, and so signed a second time unless cached."""
+    queries_per_second: float
+    """Sustained, with the requester on the same machine."""
+    validated: bool
+
+
+class LabResult(Model):
+    """One algorithm in the lab."""
+
+    schema_version: Literal[1] = Field(default=1, alias="schema")
+    algorithm: str
+    denial: Denial
+    keys: Keys
+    question: LabQuestion
+    """The only field that holds a name from the zone."""
+    rtt_ms: float
+    bandwidth_mbps: float | None
+    udp_size: int
+    repeats: int
+    query_bytes: int
+    response_bytes: int
+    """The whole response. Where signatures vary in length, one sample of it."""
+    fit: Fit
+    """`trimmed` responses arrive in one datagram without their optional records, ARRF or not."""
+    record_bytes: list[int]
+    """The records that were delivered, in message order, without OPT: what a calculation needs."""
+    deliveries: dict[LabMethod, LabDelivery]
+    """Under `online`, the times include signing."""
+    online: LabOnline | None
+    online_reason: str | None = None
+    """Why `online` is null although it was asked for."""
+    basis: Literal["measured"] = "measured"
+    machine: Machine
+
+    @property
+    def bytes_per_ms(self) -> float:
+        """The link's bandwidth, as the delivery calculation takes it."""
+        return float("inf") if self.bandwidth_mbps is None else self.bandwidth_mbps * 125
+
+    def without_names(self) -> Self:
+        """A copy that is fit for a shared report."""
+        return self.model_copy(update={"question": self.question.model_copy(update={"name": None})})
