@@ -1,0 +1,170 @@
+"""The cache: folders of files that can be made again, shared by the processes of one user.
+
+A folder is in use while someone holds a shared lock on it. The others are removed, least recently
+used first, when the cache is over its limit.
+"""
+
+import fcntl
+import hashlib
+import json
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from pqzone.errors import PqzoneError
+from pqzone_worker import settings
+from pqzone_worker.engine import POLL_SECONDS, Progress, Watch
+
+SCRATCH_PREFIX = "scratch-"
+_DROPPED = "dropped"  # marks a folder for removal by its last user
+
+
+class Cache:
+    def __init__(self, root: Path | None = None, limit_bytes: int | None = None) -> None:
+        # A folder of our own, because everything in it may be removed.
+        self.root = (root or settings.cache_dir()) / "entries"
+        self.limit_bytes = settings.cache_bytes() if limit_bytes is None else limit_bytes
+
+    @contextmanager
+    def folder(self, name: str) -> Iterator[Path]:
+        """That folder, made if need be, and safe from removal until the block ends."""
+        path = self.root / name
+        descriptor = self._hold(path)
+        try:
+            yield path
+        finally:
+            with suppress(OSError):
+                os.utime(path)
+            os.close(descriptor)
+            self.trim()
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder for one run. If the process is killed, the next one removes it."""
+        with self.folder(SCRATCH_PREFIX + secrets.token_hex(8)) as path:
+            yield path
+
+    def names(self, prefix: str = "") -> list[str]:
+        return [path.name for path in self.root.glob("*") if path.name.startswith(prefix)]
+
+    def drop(self, prefix: str) -> None:
+        """Removes the folders whose names start so: now, or when their last user is done."""
+        for name in self.names(prefix):
+            if not _remove(self.root / name):
+                with suppress(OSError):
+                    (self.root / name / _DROPPED).touch()
+
+    def size_bytes(self) -> int:
+        return sum(_usage(self.root / name)[1] for name in self.names())
+
+    def trim(self) -> None:
+        """Folders in use count towards the limit but stay, so one large zone can exceed it."""
+        folders = sorted((*_usage(self.root / name), self.root / name) for name in self.names())
+        unwanted = [
+            (size, path)
+            for _, size, path in folders
+            if not size or path.name.startswith(SCRATCH_PREFIX) or (path / _DROPPED).exists()
+        ]
+        excess = sum(size for _, size, _ in folders) - self.limit_bytes
+        excess -= sum(size for size, path in unwanted if _remove(path))
+        for _, size, path in folders:
+            if excess > 0 and _remove(path):
+                excess -= size
+
+    def _hold(self, path: Path) -> int:
+        while True:
+            try:
+                self.root.mkdir(mode=0o700, parents=True, exist_ok=True)  # zones can be personal
+                path.mkdir(exist_ok=True)
+            except OSError as error:
+                raise PqzoneError(
+                    f"Could not write to the cache in {self.root.parent}: {error.strerror}.",
+                    "Set PQZONE_CACHE_DIR to a folder that you can write to and that has room.",
+                ) from error
+            with suppress(FileNotFoundError):
+                descriptor = os.open(path, os.O_RDONLY)
+                fcntl.flock(descriptor, fcntl.LOCK_SH)
+                if _still_at(path, descriptor):
+                    return descriptor
+                os.close(descriptor)
+
+
+@contextmanager
+def sole_writer(path: Path, watch: Watch) -> Iterator[None]:
+    """Lets one process at a time make `path`, so that it is made once."""
+    with path.with_name(f"{path.name}.lock").open("a") as lock:
+        while not _try_exclusive(lock.fileno()):
+            watch.progress(Progress("wait"))
+            watch.check()
+            time.sleep(POLL_SECONDS)
+        for leftover in path.parent.glob(f"{path.name}.*.part"):  # of a writer that was killed
+            leftover.unlink()
+        yield
+
+
+def remembered(path: Path, watch: Watch, compute: Callable[[], Any]) -> Any:
+    """The JSON value stored at `path` under its checksum, computed if it is absent or damaged."""
+    with sole_writer(path, watch):
+        with suppress(FileNotFoundError):
+            checksum, _, stored = path.read_bytes().partition(b"\n")
+            if checksum == _checksum(stored):
+                return json.loads(stored)
+        value = compute()
+        stored = json.dumps(value).encode()
+        path.write_bytes(_checksum(stored) + b"\n" + stored)
+        return value
+
+
+def digest(*parts: object) -> str:
+    """A file name for whatever these parts determine."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def _checksum(data: bytes) -> bytes:
+    return hashlib.sha256(data).hexdigest().encode()
+
+
+def _usage(folder: Path) -> tuple[int, int]:
+    """When a folder was last used, and its bytes. Others may change it meanwhile."""
+    used_ns = size = 0
+    with suppress(OSError):
+        used_ns = folder.stat().st_mtime_ns
+        for file in folder.iterdir():
+            with suppress(OSError):
+                size += file.stat().st_size
+    return used_ns, size
+
+
+def _try_exclusive(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _still_at(path: Path, descriptor: int) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(descriptor))
+    except FileNotFoundError:
+        return False
+
+
+def _remove(folder: Path) -> bool:
+    """Removes a folder, unless it is in use or gone."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    except OSError:
+        return False
+    try:
+        idle = _try_exclusive(descriptor) and _still_at(folder, descriptor)
+        if idle:
+            shutil.rmtree(folder, ignore_errors=True)
+        return idle
+    finally:
+        os.close(descriptor)

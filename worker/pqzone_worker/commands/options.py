@@ -1,0 +1,96 @@
+"""Flags that several commands share."""
+
+import re
+from datetime import UTC, datetime
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pqzone.errors import InputError
+from pqzone.model.base import MAX_MESSAGE_BYTES, MIN_UDP_SIZE, CpuLevel, Denial, Keys
+from pqzone_worker.zones import Signing
+
+ZoneFile = Annotated[
+    str,
+    Argument(
+        metavar="ZONE",
+        help="A master file, plain or gzipped; - for standard input; or sample:ID (pqzone sample).",
+    ),
+]
+Origin = Annotated[
+    str | None, Option("--origin", metavar="NAME", help="The zone's name, if the file omits it.")
+]
+AllowInclude = Annotated[
+    bool, Option("--allow-include", help="Follow $INCLUDE. Only for files that you trust.")
+]
+AlgorithmFlag = Annotated[
+    str,
+    Option(
+        "-a", "--algorithm", metavar="ID", help="An id from `pqzone algorithms`; A+B means both."
+    ),
+]
+DenialFlag = Annotated[Denial, Option("--denial", help="How absence is proved.")]
+Salt = Annotated[
+    str,
+    Option("--nsec3-salt", metavar="HEX", show_default=False, help="Default: none (RFC 9276)."),
+]
+Iterations = Annotated[int, Option("--nsec3-iterations", metavar="N", help="Extra iterations.")]
+KeysFlag = Annotated[Keys, Option("--keys", help="A KSK and a ZSK, or one key for both jobs.")]
+Level = Annotated[CpuLevel, Option("--cpu-level", help="Hide the CPU's extensions above this.")]
+Threads = Annotated[
+    int | None, Option("--threads", metavar="N", min=1, help="Default: one for each core.")
+]
+UdpSize = Annotated[
+    int,
+    Option(
+        "--udp-size",
+        metavar="BYTES",
+        min=MIN_UDP_SIZE,
+        max=MAX_MESSAGE_BYTES,
+        help="The largest UDP response.",
+    ),
+]
+Numbers = Annotated[
+    list[str] | None,
+    Option("--number", metavar="N=ID", help="Give an algorithm another number. Repeatable."),
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+TIME_HELP = "As 2026-01-07T00:00:00Z, 20260107000000 or Unix seconds."
+
+
+def signing_from(denial: Denial, keys: Keys, salt: str, iterations: int) -> Signing:
+    if not (salt or iterations):
+        return Signing(denial, keys)
+    # Imported only now, since building the study's models would slow every plain `pqzone sign`.
+    from pqzone.model.base import validated
+    from pqzone.model.study import StudyOptions
+
+    checked = validated(StudyOptions, {"nsec3_salt": salt, "nsec3_iterations": iterations})
+    require_nsec3([denial], checked.nsec3_salt, iterations)
+    return Signing(denial, keys, checked.nsec3_salt, iterations)
+
+
+def require_nsec3(denials: list[Denial], salt: str, iterations: int) -> None:
+    if (salt or iterations) and set(denials) == {"nsec"}:
+        raise InputError("NSEC has no salt or iterations.", "Add --denial nsec3, or drop them.")
+
+
+def time_flag(flag: str, text: str | None) -> list[object]:
+    """That engine flag with Unix seconds, or nothing. A time with no zone is UTC, as in DNSSEC."""
+    if text is None:
+        return []
+    try:
+        if re.fullmatch(r"[0-9]{9,10}", text):
+            moment = datetime.fromtimestamp(int(text), UTC)
+        elif re.fullmatch(r"[0-9]{14}", text):
+            moment = datetime.strptime(text, "%Y%m%d%H%M%S")
+        else:
+            moment = datetime.fromisoformat(text)
+        seconds = int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    except ValueError:
+        seconds = -1
+    if not 0 <= seconds < 2**32:
+        cause = f'{flag} is "{text}", which is not a time from 1970 to 2105.'
+        raise InputError(cause, "Write it as in 2026-01-07T00:00:00Z.")
+    return [flag, seconds]

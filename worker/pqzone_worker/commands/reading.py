@@ -1,0 +1,97 @@
+"""Reading the zone that a command was given."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from pqzone import catalogue
+from pqzone.errors import InputError
+from pqzone.model.engine import ZoneSummary
+from pqzone_worker.cache import digest
+from pqzone_worker.engine import Progress, Watch
+from pqzone_worker.terminal import Status
+from pqzone_worker.zones import STANDARD_INPUT, ImageCache, Zone, ZoneSource, open_file
+
+SAMPLE_PREFIX = "sample:"
+SHOWN_WARNINGS = 10
+
+
+def sample_id(file: str) -> str | None:
+    """The built-in zone that a ZONE argument names, if it names one."""
+    is_sample = file.startswith(SAMPLE_PREFIX) and not Path(file).exists()
+    return file.removeprefix(SAMPLE_PREFIX) if is_sample else None
+
+
+def refuse_keyboard(file: str) -> None:
+    if file == STANDARD_INPUT and sys.stdin.isatty():
+        raise InputError("Standard input is the keyboard.", "Pipe a zone in, or name a file.")
+
+
+@contextmanager
+def read_zone(
+    file: str,
+    origin: str | None,
+    allow_include: bool,
+    status: Status,
+    *,
+    cached: bool = True,
+    keep_dnssec: bool = False,
+    engine_flags: Sequence[object] = (),
+    shown_warnings: int | None = SHOWN_WARNINGS,
+) -> Iterator[Zone]:
+    refuse_keyboard(file)
+    status.step(f"Reading {display_name(file)}")
+    if (sample := sample_id(file)) is not None:
+        opened = _open_sample(sample, origin, status.watch)
+    else:
+        opened = open_file(
+            file,
+            origin,
+            allow_include=allow_include,
+            keep_dnssec=keep_dnssec,
+            cached=cached,
+            engine_flags=engine_flags,
+            watch=status.watch,
+        )
+    with opened as zone:
+        say_warnings(file, zone.summary, status, shown_warnings)
+        yield zone
+
+
+def display_name(file: str) -> str:
+    return "standard input" if file == STANDARD_INPUT else file
+
+
+def say_warnings(
+    file: str, summary: ZoneSummary, status: Status, limit: int | None = SHOWN_WARNINGS
+) -> None:
+    shown = summary.warnings[:limit]
+    for warning in shown:
+        line = "" if warning.line is None else f":{warning.line}"
+        status.say(f"{display_name(file)}{line}: warning: {warning.message}")
+    if rest := summary.warning_count - len(shown):
+        hint = " `pqzone inspect` lists more." if len(summary.warnings) > len(shown) else ""
+        status.say(f"{display_name(file)}: {rest:,} more warnings.{hint}")
+
+
+def say_standing(algorithm_id: str, status: Status) -> None:
+    algorithm = catalogue.find(algorithm_id)
+    if algorithm.warning:
+        status.say(f"warning: {algorithm.label}: {algorithm.warning}")
+
+
+def _open_sample(name: str, origin: str | None, watch: Watch) -> AbstractContextManager[Zone]:
+    from pqzone.samples import find_sample  # few runs need it
+
+    sample = find_sample(name)
+
+    def generate(path: Path) -> Path:
+        with path.open("wb") as out:
+            for chunk in sample.chunks():
+                out.write(chunk)
+                watch.progress(Progress("generate", out.tell(), sample.approximate_bytes))
+        return path
+
+    source = ZoneSource(digest(SAMPLE_PREFIX, name), origin, generate, SAMPLE_PREFIX + name)
+    return ImageCache().open(source, watch)

@@ -1,0 +1,194 @@
+"""Runs pqzone-engine, whose contract is docs/engine.md."""
+
+import json
+import os
+import selectors
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from pqzone.errors import InputError, OriginNeeded, PqzoneError
+from pqzone_worker import settings
+from pqzone_worker.libcrypto import find_libcrypto, preload_name
+
+POLL_SECONDS = 0.25
+_KEPT_OTHER_LINES = 5
+
+
+class Cancelled(Exception):
+    """The caller asked to stop, and the engine has been ended."""
+
+
+class DamagedFile(PqzoneError):
+    """An image or a chain file is damaged, or of another version."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    phase: str  # the engine's word, such as "read" or "sign"; "wait" while the host is busy
+    done: int = 0
+    total: int = 0  # 0 when unknown
+
+
+@dataclass(frozen=True)
+class Watch:
+    """How a caller follows long work, and stops it. `cancelled` is asked every POLL_SECONDS."""
+
+    progress: Callable[[Progress], None] = lambda _: None
+    cancelled: Callable[[], bool] = lambda: False
+
+    def check(self) -> None:
+        if self.cancelled():
+            raise Cancelled
+
+
+UNWATCHED = Watch()
+
+
+def engine_command(
+    command: str, *arguments: object, schemes: Sequence[str] = (), lock: bool = True
+) -> tuple[list[str], dict[str, str]]:
+    """The words and environment of an engine that dies with the thread that starts it."""
+    words = [str(_engine()), command, *map(str, arguments), "--parent", str(os.getpid())]
+    if lock:
+        words += ["--lock", str(settings.lock_path())]
+    for scheme in schemes:
+        words += ["--scheme", scheme]
+    environment = dict(os.environ)
+    if any(map(needs_recent_openssl, schemes)) and (library := find_libcrypto()):
+        preloads = [preload_name(library), environment.get("LD_PRELOAD", "")]
+        environment["LD_PRELOAD"] = " ".join(preloads).strip()
+    return words, environment
+
+
+def needs_recent_openssl(scheme: str) -> bool:
+    return ":evp:" in scheme and not is_classical(scheme)
+
+
+def is_classical(scheme: str) -> bool:
+    """Whether every OpenSSL has it."""
+    return scheme.partition(":")[2].startswith(("rsa:", "ecdsa:", "evp:ED"))
+
+
+def run_engine(
+    command: str,
+    *arguments: object,
+    schemes: Sequence[str] = (),
+    watch: Watch = UNWATCHED,
+    lock: bool = True,
+    pass_fds: Sequence[int] = (),
+    output: Callable[[bytes], object] | None = None,
+) -> Any:
+    """The command's JSON result; or None, if `output` takes what the engine prints."""
+    words, environment = engine_command(command, *arguments, schemes=schemes, lock=lock)
+    watch.check()
+    printed = bytearray()
+    events = _Events(watch)
+    with subprocess.Popen(
+        words, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, pass_fds=pass_fds
+    ) as process:
+        try:
+            for is_result, data in _read(process, watch):
+                take = (output or printed.extend) if is_result else events.feed
+                take(data)
+            process.wait()
+        finally:
+            if process.returncode != 0:
+                _abandon(process, words)
+    if events.error:
+        raise error_from(events.error)
+    # Status 1 beside a result is a bogus zone, which is for the caller to report.
+    if process.returncode == 0 or (process.returncode == 1 and printed):
+        return None if output else json.loads(printed)
+    raise _crash(process.returncode, events.other_lines)
+
+
+def error_from(event: dict[str, Any]) -> PqzoneError:
+    """The exception for one of the engine's error events."""
+    kinds = {"input": InputError, "origin": OriginNeeded, "image": DamagedFile}
+    kind = kinds.get(event["kind"], PqzoneError)
+    return kind(event["cause"], event["remedy"], file=event["file"], line=event["line"])
+
+
+def engine_stamp() -> str:
+    """Changes when the engine is replaced, so that nothing cached outlives the code behind it."""
+    status = _engine().stat()
+    return f"{status.st_size}-{status.st_mtime_ns}"
+
+
+def _engine() -> Path:
+    path = settings.engine_path()
+    if not (path.is_file() and os.access(path, os.X_OK)):
+        raise PqzoneError(
+            f"There is no engine at {path}.",
+            "Run scripts/setup in a checkout, reinstall the wheel, or correct PQZONE_ENGINE.",
+        )
+    return path
+
+
+class _Events:
+    """Takes the engine's standard error, in pieces of any size."""
+
+    def __init__(self, watch: Watch) -> None:
+        self.error: dict[str, Any] | None = None
+        self.other_lines: list[str] = []  # from the loader or a library
+        self._watch = watch
+        self._partial = b""
+
+    def feed(self, data: bytes) -> None:
+        *lines, self._partial = (self._partial + data).split(b"\n")
+        for line in lines:
+            text = line.decode(errors="replace")
+            try:
+                event = json.loads(text)
+            except ValueError:
+                event = None
+            match event:
+                case {"event": "progress", "phase": phase, "done": done, "total": total}:
+                    self._watch.progress(Progress(phase, done, total))
+                case {"event": "error"}:
+                    self.error = event
+                case _:
+                    self.other_lines = [*self.other_lines, text][-_KEPT_OTHER_LINES:]
+
+
+def _read(process: "subprocess.Popen[bytes]", watch: Watch) -> Iterator[tuple[bool, bytes]]:
+    """What the engine writes, and whether it is on standard output, until both streams end."""
+    assert process.stdout and process.stderr
+    with selectors.DefaultSelector() as selector:
+        selector.register(process.stdout, selectors.EVENT_READ, True)
+        selector.register(process.stderr, selectors.EVENT_READ, False)
+        checked_at = time.monotonic()
+        while selector.get_map():
+            for stream, _ in selector.select(POLL_SECONDS):
+                if data := os.read(stream.fd, 1 << 20):
+                    yield stream.data, data
+                else:
+                    selector.unregister(stream.fileobj)
+            if time.monotonic() - checked_at >= POLL_SECONDS:
+                watch.check()
+                checked_at = time.monotonic()
+
+
+def _abandon(process: "subprocess.Popen[bytes]", words: list[str]) -> None:
+    """Ends the engine if it still runs, and removes the file that it was writing."""
+    process.kill()
+    process.wait()
+    for flag, path in pairwise(words):
+        if flag == "--out" and (partial := Path(f"{path}.{process.pid}.part")).is_file():
+            partial.unlink()
+
+
+def _crash(status: int, said: list[str]) -> Exception:
+    if status == -signal.SIGPIPE:
+        return BrokenPipeError()
+    if status == -signal.SIGKILL:
+        return PqzoneError("The engine was killed.", "Check that the machine has enough memory.")
+    how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+    details = f": {' '.join(said).rstrip('.')}" if said else ""
+    return PqzoneError(f"The engine stopped ({how}){details}.", "Run `pqzone doctor`.")

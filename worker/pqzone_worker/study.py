@@ -1,0 +1,124 @@
+"""The steps of a study. `pqzone compare` and the service's tasks both call these."""
+
+from pathlib import Path
+from typing import Any
+
+from pqzone.analysis.plan import speeds_needed
+from pqzone.model.base import CpuLevel, Denial
+from pqzone.model.engine import Measurement, Tally
+from pqzone.model.shapes import QueryShapes, Shapes
+from pqzone.model.study import (
+    ChainTime,
+    LibrarySpeed,
+    PlannedMeasurement,
+    PlanSummary,
+    Prepared,
+    RoundResult,
+    StudyOptions,
+)
+from pqzone_worker import host
+from pqzone_worker.cache import Cache, digest, remembered
+from pqzone_worker.engine import UNWATCHED, Watch, run_engine
+from pqzone_worker.zones import Signing, Zone
+
+
+def signing_of(study: StudyOptions | PlanSummary, denial: Denial) -> Signing:
+    return Signing(denial, study.keys, study.nsec3_salt, study.nsec3_iterations)
+
+
+def prepare(zone: Zone, signing: Signing, watch: Watch = UNWATCHED) -> Prepared:
+    """The counts and shapes under one denial, worked out once."""
+    tally = Tally.model_validate(_counted(zone, "tally", signing, watch))
+    return Prepared(tally=tally, shapes=shapes(zone, signing, watch))
+
+
+def shapes(zone: Zone, signing: Signing, watch: Watch = UNWATCHED) -> Shapes:
+    return Shapes.model_validate(_counted(zone, "shapes", signing, watch))
+
+
+def query_shapes(zone: Zone, signing: Signing, file: Path, watch: Watch = UNWATCHED) -> QueryShapes:
+    """A shape for each `name type` line of the file."""
+    return QueryShapes.model_validate(
+        _with_chain(zone, "queries", signing, watch, "--queries", file)
+    )
+
+
+def library_speeds(options: StudyOptions, watch: Watch = UNWATCHED) -> list[LibrarySpeed]:
+    """What planning needs: each runnable entry of the study, at each of its CPU levels."""
+    return [
+        LibrarySpeed(
+            algorithm=entry,
+            cpu_level=level,
+            speed=host.planning_speed(entry, level, options.threads, watch),
+        )
+        for entry, level in speeds_needed(options, host.runnable_ids())
+    ]
+
+
+def time_chain(
+    zone: Zone, plan: PlanSummary, denial: Denial, cpu_level: CpuLevel, watch: Watch = UNWATCHED
+) -> ChainTime:
+    flags = [*signing_of(plan, denial).chain_flags, *host.timing_flags(cpu_level, plan.threads)]
+    result = zone.mending(lambda: zone.run("chain", *flags, watch=watch), watch)
+    return ChainTime(denial=denial, cpu_level=cpu_level, seconds=result["seconds"])
+
+
+def measure(
+    zone: Zone,
+    plan: PlanSummary,
+    planned: PlannedMeasurement,
+    study_id: str,
+    watch: Watch = UNWATCHED,
+) -> RoundResult:
+    """One round of one cell, with keys that last until `discard_keys(study_id)`."""
+    signing = signing_of(plan, planned.denial)
+    schemes = host.signing_schemes(planned.algorithm)
+
+    def make_keys(path: Path) -> None:
+        run_engine("keygen", "--keys", plan.keys, "--out", path, schemes=schemes, watch=watch)
+
+    def run() -> Any:
+        keys = zone.derived(f"keys-{digest(study_id)}-{digest(schemes)}", make_keys, watch)
+        flags = [*signing.flags, *host.timing_flags(planned.cpu_level, plan.threads)]
+        if planned.sample_seconds is not None:
+            flags += ["--sample-seconds", planned.sample_seconds, "--seed", planned.seed]
+            flags += ["--chain", zone.chain(signing, watch)]
+        return zone.run("measure", *flags, "--key-file", keys, schemes=schemes, watch=watch)
+
+    return RoundResult(
+        algorithm=planned.algorithm,
+        denial=planned.denial,
+        cpu_level=planned.cpu_level,
+        round=planned.round,
+        measurement=Measurement.model_validate(zone.mending(run, watch)),
+    )
+
+
+def discard_keys(study_id: str) -> None:
+    for path in Cache().root.glob(f"*/keys-{digest(study_id)}-*"):
+        path.unlink(missing_ok=True)
+
+
+def export_signed(
+    zone: Zone, algorithm_id: str, signing: Signing, out: Path, watch: Watch = UNWATCHED
+) -> Measurement:
+    """Writes the zone, signed with throwaway keys."""
+    schemes = host.signing_schemes(algorithm_id)
+
+    def run() -> Any:
+        return zone.run("sign", *signing.flags, "--out", out, schemes=schemes, watch=watch)
+
+    return Measurement.model_validate(zone.mending(run, watch))
+
+
+def _counted(zone: Zone, command: str, signing: Signing, watch: Watch) -> Any:
+    path = zone.folder / f"{command}-{digest(*signing.flags)}"
+    return remembered(path, watch, lambda: _with_chain(zone, command, signing, watch))
+
+
+def _with_chain(zone: Zone, command: str, signing: Signing, watch: Watch, *flags: object) -> Any:
+    def run() -> Any:
+        chain = zone.chain(signing, watch)
+        return zone.run(command, *signing.flags, "--chain", chain, *flags, watch=watch)
+
+    return zone.mending(run, watch)

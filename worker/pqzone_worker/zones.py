@@ -1,0 +1,237 @@
+"""Zones as the engine's images: compiled once, checked before use, and rebuilt when damaged."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pqzone.errors import InputError, PqzoneError
+from pqzone.model.base import Denial, Keys
+from pqzone.model.engine import ZoneSummary
+from pqzone_worker.cache import Cache, digest, sole_writer
+from pqzone_worker.engine import UNWATCHED, DamagedFile, Progress, Watch, engine_stamp, run_engine
+
+STANDARD_INPUT = "-"
+_PREFIX = "zone-"
+
+T = TypeVar("T")
+Compiler = Callable[[Path, Watch], Any]  # writes the image at that path and returns its summary
+
+# Images that passed their checksum in this process. Any write changes a file's ctime.
+_checked: dict[Path, tuple[tuple[int, ...], ZoneSummary]] = {}
+
+
+@dataclass(frozen=True)
+class Signing:
+    """How a zone is signed, whatever the algorithm."""
+
+    denial: Denial = "nsec"
+    keys: Keys = "ksk-zsk"
+    nsec3_salt: str = ""
+    nsec3_iterations: int = 0
+
+    @property
+    def chain_flags(self) -> list[object]:
+        flags: list[object] = ["--denial", self.denial]
+        if self.denial != "nsec":
+            flags += ["--nsec3-iterations", self.nsec3_iterations]
+            flags += ["--nsec3-salt", self.nsec3_salt] if self.nsec3_salt else []
+        return flags
+
+    @property
+    def flags(self) -> list[object]:
+        return [*self.chain_flags, "--keys", self.keys]
+
+
+@dataclass(frozen=True)
+class ZoneSource:
+    """A zone file that is known by its hash."""
+
+    sha256: str
+    origin: str | None
+    fetch: Callable[[Path], Path]
+    """Called only on a miss, with a path that it may write to. Returns where the file is."""
+    name: str | None = None
+    """What errors call the file."""
+
+
+class Zone:
+    """An image, in a folder that also holds the files made from it."""
+
+    def __init__(self, folder: Path, compiler: Compiler, watch: Watch) -> None:
+        self.folder = folder
+        self.image = folder / "image"
+        self._compiler = compiler
+        self.summary = self._load(watch)
+
+    def run(self, command: str, *arguments: object, **options: Any) -> Any:
+        """`run_engine` on the image. Call it inside `mending`."""
+        return run_engine(command, self.image, "--checked", *arguments, **options)
+
+    def derived(self, name: str, make: Callable[[Path], object], watch: Watch) -> Path:
+        """A file that the engine makes once. Call it inside `mending`."""
+        path = self.folder / f"{name}.derived"
+        with sole_writer(path, watch):
+            if not path.exists():
+                make(path)
+        return path
+
+    def chain(self, signing: Signing, watch: Watch = UNWATCHED) -> Path:
+        flags = signing.chain_flags
+        return self.derived(
+            f"chain-{digest(*flags)}",
+            lambda path: self.run("chain", *flags, "--out", path, watch=watch),
+            watch,
+        )
+
+    def mending(self, work: Callable[[], T], watch: Watch) -> T:
+        """Does the work; and again, with its files rebuilt, if the engine finds one damaged."""
+        self._load(watch)
+        try:
+            return work()
+        except DamagedFile:
+            _checked.pop(self.image, None)
+            self._discard_derived()
+            self._load(watch)
+            return work()
+
+    def _load(self, watch: Watch) -> ZoneSummary:
+        with sole_writer(self.image, watch):
+            identity, summary = _checked.get(self.image, ((), None))
+            if summary is None or identity != _identity(self.image):
+                summary = ZoneSummary.model_validate(self._check_or_compile(watch))
+                for gone in [path for path in _checked if not path.exists()]:
+                    del _checked[gone]
+                _checked[self.image] = _identity(self.image), summary
+            return summary
+
+    def _check_or_compile(self, watch: Watch) -> Any:
+        if self.image.exists():
+            with suppress(DamagedFile):
+                return run_engine("check", self.image, watch=watch)
+        self._discard_derived()
+        return self._compiler(self.image, watch)
+
+    def _discard_derived(self) -> None:
+        for path in self.folder.glob("*.derived"):
+            path.unlink(missing_ok=True)
+
+
+class ImageCache:
+    """Images by the hash of their zone file."""
+
+    def __init__(self, cache: Cache | None = None) -> None:
+        self.cache = cache or Cache()
+
+    @contextmanager
+    def open(self, source: ZoneSource, watch: Watch = UNWATCHED) -> Iterator[Zone]:
+        def compiler(image: Path, watch: Watch) -> Any:
+            with self.cache.scratch() as scratch:
+                path = source.fetch(scratch / "zone")
+                return _compile(str(path), image, _origin_flags(source.origin), source.name, watch)
+
+        name = f"{_PREFIX}{source.sha256}-{digest(source.origin, engine_stamp())}"
+        with self.cache.folder(name) as folder:
+            zone = Zone(folder, compiler, watch)
+            self.cache.trim()
+            yield zone
+
+    def hashes(self) -> set[str]:
+        return {name.split("-")[1] for name in self.cache.names(_PREFIX)}
+
+    def drop(self, sha256: str) -> None:
+        self.cache.drop(f"{_PREFIX}{sha256}-")
+
+
+@contextmanager
+def open_file(
+    file: str,
+    origin: str | None = None,
+    *,
+    allow_include: bool = False,
+    keep_dnssec: bool = False,
+    cached: bool = True,
+    engine_flags: Sequence[object] = (),
+    watch: Watch = UNWATCHED,
+) -> Iterator[Zone]:
+    """A zone named on the command line, where `-` is standard input."""
+    is_stream = _is_stream(file)
+    # A hash stands for the zone only if the file can be read twice and pulls in no other.
+    if cached and not (is_stream or allow_include or keep_dnssec):
+        source = ZoneSource(_sha256(file, watch), origin, lambda _: Path(file), file)
+        with ImageCache().open(source, watch) as zone:
+            yield zone
+        return
+    flags = [*_origin_flags(origin), *engine_flags]
+    flags += ["--allow-include"] * allow_include + ["--keep-dnssec"] * keep_dnssec
+    with ExitStack() as stack:
+        folder = stack.enter_context(Cache().scratch())
+        path, name, descriptors = file, None, []
+        if is_stream and file != STANDARD_INPUT:  # as in <(command), which the engine must inherit
+            descriptors = [stack.enter_context(Path(file).open("rb")).fileno()]
+            path, name = f"/dev/fd/{descriptors[0]}", file
+
+        def compiler(image: Path, watch: Watch) -> Any:
+            # No lock on a stream: its writer may be another pqzone, waiting for the same lock.
+            return _compile(path, image, flags, name, watch, not is_stream, descriptors)
+
+        yield Zone(folder, compiler, watch)
+
+
+def _compile(
+    path: str,
+    image: Path,
+    flags: Sequence[object],
+    name: str | None,
+    watch: Watch,
+    lock: bool = True,
+    descriptors: Sequence[int] = (),
+) -> Any:
+    path = f"./{path}" if path.startswith("--") else path
+    try:
+        return run_engine(
+            "compile", path, "--out", image, *flags, watch=watch, lock=lock, pass_fds=descriptors
+        )
+    except PqzoneError as error:
+        if name and error.file == path:
+            error.file = name
+        raise
+
+
+def _origin_flags(origin: str | None) -> list[object]:
+    return ["--origin", origin] if origin else []
+
+
+def _is_stream(file: str) -> bool:
+    if file == STANDARD_INPUT:
+        return True
+    try:
+        mode = Path(file).stat().st_mode
+        if stat.S_ISREG(mode) or stat.S_ISDIR(mode):
+            Path(file).open("rb").close()
+    except OSError as error:
+        remedy = "Give a zone file, or - for standard input."
+        raise InputError(f"{error.strerror}.", remedy, file=file) from None
+    return not stat.S_ISREG(mode) or file.startswith(("/dev/fd/", "/dev/stdin"))
+
+
+def _sha256(file: str, watch: Watch) -> str:
+    hashed = hashlib.sha256()
+    with Path(file).open("rb") as stream:
+        size = os.fstat(stream.fileno()).st_size
+        while block := stream.read(1 << 22):
+            hashed.update(block)
+            watch.progress(Progress("hash", stream.tell(), size))
+    return hashed.hexdigest()
+
+
+def _identity(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return ()
+    return status.st_ino, status.st_size, status.st_ctime_ns
