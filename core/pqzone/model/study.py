@@ -128,6 +128,8 @@ class PlanSummary(Model):
     """The baseline and size-only algorithms included."""
     size_only: list[str]
     """Those that have no implementation on the study's host."""
+    missing: list[str] = []
+    """The catalogue ids, parts of `A+B` included, that make them so."""
     baseline: str
     denials: list[Denial]
     cpu_levels: list[CpuLevel]

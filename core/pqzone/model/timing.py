@@ -9,6 +9,11 @@ from pqzone.model.study import CellKey
 Comparison = Literal["baseline", "faster", "slower", "inconclusive"]
 CellState = Literal["waiting", "partial", "done", "failed", "size-only"]
 
+NOT_YET = "Not measured yet."
+ENDED_EARLY = "The study ended before this was measured."
+NO_PAIR = "There is no ratio, since the baseline has no time from the same round."
+FIXED_REASONS = (NOT_YET, ENDED_EARLY, NO_PAIR)
+
 
 class RoundTime(Model):
     round: int

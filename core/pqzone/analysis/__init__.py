@@ -1,0 +1,1 @@
+"""From a study's facts to its report. Every function here is pure."""

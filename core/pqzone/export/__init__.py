@@ -1,0 +1,1 @@
+"""A report for other readers: a colleague, a spreadsheet, a ticket."""

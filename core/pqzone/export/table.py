@@ -1,0 +1,83 @@
+"""A report as CSV: one row for each cell, with its verdict, fit, traffic and daily work."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from pqzone.analysis.rounds import Place
+from pqzone.model.base import CLASSES, FITS, Figure, Model
+from pqzone.model.report import Report
+from pqzone.model.timing import Cell
+
+Column = tuple[str, object]
+
+# What a spreadsheet takes for the start of a formula (OWASP, "CSV Injection").
+FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+
+_CELL_FIGURES = """sign_seconds sign_ratio verify_seconds verify_ratio text_bytes text_growth
+    wire_bytes wire_growth sign_cpu_seconds verify_cpu_seconds peak_rss_bytes"""
+_TRAFFIC_FIGURES = "tcp_share bytes_per_query amplification"
+_DAILY_FIGURES = """signatures_per_day cpu_seconds_per_day ixfr_bytes_per_day cores_needed
+    projected_seconds"""
+_MACHINE_FIELDS = "cpu_model threads capped liboqs openssl"
+
+
+def to_csv(report: Report) -> str:
+    rows = [dict(_row(report, cell)) for cell in report.cells]
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(rows[0])
+    writer.writerows([_inert(value) for value in row.values()] for row in rows)
+    return out.getvalue()
+
+
+def _row(report: Report, cell: Cell) -> Iterator[Column]:
+    place = Place.of(cell)
+    verdict = next((each for each in report.verdicts if Place.of(each) == place), None)
+    fit, traffic = (
+        next((each for each in section if (each.algorithm, each.denial) == place[:2]), None)
+        for section in (report.fit, report.traffic)
+    )
+    daily = next((each for each in report.operations if Place.of(each) == place), None)
+    yield "zone", report.zone.origin
+    yield from _fields(cell, "algorithm denial cpu_level state reason warning signatures rounds")
+    yield "baseline", report.what_if.baseline
+    yield "verdict", verdict and verdict.outcome
+    yield "verdict_reasons", verdict and " ".join(verdict.reasons)
+    yield from _figures(cell, _CELL_FIGURES)
+    for metric, timing in (("sign", cell.sign), ("verify", cell.verify)):
+        yield from _fields(timing, "comparison standard_error_seconds dunn_p", f"{metric}_")
+    yield from _fields(report.what_if, "udp_size cookies")
+    classes = getattr(fit, "classes", {})
+    for name in CLASSES:
+        fields = f"count {' '.join(FITS)} min_bytes max_bytes basis"
+        yield from _fields(classes.get(name), fields, f"{name.replace('-', '_')}_")
+    yield from _figures(traffic, _TRAFFIC_FIGURES)
+    yield from _figures(daily, _DAILY_FIGURES)
+    yield from _fields(
+        None if cell.machine is None else report.machines[cell.machine], _MACHINE_FIELDS
+    )
+
+
+def _fields(model: Model | None, names: str, prefix: str = "") -> Iterator[Column]:
+    for name in names.split():
+        yield prefix + name, model and getattr(model, name)
+
+
+def _figures(model: Model | None, names: str) -> Iterator[Column]:
+    for name, figure in _fields(model, names):
+        known = figure if isinstance(figure, Figure) else None
+        yield name, known and known.value
+        yield from _fields(known, "low high basis", f"{name}_")
+
+
+def _inert(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else f"{value:.9g}"
+    if isinstance(value, str) and (
+        value.lstrip().startswith(FORMULA_STARTS) or value.startswith(("\t", "\r", "\n"))
+    ):
+        return f"'{value}"
+    return value
