@@ -80,7 +80,7 @@ void pqz_responder_free(pqz_responder *responder);
 const pqz_response *pqz_respond(pqz_responder *responder, pqz_question question);
 /* The same, with no search, for the name of a node that is not occluded, with DO set. */
 const pqz_response *pqz_respond_at(pqz_responder *responder, uint32_t node, uint16_t type);
-/* The NXDOMAIN for a lower-case child of the apex, as if `link` covered it. */
+/* The NXDOMAIN for a child of the apex, as if `link` covered it. The name is taken as it is. */
 const pqz_response *pqz_respond_as_if(pqz_responder *responder, const uint8_t *name, uint32_t link);
 
 /* Appends the RRset's RRSIGs to `rrsigs`, as pqz_signer_sign does. It is called at most once for

@@ -1,0 +1,35 @@
+/* Probes: the questions of a whole-zone survey, each in 8 bytes from which it can be asked again.
+ */
+#pragma once
+
+#include "response/response.h"
+
+enum { PQZ_MADE_UP_LABEL_BYTES = 10 };
+
+typedef enum pqz_probe_kind {
+    PQZ_PROBE_OWN,      /* the node's own name */
+    PQZ_PROBE_WILDCARD, /* a made-up name that the wildcard at the node answers for */
+    PQZ_PROBE_DNAME,    /* a made-up name below the node's DNAME */
+    PQZ_PROBE_AS_IF,    /* a made-up child of the apex, as if the node's link covered it */
+    PQZ_PROBE_GAP,      /* a child of the apex that the node's NSEC does cover */
+    PQZ_PROBE_RANDOM,   /* a child of the apex, drawn with `node` as the seed */
+} pqz_probe_kind;
+
+typedef struct pqz_probe {
+    uint32_t node;
+    uint16_t type, kind;
+} pqz_probe;
+
+/* The order in which one thread would meet them. */
+static inline uint64_t pqz_probe_rank(pqz_probe probe) {
+    return (uint64_t)probe.node << 32 | (uint64_t)probe.kind << 16 | probe.type;
+}
+
+typedef struct pqz_prober {
+    const pqz_chain *chain;
+    pqz_responder *responder;
+    uint8_t name[PQZ_NAME_MAX];
+} pqz_prober;
+
+/* NULL if there is no such name. The result lasts until the prober's next call. */
+const pqz_response *pqz_probe_ask(pqz_prober *prober, pqz_probe probe);
