@@ -1,9 +1,11 @@
 """The steps of a study. `pqzone compare` and the service's tasks both call these."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from pqzone.analysis.plan import speeds_needed
+from pqzone.errors import PqzoneError
 from pqzone.model.base import CpuLevel, Denial
 from pqzone.model.engine import Measurement, Tally
 from pqzone.model.shapes import QueryShapes, Shapes
@@ -28,12 +30,12 @@ def signing_of(study: StudyOptions | PlanSummary, denial: Denial) -> Signing:
 
 def prepare(zone: Zone, signing: Signing, watch: Watch = UNWATCHED) -> Prepared:
     """The counts and shapes under one denial, worked out once."""
-    tally = Tally.model_validate(_counted(zone, "tally", signing, watch))
-    return Prepared(tally=tally, shapes=shapes(zone, signing, watch))
+    shapes = Shapes.model_validate(_counted(zone, "shapes", signing, watch))
+    return Prepared(tally=tally(zone, signing, watch), shapes=shapes)
 
 
-def shapes(zone: Zone, signing: Signing, watch: Watch = UNWATCHED) -> Shapes:
-    return Shapes.model_validate(_counted(zone, "shapes", signing, watch))
+def tally(zone: Zone, signing: Signing, watch: Watch = UNWATCHED) -> Tally:
+    return Tally.model_validate(_counted(zone, "tally", signing, watch))
 
 
 def query_shapes(zone: Zone, signing: Signing, file: Path, watch: Watch = UNWATCHED) -> QueryShapes:
@@ -44,15 +46,13 @@ def query_shapes(zone: Zone, signing: Signing, file: Path, watch: Watch = UNWATC
 
 
 def library_speeds(options: StudyOptions, watch: Watch = UNWATCHED) -> list[LibrarySpeed]:
-    """What planning needs: each runnable entry of the study, at each of its CPU levels."""
-    return [
-        LibrarySpeed(
-            algorithm=entry,
-            cpu_level=level,
-            speed=host.planning_speed(entry, level, options.threads, watch),
-        )
-        for entry, level in speeds_needed(options, host.runnable_ids())
-    ]
+    """What planning needs. An entry that crashes is left out, so that only its cells fail."""
+    speeds = []
+    for entry, level in speeds_needed(options, host.runnable_ids()):
+        with suppress(PqzoneError):
+            speed = host.planning_speed(entry, level, options.threads, watch)
+            speeds.append(LibrarySpeed(algorithm=entry, cpu_level=level, speed=speed))
+    return speeds
 
 
 def time_chain(

@@ -159,9 +159,9 @@ def open_file(
     watch: Watch = UNWATCHED,
 ) -> Iterator[Zone]:
     """A zone named on the command line, where `-` is standard input."""
-    is_stream = _is_stream(file)
+    streamed = is_stream(file)
     # A hash stands for the zone only if the file can be read twice and pulls in no other.
-    if cached and not (is_stream or allow_include or keep_dnssec):
+    if cached and not (streamed or allow_include or keep_dnssec):
         source = ZoneSource(_sha256(file, watch), origin, lambda _: Path(file), file)
         with ImageCache().open(source, watch) as zone:
             yield zone
@@ -171,13 +171,13 @@ def open_file(
     with ExitStack() as stack:
         folder = stack.enter_context(Cache().scratch())
         path, name, descriptors = file, None, []
-        if is_stream and file != STANDARD_INPUT:  # as in <(command), which the engine must inherit
+        if streamed and file != STANDARD_INPUT:  # as in <(command), which the engine must inherit
             descriptors = [stack.enter_context(Path(file).open("rb")).fileno()]
             path, name = f"/dev/fd/{descriptors[0]}", file
 
         def compiler(image: Path, watch: Watch) -> Any:
             # No lock on a stream: its writer may be another pqzone, waiting for the same lock.
-            return _compile(path, image, flags, name, watch, not is_stream, descriptors)
+            return _compile(path, image, flags, name, watch, not streamed, descriptors)
 
         yield Zone(folder, compiler, watch)
 
@@ -206,7 +206,8 @@ def _origin_flags(origin: str | None) -> list[object]:
     return ["--origin", origin] if origin else []
 
 
-def _is_stream(file: str) -> bool:
+def is_stream(file: str) -> bool:
+    """Whether a zone can be read only once. Refuses one that cannot be read at all."""
     if file == STANDARD_INPUT:
         return True
     try:

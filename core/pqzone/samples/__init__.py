@@ -52,7 +52,7 @@ SAMPLES = {
             description="Web, mail and office hosts, with aliases, a wildcard and two sub-zones.",
             origin="example.com.",
             delegations=2,
-            approximate_bytes=4_000,
+            approximate_bytes=3_100,
             text=business_zone,
         ),
         Sample(
@@ -61,7 +61,7 @@ SAMPLES = {
             description="The root zone's shape: 1,440 delegations with much glue, 1,343 secure.",
             origin=".",
             delegations=1_440,
-            approximate_bytes=1_000_000,
+            approximate_bytes=890_000,
             text=root_zone,
         ),
         # The counts are those of Schutijser et al. (TMA 2025), Table IV.

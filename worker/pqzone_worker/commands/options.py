@@ -1,7 +1,9 @@
 """Flags that several commands share."""
 
+import os
 import re
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -94,3 +96,20 @@ def time_flag(flag: str, text: str | None) -> list[object]:
         cause = f'{flag} is "{text}", which is not a time from 1970 to 2105.'
         raise InputError(cause, "Write it as in 2026-01-07T00:00:00Z.")
     return [flag, seconds]
+
+
+def split_commas(values: list[str] | None) -> list[str] | None:
+    """The items of a flag that may be repeated, or hold a list; None if it was not given."""
+    if values is None:
+        return None
+    return [item.strip() for value in values for item in value.split(",") if item.strip()]
+
+
+def check_writable(out: str, zone_file: str) -> None:
+    """Finds out before the work, which can take hours."""
+    path = Path(out)
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        remedy = "Name a file in a folder that exists and that you can write to."
+        raise InputError("No file can be written here.", remedy, file=out)
+    if path.is_file() and Path(zone_file).is_file() and path.samefile(zone_file):
+        raise InputError("This would overwrite the zone.", "Name another file.", file=out)

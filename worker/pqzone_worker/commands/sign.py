@@ -7,7 +7,6 @@ from typing import Annotated, Any
 from typer import Option
 
 from pqzone import catalogue, wording
-from pqzone.errors import InputError
 from pqzone_worker import host
 from pqzone_worker.cache import Cache
 from pqzone_worker.commands import options as flags
@@ -52,7 +51,8 @@ def sign(
         *flags.time_flag("--expiration", expiration),
         *timing,
     ]
-    _check_destination(file, out)
+    if not _is_stream(out):
+        flags.check_writable(out, file)
     with ExitStack() as stack:
         status = stack.enter_context(Status())
         say_standing(algorithm, status)
@@ -60,7 +60,7 @@ def sign(
             read_zone(file, origin, allow_include, status, cached=False, engine_flags=timing)
         )
         status.step(f"Signing with {algorithm}")
-        # A pipe is filled afterwards, so that its reader neither slows the clock nor holds the lock.
+        # A pipe is filled afterwards, so its reader neither slows the clock nor holds the lock.
         path = stack.enter_context(Cache().scratch()) / "signed" if _is_stream(out) else Path(out)
         signed = zone.run("sign", *arguments, "--out", path, schemes=schemes, watch=status.watch)
         status.clear()
@@ -87,19 +87,6 @@ def sign(
             _print_result(result, zone.summary.text_bytes)
 
 
-def _check_destination(file: str, out: str) -> None:
-    """Finds out before the zone is read, which can take minutes."""
-    if _is_stream(out):
-        return
-    path = Path(out)
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(
-            "No file can be written here.", "Name one in a folder that exists.", file=out
-        )
-    if path.is_file() and Path(file).is_file() and path.samefile(file):
-        raise InputError("This would overwrite the zone.", "Give -o another file.", file=out)
-
-
 def _is_standard_output(out: str) -> bool:
     return out in ("-", "/dev/stdout")
 
@@ -109,9 +96,11 @@ def _is_stream(out: str) -> bool:
 
 
 def _send(signed: Path, out: str) -> None:
-    stream = nullcontext(sys.stdout.buffer) if _is_standard_output(out) else Path(out).open("wb")
-    with signed.open("rb") as source, stream as destination:
-        shutil.copyfileobj(source, destination)
+    with (
+        signed.open("rb") as source,
+        nullcontext(sys.stdout.buffer) if _is_standard_output(out) else Path(out).open("wb") as to,
+    ):
+        shutil.copyfileobj(source, to)
 
 
 def _print_result(result: dict[str, Any], unsigned_bytes: int) -> None:

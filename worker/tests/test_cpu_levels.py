@@ -1,0 +1,60 @@
+import platform
+import shutil
+from pathlib import Path
+
+import pytest
+from signed_zones import TINY, TRICKY, result_of, sign, tool, write
+
+from pqzone_worker import host, settings
+
+pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="CPU levels are x86-64's")
+
+# From the x86-64 psABI, by the kernel's names.
+LEVEL_FLAGS = {
+    "x86-64-v2": "cx16 lahf_lm popcnt pni sse4_1 sse4_2 ssse3",
+    "x86-64-v3": "avx avx2 bmi1 bmi2 f16c fma abm movbe xsave",
+    "x86-64-v4": "avx512f avx512bw avx512cd avx512dq avx512vl",
+}
+WITH_AVX2_CODE = "ecdsa-p256+falcon-512+mayo-2+ml-dsa-44"
+
+
+def test_the_levels_on_offer_are_those_that_the_kernel_reports():
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    expected = [level for level, needed in LEVEL_FLAGS.items() if set(needed.split()) <= flags]
+    assert host.machine().levels == [*expected, "native"]
+
+
+def test_each_level_says_whether_it_is_a_cap_and_agrees_with_the_others(pqzone, tmp_path):
+    machine = host.machine()
+    for level in machine.levels:
+        signed, result = sign(pqzone, write(tmp_path, TRICKY), WITH_AVX2_CODE, "--cpu-level", level)
+        assert result["machine"]["cpu_level"] == level
+        assert result["machine"]["capped"] == (level not in ("native", machine.own_level))
+        other = "native" if level == "x86-64-v2" else "x86-64-v2"
+        assert pqzone("verify", signed, "--cpu-level", other).returncode == 0
+
+
+@pytest.fixture
+def westmere(tmp_path, monkeypatch):
+    """Runs the engine on an emulated CPU without AVX, where one AVX instruction would end it."""
+    if not shutil.which("qemu-x86_64"):
+        pytest.skip("needs qemu-user")
+    script = f'#!/bin/sh\nexec qemu-x86_64 -cpu Westmere "{settings.engine_path()}" "$@"\n'
+    wrapper = write(tmp_path, script, "engine")
+    wrapper.chmod(0o755)
+    assert tool(wrapper, "info").returncode == 0
+    monkeypatch.setenv("PQZONE_ENGINE", str(wrapper))
+
+
+def test_the_engine_runs_on_a_v2_cpu(pqzone, tmp_path, westmere):
+    zone = write(tmp_path, TINY)
+    signed, result = sign(pqzone, zone, WITH_AVX2_CODE, "--denial", "nsec3", "--keys", "csk")
+    assert result["machine"]["levels"] == ["x86-64-v2", "native"]
+    assert result_of(pqzone("verify", signed, "--json"))["valid"]
+    assert result_of(pqzone("responses", zone, "-a", "mayo-2", "--json"))["total"]["count"]
+
+
+def test_a_level_above_the_cpus_own_is_refused_at_once(pqzone, westmere):
+    run = pqzone("compare", "sample:nl", "--cpu-level", "x86-64-v2,x86-64-v3")
+    assert run.returncode == 2
+    assert run.stderr == "This CPU cannot run x86-64-v3. Choose from: x86-64-v2, native.\n"

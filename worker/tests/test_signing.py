@@ -1,0 +1,184 @@
+"""Our signed zones, judged by BIND, ldns and dnspython."""
+
+import dns.dnssec
+import dns.name
+import dns.rdatatype
+import dns.zone
+import pytest
+from signed_zones import (
+    DENIALS,
+    TINY,
+    TRICKY,
+    records,
+    result_of,
+    sign,
+    sign_with_bind,
+    tool,
+    write,
+)
+
+from pqzone.analysis.sizes import zone_size
+from pqzone_worker import study
+from pqzone_worker.zones import Signing, open_file
+
+APEX = dns.name.from_text("example.")
+
+
+@pytest.fixture
+def zone(tmp_path):
+    return write(tmp_path, TRICKY)
+
+
+def peers_accept(signed, keys="ksk-zsk", origin="example."):
+    bind = tool("dnssec-verify", "-z" if keys == "csk" else "-x", "-o", origin, signed)
+    ldns = tool("ldns-verify-zone", signed)
+    print(bind.stdout, bind.stderr, ldns.stdout, ldns.stderr)
+    return [bind.returncode == 0, ldns.returncode == 0]
+
+
+def load(signed):
+    return dns.zone.from_file(str(signed), APEX, relativize=False)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "denial", "keys"),
+    [("ecdsa-p256", denial, keys) for denial in DENIALS for keys in ("ksk-zsk", "csk")]
+    + [
+        ("rsa-1280", "nsec", "ksk-zsk"),
+        ("rsa-1280", "nsec3-optout", "csk"),
+        ("rsa-2048", "nsec3", "ksk-zsk"),
+        ("ecdsa-p384", "nsec", "csk"),
+        ("ed25519", "nsec3", "ksk-zsk"),
+        ("ed448", "nsec3-optout", "ksk-zsk"),
+        ("rsa-1280+ecdsa-p256", "nsec3", "ksk-zsk"),
+    ],
+)
+def test_bind_and_ldns_accept_our_zone_until_a_record_changes(
+    pqzone, zone, algorithm, denial, keys
+):
+    signed, _ = sign(pqzone, zone, algorithm, "--denial", denial, "--keys", keys)
+    assert peers_accept(signed, keys) == [True, True]
+
+    signed.write_text(signed.read_text().replace("192.0.2.80", "192.0.2.81"))
+    assert peers_accept(signed, keys) == [False, False]
+
+
+@pytest.mark.parametrize("sample", ["small-business", "root-like"])
+def test_bind_and_ldns_accept_the_built_in_zones(pqzone, tmp_path, sample):
+    zone = write(tmp_path, pqzone("sample", sample).stdout)
+    signed, result = sign(pqzone, zone, "ecdsa-p256", "--denial", "nsec3-optout", "--threads", 3)
+    assert peers_accept(signed, origin=result["origin"]) == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("--denial nsec", ""),
+        ("--denial nsec3", "-3 - -H 0"),
+        ("--denial nsec3-optout", "-3 - -H 0 -A"),
+        ("--denial nsec3 --nsec3-salt C0ffee --nsec3-iterations 7", "-3 c0ffee -H 7"),
+    ],
+)
+def test_we_sign_the_same_rrsets_and_build_the_same_chain_as_bind(pqzone, zone, ours, theirs):
+    def essentials(signed):
+        return {
+            (name, ttl, rdata.type_covered, rdata.labels, rdata.original_ttl)
+            if rdata.rdtype == dns.rdatatype.RRSIG
+            else (name, ttl, rdata.rdtype, rdata.to_text().lower())
+            for name, ttl, rdata in load(signed).iterate_rdatas()
+            # Keys are random, and signers differ on the NSEC3PARAM's TTL, which nothing reads.
+            if rdata.rdtype != dns.rdatatype.DNSKEY
+            if (rdata.covers() or rdata.rdtype) != dns.rdatatype.NSEC3PARAM
+        }
+
+    signed, _ = sign(pqzone, zone, "ecdsa-p256", *ours.split())
+    assert essentials(signed) == essentials(sign_with_bind(zone, flags=theirs.split()))
+
+
+@pytest.mark.parametrize("denial", ["nsec", "nsec3"])
+def test_dnspython_validates_our_ml_dsa_44_until_a_record_changes(pqzone, zone, denial):
+    def validate_all(signed):
+        loaded = load(signed)
+        keys = {APEX: loaded.find_rdataset(APEX, "DNSKEY")}
+        rrsigs = [each for each in loaded.iterate_rdatasets() if each[1].covers]
+        for name, rrsig in rrsigs:
+            assert [each.algorithm for each in rrsig] == [18]
+            rrset = loaded.find_rrset(name, rrsig.covers)
+            dns.dnssec.validate(rrset, (name, rrsig), keys)
+        return len(rrsigs)
+
+    signed, result = sign(pqzone, zone, "ml-dsa-44", "--denial", denial)
+    assert validate_all(signed) == result["signatures"]
+
+    signed.write_text(signed.read_text().replace("192.0.2.80", "192.0.2.81"))
+    with pytest.raises(dns.dnssec.ValidationFailure):
+        validate_all(signed)
+
+
+def test_the_ds_that_we_print_is_that_of_the_key_which_signs_the_keys(pqzone, zone):
+    signed, result = sign(pqzone, zone, "ecdsa-p256")
+    loaded = load(signed)
+    [ksk] = [key for key in loaded.find_rdataset(APEX, "DNSKEY") if key.flags == 257]
+    [rrsig] = loaded.find_rdataset(APEX, "RRSIG", "DNSKEY")
+    [ds] = result["ds"]
+    assert rrsig.key_tag == dns.dnssec.key_id(ksk)
+    assert ds.lower().split()[4:] == dns.dnssec.make_ds(APEX, ksk, "SHA256").to_text().split()
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "signing"),
+    [
+        ("ecdsa-p256", Signing("nsec")),
+        ("rsa-1280", Signing("nsec3", "csk", "c0ffee", 12)),
+        ("mayo-2", Signing("nsec3-optout")),
+        ("ml-dsa-44+ed25519", Signing("nsec3")),
+        ("falcon-padded-512", Signing("nsec", "csk")),
+        ("mtl-sha2-128s", Signing("nsec3")),
+    ],
+)
+def test_computed_sizes_equal_the_real_output(pqzone, zone, algorithm, signing):
+    signed, result = sign(pqzone, zone, algorithm, *signing.flags)
+    with open_file(str(zone)) as opened:
+        text, wire = zone_size(study.prepare(opened, signing), algorithm)
+    rdatas = load(signed).iterate_rdatas()
+    real_wire = sum(len(name.to_wire()) + 10 + len(rdata.to_wire()) for name, _, rdata in rdatas)
+
+    assert (text.basis, wire.basis) == ("computed", "computed")
+    assert text.value == result["text_bytes"] == signed.stat().st_size
+    assert wire.value == result["wire_bytes"] == real_wire
+    assert result["signatures"] == sum(words[3] == "RRSIG" for words in records(signed))
+
+
+def test_the_size_under_unpadded_falcon_is_called_an_estimate_and_is_close(pqzone, zone):
+    _, result = sign(pqzone, zone, "falcon-512")
+    with open_file(str(zone)) as opened:
+        _, wire = zone_size(study.prepare(opened, Signing()), "falcon-512")
+    assert wire.basis == "estimated"
+    assert wire.value == pytest.approx(result["wire_bytes"], rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("denial", "chain_records", "signatures"),
+    [("nsec", 1441, 2787), ("nsec3", 1441, 2788), ("nsec3-optout", 1344, 2691)],
+)
+def test_the_root_zone_gets_its_known_counts(
+    pqzone, shared, tmp_path, denial, chain_records, signatures
+):
+    zone = write(tmp_path, (shared / "zones/root-2025060900.zone").read_text())
+    signed, result = sign(pqzone, zone, "ecdsa-p256", "--denial", denial)
+    assert result["signatures"] == signatures
+    assert sum(words[3] in ("NSEC", "NSEC3") for words in records(signed)) == chain_records
+    assert peers_accept(signed, origin=".") == [True, True]
+
+
+@pytest.mark.parametrize("denial", DENIALS)
+def test_a_zone_of_one_name_has_a_chain_of_one_record(pqzone, tmp_path, denial):
+    signed, _ = sign(pqzone, write(tmp_path, TINY), "ecdsa-p256", "--denial", denial)
+    assert peers_accept(signed) == [True, True]
+
+
+def test_signing_a_signed_zone_replaces_its_dnssec_records(pqzone, zone):
+    _, fresh = sign(pqzone, zone, "ecdsa-p256")
+    signed, again = sign(pqzone, sign_with_bind(zone, "ED25519", ["-3", "-"]), "ecdsa-p256")
+    assert again["text_bytes"] == fresh["text_bytes"]
+    assert result_of(pqzone("verify", signed, "--json"))["denial"] == "nsec"
