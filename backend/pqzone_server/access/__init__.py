@@ -1,0 +1,1 @@
+"""Tokens, browser sessions, and the gate that every request passes."""

@@ -1,0 +1,73 @@
+"""The FastAPI application."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+
+from pqzone_server import monitoring, page, problems
+from pqzone_server.access import router as access
+from pqzone_server.access.gate import Gate
+from pqzone_server.access.guesses import Guesses
+from pqzone_server.context import Context
+from pqzone_server.envelope import Envelope
+from pqzone_server.exports import router as exports
+from pqzone_server.openapi import DESCRIPTION, complete
+from pqzone_server.schema import PREFIX
+from pqzone_server.shares import router as shares
+from pqzone_server.studies import router as studies
+from pqzone_server.tasks import router as tasks
+from pqzone_server.tasks import sweep
+from pqzone_server.workers import router as workers
+from pqzone_server.zones import router as zones
+from pqzone_server.zones.sources import Sources
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    context: Context = app.state.context
+    app.state.guesses = Guesses(context.settings.max_failed_sign_ins)
+    app.state.sources = Sources(context)
+    arguments = (context, app.state.sources, app.state.stopping)
+    threading.Thread(target=sweep.run, args=arguments, name="sweep", daemon=True).start()
+    yield
+    app.state.stopping.set()
+
+
+async def _as_problem(_request: Request, error: Exception) -> Response:
+    return problems.respond(error)
+
+
+def create_app(context: Context | None) -> FastAPI:
+    """Without a context it cannot serve, but can describe itself."""
+    app = FastAPI(
+        title="pqzone",
+        version=version("pqzone"),
+        description=DESCRIPTION,
+        docs_url=None,
+        redoc_url=None,
+        lifespan=_lifespan,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers={HTTPException: _as_problem, RequestValidationError: _as_problem},
+        middleware=[
+            Middleware(Envelope),
+            Middleware(Gate),
+            Middleware(GZipMiddleware, minimum_size=2000, compresslevel=5),
+        ],
+    )
+    app.state.context = context
+    app.state.stopping = threading.Event()
+    for feature in (zones, studies, exports, shares, workers, access):
+        app.include_router(feature.router, prefix=PREFIX)
+    for router in (tasks.router, access.link_router, monitoring.router, page.router):
+        app.include_router(router)
+    app.router.default = page.serve_page
+    complete(app)
+    return app

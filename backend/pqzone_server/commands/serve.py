@@ -1,0 +1,78 @@
+"""`pqzone serve`."""
+
+import gc
+import logging
+import threading
+from types import FrameType
+
+import uvicorn
+from sqlalchemy.orm import Session
+
+from pqzone.errors import InputError
+from pqzone.logs import configure_logs
+from pqzone_server import database
+from pqzone_server.access import tokens
+from pqzone_server.app import create_app
+from pqzone_server.commands.common import (
+    DEFAULT_HOST,
+    DEFAULT_PORT,
+    DataDir,
+    Host,
+    Port,
+    connected,
+    load_settings,
+    usable_port,
+)
+from pqzone_server.context import Context
+from pqzone_server.files import FileStore
+from pqzone_server.studies import reports
+from pqzone_server.tasks.broker import Broker
+
+log = logging.getLogger(__name__)
+
+GRACE_SECONDS = 3
+
+
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Event streams end at once, since uvicorn would wait for them."""
+        self.config.app.state.stopping.set()  # type: ignore[union-attr]
+        super().handle_exit(sig, frame)
+
+
+def _warm_up() -> None:
+    reports.warm_up()
+    # Otherwise every full collection walks all that was imported, and stalls readers meanwhile.
+    gc.freeze()
+
+
+def serve(data: DataDir = None, host: Host = DEFAULT_HOST, port: Port = DEFAULT_PORT) -> None:
+    """Start only the API and the page, on the database and broker named in the environment."""
+    settings = load_settings(data)
+    if not (settings.database_url and settings.broker_url):
+        raise InputError(
+            "`pqzone serve` needs PQZONE_DATABASE_URL and PQZONE_BROKER_URL.",
+            "Set both, or use `pqzone up`, which starts its own.",
+        )
+    secrets = [settings.admin_token, settings.worker_token]
+    configure_logs(settings.log_level, [each.get_secret_value() for each in secrets if each])
+    port = usable_port(host, port)
+    with connected(settings.database_url.get_secret_value()) as engine:
+        with Session(engine) as db, db.begin():
+            database.require_current(db.connection())
+            tokens.adopt_configured(db, settings)
+        broker = Broker(settings.broker_url.get_secret_value())
+        config = uvicorn.Config(
+            create_app(Context(settings, engine, broker, FileStore(settings))),
+            host=host,
+            port=port,
+            ws="none",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_keep_alive=30,
+            timeout_graceful_shutdown=GRACE_SECONDS,
+        )
+        threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
+        log.info("Serving", extra={"fields": {"host": host, "port": port}})
+        _Server(config).run()

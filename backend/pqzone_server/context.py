@@ -1,0 +1,69 @@
+"""What one running API holds, and the two ways that it uses the database."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Annotated, TypeVar
+from uuid import UUID
+
+from fastapi import Depends, Request
+from sqlalchemy import Engine, func, select
+from sqlalchemy.orm import Session
+
+from pqzone_server.database import WORK_LOCK
+from pqzone_server.files import FileStore
+from pqzone_server.problems import not_found
+from pqzone_server.settings import Settings
+from pqzone_server.tables import Row
+from pqzone_server.tasks.broker import Broker
+
+R = TypeVar("R", bound=Row)
+
+
+@dataclass
+class Context:
+    settings: Settings
+    engine: Engine
+    broker: Broker
+    files: FileStore
+
+    def session(self) -> Session:
+        return Session(self.engine, expire_on_commit=False)
+
+    @contextmanager
+    def change(self) -> Iterator["Change"]:
+        """A transaction that has the zones, studies and tasks to itself.
+
+        Such transactions last milliseconds, so one lock for all of them costs little, and it
+        leaves no race between a result, a cancellation, a deletion and the sweep.
+        """
+        with self.session() as db:
+            db.execute(select(func.pg_advisory_xact_lock(WORK_LOCK)))
+            change = Change(self, db)
+            yield change
+            db.commit()
+        for action in change.afterwards:
+            action()
+
+
+@dataclass
+class Change:
+    context: Context
+    db: Session
+    # Run once the transaction has committed, and so never for one that did not.
+    afterwards: list[Callable[[], object]] = field(default_factory=list)
+
+
+def find(db: Session, table: type[R], row_id: UUID) -> R:
+    row = db.get(table, row_id)
+    if row is None:
+        raise not_found(table.__name__.removesuffix("Row").lower())
+    return row
+
+
+async def _context(request: Request) -> Context:
+    context: Context = request.app.state.context
+    return context
+
+
+Ctx = Annotated[Context, Depends(_context)]

@@ -1,0 +1,60 @@
+"""Connecting to PostgreSQL, and bringing its schema up to date."""
+
+from pathlib import Path
+
+import pydantic_core
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, Engine, create_engine, func, make_url, select
+
+from pqzone.errors import PqzoneError
+
+# Advisory locks. Every change to zones, studies and tasks is made under the first.
+WORK_LOCK = 0x70717A01
+MIGRATION_LOCK = 0x70717A02
+
+
+def connect(url: str) -> Engine:
+    return create_engine(
+        make_url(url).set(drivername="postgresql+psycopg"),
+        pool_pre_ping=True,
+        pool_size=10,
+        # With the pool, one for each of the 40 threads that serve requests, and a few to spare.
+        max_overflow=40,
+        hide_parameters=True,
+        connect_args={"connect_timeout": 5},
+        json_serializer=lambda value: pydantic_core.to_json(value).decode(),
+        json_deserializer=pydantic_core.from_json,
+    )
+
+
+def migrations_folder() -> Path:
+    """Inside the package when installed from the wheel, else at the top of the checkout."""
+    packaged = Path(__file__).with_name("migrations")
+    return packaged if packaged.is_dir() else Path(__file__).parents[2] / "migrations"
+
+
+def migrate(connection: Connection, revision: str = "head") -> None:
+    """Upgrade within the caller's transaction, so that a failure changes nothing."""
+    connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+    if current_revision(connection) not in (None, *known_revisions()):
+        raise PqzoneError("A newer release of pqzone made this database.", "Install that release.")
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
+    command.upgrade(config, revision)
+
+
+def current_revision(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def known_revisions() -> list[str]:
+    """Newest first."""
+    return [script.revision for script in ScriptDirectory(migrations_folder()).walk_revisions()]
+
+
+def require_current(connection: Connection) -> None:
+    if current_revision(connection) != known_revisions()[0]:
+        raise PqzoneError("The database's schema is not this release's.", "Run `pqzone migrate`.")

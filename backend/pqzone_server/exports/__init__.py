@@ -1,0 +1,1 @@
+"""Signed copies of a zone, made on request."""

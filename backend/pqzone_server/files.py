@@ -1,0 +1,106 @@
+"""The files that the API keeps: zones under their SHA-256, and signed exports."""
+
+import contextlib
+import fcntl
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+from uuid import UUID, uuid4
+
+from pqzone_server.problems import Refusal, disk_full
+from pqzone_server.settings import Settings
+
+ROOM_CHECK_BYTES = 32 << 20
+
+
+class Draft:
+    """A file being received. It takes its real name only once it is whole and on disk."""
+
+    def __init__(self, store: "FileStore", file: BinaryIO, limit_bytes: int | None) -> None:
+        self._store = store
+        self._file = file
+        self._limit_bytes = limit_bytes
+        self._hash = hashlib.sha256()
+        self._checked_bytes = 0
+        self.size_bytes = 0
+
+    def expect(self, size_bytes: int) -> None:
+        """Refuse at once a file that could only be refused later."""
+        self._check_limit(size_bytes)
+        self._store.check_room(size_bytes)
+
+    def write(self, data: bytes) -> None:
+        self.size_bytes += len(data)
+        self._check_limit(self.size_bytes)
+        if self.size_bytes - self._checked_bytes > ROOM_CHECK_BYTES:
+            self._store.check_room(len(data))
+            self._checked_bytes = self.size_bytes
+        self._hash.update(data)
+        self._file.write(data)
+
+    def finish(self) -> str:
+        """Put it on disk, and give its SHA-256."""
+        self._file.flush()
+        os.fsync(self._file.fileno())
+        return self._hash.hexdigest()
+
+    def keep_as(self, path: Path) -> None:
+        Path(self._file.name).replace(path)
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+    def _check_limit(self, size_bytes: int) -> None:
+        if self._limit_bytes is not None and size_bytes > self._limit_bytes:
+            raise Refusal(
+                413,
+                "too-large",
+                f"The file is over the upload limit of {self._limit_bytes:,} bytes.",
+                "Compress it with gzip, or raise PQZONE_MAX_UPLOAD_BYTES on the server.",
+            )
+
+
+class FileStore:
+    def __init__(self, settings: Settings) -> None:
+        self._min_free_bytes = settings.min_free_bytes
+        root = settings.data_dir.absolute()
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.zones, self.exports, self.drafts = root / "zones", root / "exports", root / "drafts"
+        for folder in (self.zones, self.exports, self.drafts):
+            folder.mkdir(mode=0o700, exist_ok=True)
+
+    def zone(self, sha256: str) -> Path:
+        return self.zones / sha256
+
+    def export(self, task_id: UUID) -> Path:
+        return self.exports / str(task_id)
+
+    def check_room(self, size_bytes: int) -> None:
+        """Keep a reserve, because the database may be on the same disk."""
+        if shutil.disk_usage(self.drafts).free - size_bytes < self._min_free_bytes:
+            raise disk_full()
+
+    @contextlib.contextmanager
+    def draft(self, limit_bytes: int | None) -> Iterator[Draft]:
+        self.check_room(0)
+        path = self.drafts / uuid4().hex
+        try:
+            with path.open("xb") as file:
+                fcntl.flock(file, fcntl.LOCK_EX)
+                yield Draft(self, file, limit_bytes)
+        finally:
+            path.unlink(missing_ok=True)
+
+    def drop_abandoned_drafts(self) -> None:
+        """Those of a process that was killed, whose lock went with it."""
+        for path in self.drafts.iterdir():
+            with contextlib.suppress(BlockingIOError, FileNotFoundError), path.open("rb") as file:
+                # An empty one may be between its creation and its lock.
+                if path.stat().st_size:
+                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    path.unlink()

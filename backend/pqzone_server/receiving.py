@@ -1,0 +1,118 @@
+"""Streaming a request's body, or one part of it, into a file, in constant memory."""
+
+from collections.abc import AsyncIterator, Callable
+
+import anyio
+from fastapi import Request
+from fastapi.concurrency import run_in_threadpool
+from python_multipart.exceptions import FormParserError
+from python_multipart.multipart import MultipartParser, parse_options_header
+from starlette.requests import ClientDisconnect
+
+from pqzone_server.files import Draft
+from pqzone_server.problems import Refusal
+
+BATCH_BYTES = 1 << 20
+# For all of a form but its file: boundaries, part headers and text fields.
+MAX_FORM_BYTES = 64 << 10
+
+
+async def _chunks(request: Request, idle_seconds: float) -> AsyncIterator[bytes]:
+    stream = request.stream()
+    try:
+        while True:
+            with anyio.fail_after(idle_seconds):
+                chunk = await anext(stream, None)
+            if chunk is None:
+                return
+            yield chunk
+    except (ClientDisconnect, TimeoutError) as error:
+        raise Refusal(
+            400, "cut-off", "The upload stopped before its end.", "Nothing was kept; send it again."
+        ) from error
+
+
+async def receive(request: Request, write: Callable[[bytes], None], idle_seconds: float) -> None:
+    """Pass the body to `write` in batches, off the event loop."""
+    batch = bytearray()
+    async for chunk in _chunks(request, idle_seconds):
+        batch += chunk
+        if len(batch) >= BATCH_BYTES:
+            await run_in_threadpool(write, bytes(batch))
+            batch.clear()
+    await run_in_threadpool(write, bytes(batch))
+
+
+def _bad_form(cause: str) -> Refusal:
+    remedy = "Send one zone file as the part `file`, as `curl -F file=@example.zone` does."
+    return Refusal(422, "invalid-request", cause, remedy)
+
+
+class Form:
+    """A multipart body. Its part `file` goes to the draft; the others become `fields`."""
+
+    def __init__(self, content_type: str, draft: Draft) -> None:
+        self.filename: str | None = None
+        self._draft = draft
+        self._parts: dict[str, bytearray] = {}
+        self._part = ""
+        self._headers = bytearray()
+        self._seen_bytes = 0
+        self._ended = False
+        boundary = parse_options_header(content_type)[1].get(b"boundary", b"")
+        if not 0 < len(boundary) <= 200:
+            raise _bad_form("The form's Content-Type has no usable boundary.")
+        self._parser = MultipartParser(
+            boundary,
+            {
+                "on_part_begin": self._headers.clear,
+                "on_header_field": self._on_header,
+                "on_header_value": self._on_header,
+                "on_header_end": lambda: self._headers.extend(b"\n"),
+                "on_headers_finished": self._on_headers_finished,
+                "on_part_data": self._on_data,
+                "on_end": self._on_end,
+            },
+        )
+
+    def write(self, data: bytes) -> None:
+        try:
+            self._parser.write(data)
+        except FormParserError as error:
+            raise _bad_form("The multipart form is malformed.") from error
+        self._seen_bytes += len(data)
+        if self._seen_bytes - self._draft.size_bytes > MAX_FORM_BYTES:
+            raise _bad_form(f"Apart from `file`, the form is over {MAX_FORM_BYTES:,} bytes.")
+
+    def fields(self) -> dict[str, str]:
+        """The text fields that are not empty. Refuses a form that is not whole."""
+        if not self._ended:
+            raise _bad_form("The form ends before its closing boundary.")
+        if "file" not in self._parts:
+            raise _bad_form("The form has no part named `file`.")
+        return {name: data.decode(errors="replace") for name, data in self._parts.items() if data}
+
+    def _on_header(self, data: bytes, start: int, end: int) -> None:
+        self._headers += data[start:end]
+
+    def _on_headers_finished(self) -> None:
+        options: dict[bytes, bytes] = {}
+        for line in bytes(self._headers).split(b"\n"):
+            if line.lower().startswith(b"content-disposition"):
+                options = parse_options_header(line[len(b"content-disposition") :])[1]
+        self._part = options.get(b"name", b"").decode(errors="replace")
+        if self._part in self._parts:
+            raise _bad_form(f"The form has two parts named {self._part!r}.")
+        self._parts[self._part] = bytearray()
+        if self._part == "file":
+            name = options.get(b"filename", b"").decode(errors="replace")
+            self.filename = "".join(filter(str.isprintable, name))[:200] or None
+
+    def _on_data(self, data: bytes, start: int, end: int) -> None:
+        if self._part == "file":
+            self._draft.write(data[start:end])
+        else:
+            self._parts[self._part] += data[start:end]
+
+    def _on_end(self) -> None:
+        self._ended = True

@@ -1,0 +1,1 @@
+"""The processes behind `pqzone up`: a private PostgreSQL and Redis, the API and a worker."""

@@ -1,0 +1,1 @@
+"""Studies, their progress and their reports."""

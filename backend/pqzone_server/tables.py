@@ -1,0 +1,202 @@
+"""The database's tables. A change here needs a migration; a test compares the two."""
+
+from datetime import UTC, datetime
+from typing import Any, ClassVar, Literal
+from uuid import UUID, uuid4
+
+from sqlalchemy import (
+    ARRAY,
+    JSON,
+    BigInteger,
+    DateTime,
+    ForeignKey,
+    Identity,
+    Index,
+    MetaData,
+    Text,
+    UniqueConstraint,
+    text,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+Json = dict[str, Any]
+Role = Literal["admin", "user", "worker"]
+ZoneSource = Literal["upload", "sample", "public"]
+ZoneState = Literal["reading", "ready", "refused"]
+StudyState = Literal["queued", "running", "done", "failed", "cancelled"]
+TaskState = Literal["waiting", "queued", "running", "done", "failed", "cancelled"]
+
+ACTIVE = ("queued", "running")
+UNFINISHED = ("waiting", *ACTIVE)
+# Of the JSON columns. Raise it when their shape changes, and go on reading the old one.
+STORED_FORMAT = 1
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "%(table_name)s_pkey",
+            "fk": "%(table_name)s_%(column_0_name)s_fkey",
+            "uq": "%(table_name)s_%(column_0_N_name)s_key",
+            "ix": "%(table_name)s_%(column_0_N_name)s_idx",
+        }
+    )
+    # JSON and not JSONB, which refuses the \u0000 that a zone's text can hold.
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        str: Text,
+        datetime: DateTime(timezone=True),
+        Json: JSON(none_as_null=True),
+        list[str]: ARRAY(Text),
+        **dict.fromkeys([Role, ZoneSource, ZoneState, StudyState, TaskState], Text),
+    }
+
+
+class Row(Base):
+    """A table that is listed in order of creation, by `seq`."""
+
+    __abstract__ = True
+
+    id: Mapped[UUID] = mapped_column(primary_key=True, default=uuid4, sort_order=-1)
+    seq: Mapped[int] = mapped_column(BigInteger, Identity(), unique=True, sort_order=-1)
+    created_at: Mapped[datetime] = mapped_column(default=now, sort_order=-1)
+
+
+class Versioned:
+    format: Mapped[int] = mapped_column(default=STORED_FORMAT)
+
+
+class TokenRow(Row):
+    __tablename__ = "tokens"
+
+    name: Mapped[str]
+    role: Mapped[Role]
+    digest: Mapped[str] = mapped_column(unique=True)
+    # Set on the tokens that start-up manages, so that it replaces them and not adds to them.
+    slot: Mapped[str | None] = mapped_column(unique=True)
+    last_used_at: Mapped[datetime | None]
+
+
+class SessionRow(Base):
+    __tablename__ = "sessions"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    token_id: Mapped[UUID] = mapped_column(ForeignKey("tokens.id", ondelete="CASCADE"), index=True)
+    host: Mapped[str]
+    expires_at: Mapped[datetime]
+
+
+class ZoneRow(Versioned, Row):
+    __tablename__ = "zones"
+
+    name: Mapped[str | None]
+    source: Mapped[ZoneSource]
+    source_id: Mapped[str | None]
+    origin: Mapped[str | None]
+    # Null until a sample has been generated or a public zone fetched.
+    sha256: Mapped[str | None] = mapped_column(index=True)
+    size_bytes: Mapped[int | None] = mapped_column(BigInteger)
+    state: Mapped[ZoneState] = mapped_column(default="reading")
+    summary: Mapped[Json | None]
+    problem: Mapped[Json | None]
+
+    @property
+    def apex(self) -> str | None:
+        return self.summary["origin"] if self.summary else self.origin
+
+    @property
+    def label(self) -> str:
+        return self.name or self.apex or "Unnamed zone"
+
+
+class WorkerRow(Versioned, Row):
+    __tablename__ = "workers"
+
+    name: Mapped[str]
+    # Of its name and machine: the same worker resumes its studies, a changed one does not.
+    fingerprint: Mapped[str] = mapped_column(unique=True)
+    token_id: Mapped[UUID | None] = mapped_column(ForeignKey("tokens.id", ondelete="SET NULL"))
+    machine: Mapped[Json]
+    runnable: Mapped[list[str]]
+    speeds: Mapped[Json] = mapped_column(default=dict, deferred=True)
+    last_seen_at: Mapped[datetime]
+    stopped: Mapped[bool] = mapped_column(default=False)
+
+
+class StudyRow(Versioned, Row):
+    __tablename__ = "studies"
+    __table_args__ = (UniqueConstraint("token_id", "idempotency_key"),)
+
+    zone_id: Mapped[UUID] = mapped_column(ForeignKey("zones.id", ondelete="CASCADE"), index=True)
+    token_id: Mapped[UUID | None] = mapped_column(ForeignKey("tokens.id", ondelete="SET NULL"))
+    idempotency_key: Mapped[str | None]
+    request_digest: Mapped[str]
+    options: Mapped[Json]
+    wanted_worker_id: Mapped[UUID | None]
+    host_id: Mapped[UUID | None] = mapped_column(ForeignKey("workers.id", ondelete="SET NULL"))
+    state: Mapped[StudyState] = mapped_column(default="queued", index=True)
+    reason: Mapped[str | None]
+    plan: Mapped[Json | None]
+    done: Mapped[int] = mapped_column(default=0)
+    failed: Mapped[int] = mapped_column(default=0)
+    total: Mapped[int] = mapped_column(default=0)
+    remaining_seconds: Mapped[float] = mapped_column(default=0.0)
+    restarts: Mapped[int] = mapped_column(default=0)
+    # Rises with every change to what the report is built from.
+    revision: Mapped[int] = mapped_column(default=0)
+    started_at: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None]
+
+    zone: Mapped[ZoneRow] = relationship()
+
+
+class TaskRow(Versioned, Row):
+    """A piece of work and, once done, its result. A measurement is one row, so counts once."""
+
+    __tablename__ = "tasks"
+    __table_args__ = (
+        Index(None, "study_id", "state", "seq"),
+        Index("tasks_active_idx", "queue", postgresql_where=text("state IN ('queued', 'running')")),
+        UniqueConstraint("zone_id", "key"),
+    )
+
+    kind: Mapped[str]
+    zone_id: Mapped[UUID] = mapped_column(ForeignKey("zones.id", ondelete="CASCADE"))
+    study_id: Mapped[UUID | None] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"))
+    # Names work that every study of the zone shares.
+    key: Mapped[str | None]
+    # The measurements of one cell fail together.
+    cell: Mapped[str | None]
+    queue: Mapped[str]
+    job: Mapped[Json]
+    expected_seconds: Mapped[float] = mapped_column(default=0.0)
+    state: Mapped[TaskState] = mapped_column(default="waiting")
+    attempt: Mapped[int] = mapped_column(default=0)
+    failures: Mapped[int] = mapped_column(default=0)
+    # Chosen by the worker for each claim, so that it can repeat one whose answer was lost.
+    claim: Mapped[UUID | None]
+    worker_id: Mapped[UUID | None] = mapped_column(ForeignKey("workers.id", ondelete="SET NULL"))
+    # When it was queued, last heard of while running, or finished.
+    touched_at: Mapped[datetime] = mapped_column(default=now)
+    started_at: Mapped[datetime | None]
+    progress: Mapped[Json | None]
+    result: Mapped[Json | None] = mapped_column(deferred=True)
+    fault: Mapped[Json | None]
+
+    zone: Mapped[ZoneRow] = relationship()
+    study: Mapped[StudyRow | None] = relationship()
+
+
+class ShareRow(Row):
+    __tablename__ = "shares"
+
+    study_id: Mapped[UUID] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"), index=True)
+    digest: Mapped[str] = mapped_column(unique=True)
+    view: Mapped[str]
+    expires_at: Mapped[datetime | None]
+    revoked_at: Mapped[datetime | None]
+
+    study: Mapped[StudyRow] = relationship()

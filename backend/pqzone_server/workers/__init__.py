@@ -1,0 +1,1 @@
+"""The machines that run the engine, and what they can run."""

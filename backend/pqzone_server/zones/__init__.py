@@ -1,0 +1,1 @@
+"""Zones: uploaded, generated or fetched, then read by a worker."""

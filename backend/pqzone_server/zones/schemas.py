@@ -1,0 +1,81 @@
+"""Zones as the API takes and shows them."""
+
+from datetime import datetime
+from typing import Annotated, Self
+from uuid import UUID
+
+from pydantic import Field, StringConstraints, model_validator
+
+from pqzone.model.engine import ZoneSummary
+from pqzone.protocol import Progress
+from pqzone_server.problems import Problem
+from pqzone_server.schema import PRINTABLE, Input, Label, Output
+from pqzone_server.tables import ZoneSource, ZoneState
+
+# A name of 255 bytes, each written as \DDD.
+Origin = Annotated[str, StringConstraints(min_length=1, max_length=1020, pattern=PRINTABLE)]
+
+
+class Naming(Input):
+    origin: Origin | None = Field(
+        None, description="The zone's name, if its file does not say.", examples=["example.com."]
+    )
+    name: Label | None = Field(None, description="What to call it in lists.")
+
+
+class Pick(Input):
+    """A built-in or a public zone. Give one of the two."""
+
+    sample: Label | None = Field(None, description="An id from /samples.")
+    public: Label | None = Field(None, description="An id from /public-zones.")
+
+    @model_validator(mode="after")
+    def _exactly_one(self) -> Self:
+        if (self.sample is None) == (self.public is None):
+            raise ValueError("Give either `sample` or `public`")
+        return self
+
+
+class NewOrigin(Input):
+    origin: Origin | None = Field(
+        description="Null reads the file as it stands.", examples=["example.com."]
+    )
+
+
+class Zone(Output):
+    id: UUID
+    state: ZoneState
+    name: str = Field(examples=["example.com.zone"])
+    origin: str | None = Field(examples=["example.com."])
+    source: ZoneSource = Field(description="A `sample` is synthetic.")
+    source_id: str | None = Field(description="Which sample or public zone it is.")
+    sha256: str | None = Field(description="Of the file as it came; null until it is all here.")
+    size_bytes: int | None
+    summary: ZoneSummary | None = Field(description="What was read, once it is `ready`.")
+    problem: Problem | None = Field(
+        description="Why it was `refused`. The code `origin-needed` asks for the origin."
+    )
+    activity: Progress | None = Field(description="How far reading has got.")
+    waiting: str | None = Field(description="Set while no worker is online to read it.")
+    created_at: datetime
+
+
+class SampleZone(Output):
+    """A generated zone with the shape of a real one."""
+
+    id: str = Field(examples=["small-business"])
+    label: str
+    description: str
+    origin: str
+    delegations: int
+    approximate_bytes: int
+    synthetic: bool = True
+
+
+class PublicZoneListing(Output):
+    """A real zone that the server fetches when it is picked."""
+
+    id: str
+    label: str
+    description: str
+    host: str = Field(description="Where it is fetched from.")

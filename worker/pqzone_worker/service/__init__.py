@@ -1,0 +1,1 @@
+"""`pqzone worker`: takes task ids from Celery, and does their work through the API."""

@@ -1,0 +1,156 @@
+"""A registered worker: it runs the tasks that it wins, and keeps the server told of them."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from uuid import UUID
+
+import httpx
+
+from pqzone import protocol
+from pqzone.errors import InputError, OriginNeeded, PqzoneError
+from pqzone_worker import settings, study
+from pqzone_worker.engine import Cancelled
+from pqzone_worker.service import jobs
+from pqzone_worker.service.client import Attempt, Client, Refused, Unreachable
+from pqzone_worker.zones import ImageCache
+
+log = logging.getLogger(__name__)
+
+# An idle worker has nothing to be cancelled, so it speaks only often enough to count as online.
+IDLE_BEATS_PER_LEASE = 5
+
+
+def alive_file() -> Path:
+    """Touched at every answered heartbeat, for `pqzone worker --check`."""
+    return settings.cache_dir() / "alive"
+
+
+def fault_from(error: Exception) -> protocol.Fault:
+    match error:
+        case Cancelled():
+            return protocol.Fault(kind="interrupted", cause="The worker was stopped.")
+        case PqzoneError():
+            told = {"cause": error.cause, "remedy": error.remedy, "line": error.line}
+            kind = "input" if isinstance(error, InputError) else "failed"
+            return protocol.Fault.model_validate(
+                {"kind": "origin" if isinstance(error, OriginNeeded) else kind, **told}
+            )
+        case OSError():
+            cause = f"The worker could not use its files: {error.strerror or error}."
+            return protocol.Fault(kind="failed", cause=cause, remedy="Check its disk.")
+    log.error("Unexpected error", exc_info=error)
+    cause = f"The worker hit a fault of its own ({type(error).__name__})."
+    return protocol.Fault(kind="failed", cause=cause, remedy="Its log has the details.")
+
+
+class Agent:
+    def __init__(self, client: Client, welcome: protocol.Welcome) -> None:
+        self.refusal: Refused | None = None
+        self._client = client
+        self._welcome = welcome
+        self._claiming: dict[UUID, Attempt] = {}
+        self._running: dict[UUID, Attempt] = {}
+        self._studies: set[UUID] = set()
+        self._stopping = threading.Event()
+        self._active_at = time.monotonic()
+
+    def run_task(self, task_id: str) -> None:
+        attempt = Attempt(UUID(task_id))
+        self._claiming[attempt.claim] = attempt
+        try:
+            if not self._stopping.is_set():
+                self._attempt(attempt, self._client.claim(attempt, self._welcome.worker_id))
+        except (Refused, Cancelled) as error:
+            log.debug("Dropped a task: %s", error, extra={"fields": {"task_id": task_id}})
+        finally:
+            self._active_at = time.monotonic()
+            self._running.pop(attempt.claim, None)
+            del self._claiming[attempt.claim]
+
+    def _attempt(self, attempt: Attempt, task: protocol.Assignment) -> None:
+        self._running[attempt.claim] = attempt
+        fields = {"task_id": attempt.task_id, "kind": task.job.kind, "study_id": task.study_id}
+        log.debug("Task started", extra={"fields": fields})
+        if task.study_id:
+            self._studies.add(task.study_id)
+        try:
+            result = jobs.perform(self._client, attempt, task)
+            self._client.send_result(attempt, task.job.kind, result)
+        except Exception as error:
+            self._client.send_fault(attempt, fault_from(error))
+
+    def stop(self) -> None:
+        """End the engines. Their tasks go back to the server, which queues them again."""
+        self._stopping.set()
+        for attempt in self._claiming.copy().values():
+            attempt.stopped.set()
+
+    def say_goodbye(self) -> None:
+        with suppress(Refused, Unreachable, httpx.TransportError):
+            self._beat()
+
+    def keep_beating(self) -> None:
+        answered, beaten_at = True, 0.0
+        idle_seconds = self._welcome.lease_seconds / IDLE_BEATS_PER_LEASE
+        while not self._stopping.wait(self._welcome.heartbeat_seconds):
+            if not self._running and time.monotonic() - beaten_at < idle_seconds:
+                continue
+            try:
+                self._obey(self._beat())
+                answered, beaten_at = True, time.monotonic()
+            except Refused as refusal:
+                self._on_refusal(refusal)
+            except (Unreachable, httpx.TransportError) as error:
+                if answered:
+                    log.warning("The server does not answer (%s); work goes on", error)
+                answered = False
+            except Exception:
+                log.exception("A heartbeat failed")
+
+    def _beat(self) -> protocol.Orders:
+        beat = protocol.Heartbeat(
+            claims={
+                claim: attempt.progress and protocol.Progress(**asdict(attempt.progress))
+                for claim, attempt in self._running.copy().items()
+            },
+            zones=list(ImageCache().hashes()),
+            studies=list(self._studies),
+            stopping=self._stopping.is_set(),
+        )
+        return self._client.heartbeat(self._welcome.worker_id, beat)
+
+    def _obey(self, orders: protocol.Orders) -> None:
+        for claim in orders.stop:
+            if attempt := self._running.get(claim):
+                attempt.stopped.set()
+        for sha256 in orders.drop_zones:
+            ImageCache().drop(sha256)
+        for study_id in orders.drop_studies:
+            study.discard_keys(str(study_id))
+            self._studies.discard(study_id)
+        idle_seconds = 0 if self._claiming else time.monotonic() - self._active_at
+        # Celery can reconnect to Redis and yet never take a message again (its issue 8091).
+        if orders.overdue and idle_seconds > self._welcome.stall_seconds:
+            _start_afresh("Tasks are waiting, but the broker delivers none")
+        with suppress(OSError):
+            alive_file().touch()
+
+    def _on_refusal(self, refusal: Refused) -> None:
+        if refusal.code == "unknown-worker":
+            _start_afresh("The server has forgotten this worker")
+        if refusal.code in ("sign-in-needed", "forbidden"):
+            self.refusal = refusal
+            os.kill(os.getpid(), signal.SIGTERM)
+        log.warning("A heartbeat was refused: %s", refusal)
+
+
+def _start_afresh(why: str) -> None:
+    log.warning("%s; starting afresh", why)
+    os.execv(sys.executable, sys.orig_argv)

@@ -1,0 +1,145 @@
+"""The worker's side of the protocol. It holds a token, and no database password."""
+
+import hashlib
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event
+from typing import TypeVar
+from uuid import UUID, uuid4
+
+import httpx
+
+from pqzone import protocol
+from pqzone.errors import PqzoneError
+from pqzone.model.base import Model
+from pqzone_worker.engine import Progress, Watch
+
+T = TypeVar("T")
+
+TIMEOUT = httpx.Timeout(120, connect=5)
+HEARTBEAT_TIMEOUT_SECONDS = 5
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.05, 1.0
+PASSING_STATUSES = (429, 502, 503, 504)
+CHUNK_BYTES = 1 << 20
+
+
+class Unreachable(Exception):
+    """The server may well answer if asked again."""
+
+
+class Refused(PqzoneError):
+    """The server said no. `code` is its problem document's."""
+
+    def __init__(self, response: httpx.Response) -> None:
+        try:
+            found = response.json()
+            self.code, cause, remedy = found["code"], found["cause"], found["remedy"]
+        except (ValueError, KeyError, TypeError):
+            self.code, remedy = "", "Check that --server is the address of a pqzone server."
+            cause = f"The server answered {response.status_code}."
+        super().__init__(cause, remedy)
+
+
+@dataclass
+class Attempt:
+    task_id: UUID
+    claim: UUID = field(default_factory=uuid4)
+    stopped: Event = field(default_factory=Event)
+    progress: Progress | None = None
+
+    @property
+    def watch(self) -> Watch:
+        return Watch(lambda progress: setattr(self, "progress", progress), self.stopped.is_set)
+
+
+def patiently(call: Callable[[], T], watch: Watch) -> T:
+    """Outlast a restart of the server or its database, so that no finished work is lost."""
+    pause = FIRST_PAUSE_SECONDS
+    while True:
+        try:
+            return call()
+        except (Unreachable, httpx.TransportError):
+            watch.check()
+            time.sleep(pause)
+            pause = min(pause * 2, LONGEST_PAUSE_SECONDS)
+
+
+def _checked(response: httpx.Response) -> httpx.Response:
+    if response.status_code in PASSING_STATUSES:
+        raise Unreachable(f"it answered {response.status_code}")
+    if not response.is_success:
+        response.read()
+        raise Refused(response)
+    return response
+
+
+class Client:
+    """Calls about an attempt are repeated until they are answered, or the attempt is stopped."""
+
+    def __init__(self, server: str, token: str) -> None:
+        self._http = httpx.Client(
+            base_url=server.rstrip("/") + protocol.WORK_PATH,
+            headers={"Authorization": f"Bearer {token}", "Content-Type": "application/json"},
+            timeout=TIMEOUT,
+            # A proxy in the environment cannot reach this machine's loopback.
+            trust_env=httpx.URL(server).host not in ("localhost", "127.0.0.1", "::1"),
+        )
+
+    def register(self, hello: protocol.Hello) -> protocol.Welcome:
+        response = self._http.post("/workers", content=hello.model_dump_json())
+        return protocol.Welcome.model_validate_json(_checked(response).content)
+
+    def heartbeat(self, worker_id: UUID, beat: protocol.Heartbeat) -> protocol.Orders:
+        response = self._http.post(
+            f"/workers/{worker_id}/heartbeat",
+            content=beat.model_dump_json(),
+            timeout=HEARTBEAT_TIMEOUT_SECONDS,
+        )
+        return protocol.Orders.model_validate_json(_checked(response).content)
+
+    def claim(self, attempt: Attempt, worker_id: UUID) -> protocol.Assignment:
+        body = protocol.Claim(worker_id=worker_id, claim=attempt.claim)
+        return protocol.Assignment.model_validate_json(self._post(attempt, "claim", body))
+
+    def send_result(self, attempt: Attempt, kind: str, result: Model) -> None:
+        self._post(attempt, f"results/{kind}", result)
+
+    def send_fault(self, attempt: Attempt, fault: protocol.Fault) -> None:
+        self._post(attempt, "fault", fault)
+
+    def fetch_zone(self, attempt: Attempt, sha256: str, path: Path) -> Path:
+        def download() -> str:
+            hashed, url = hashlib.sha256(), self._url(attempt, f"zones/{sha256}")
+            with self._http.stream("GET", url) as response, path.open("wb") as file:
+                total = int(_checked(response).headers.get("content-length", 0))
+                for chunk in response.iter_bytes(CHUNK_BYTES):
+                    hashed.update(chunk)
+                    file.write(chunk)
+                    attempt.progress = Progress("fetch", file.tell(), total)
+                    attempt.watch.check()
+            return hashed.hexdigest()
+
+        if patiently(download, attempt.watch) != sha256:
+            raise PqzoneError("The server's copy of the zone is damaged.", "Upload it again.")
+        return path
+
+    def send_file(self, attempt: Attempt, path: Path) -> None:
+        def upload() -> None:
+            with path.open("rb") as file:
+                headers = {"Content-Type": "application/octet-stream"}
+                _checked(self._http.put(self._url(attempt, "file"), content=file, headers=headers))
+
+        attempt.progress = Progress("upload")
+        patiently(upload, attempt.watch)
+
+    def _post(self, attempt: Attempt, action: str, body: Model) -> bytes:
+        url, content = self._url(attempt, action), body.model_dump_json()
+        return patiently(
+            lambda: _checked(self._http.post(url, content=content)).content, attempt.watch
+        )
+
+    @staticmethod
+    def _url(attempt: Attempt, action: str) -> str:
+        return f"/tasks/{attempt.task_id}/{action}?claim={attempt.claim}"

@@ -1,0 +1,129 @@
+"""`pqzone worker`."""
+
+import logging
+import os
+import platform
+import threading
+import time
+from collections.abc import Callable
+from typing import Annotated, Literal, TypeVar
+
+import httpx
+import redis
+import typer
+
+from pqzone import protocol
+from pqzone.errors import InputError, PqzoneError
+from pqzone.logs import configure_logs
+from pqzone.model.base import validated
+from pqzone_worker import host, settings
+from pqzone_worker.service.agent import Agent, alive_file
+from pqzone_worker.service.client import Client, Unreachable
+from pqzone_worker.service.consumer import consume
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+ALIVE_SECONDS = 60
+QUIET_SECONDS = 10
+X86Level = Literal["x86-64-v2", "x86-64-v3", "x86-64-v4"]
+LogLevel = Literal["debug", "info", "warning", "error"]
+
+
+def worker(
+    server: Annotated[
+        str, typer.Option(envvar="PQZONE_SERVER", metavar="URL", help="The API's address.")
+    ] = "",
+    broker: Annotated[
+        str, typer.Option(envvar="PQZONE_BROKER_URL", metavar="URL", help="The server's Redis.")
+    ] = "",
+    token: Annotated[
+        str,
+        typer.Option(
+            envvar="PQZONE_WORKER_TOKEN",
+            help="A worker's token. Other users can see a flag, so prefer the variable.",
+        ),
+    ] = "",
+    name: Annotated[
+        str, typer.Option(envvar="PQZONE_WORKER_NAME", help="Default: the host's name.")
+    ] = "",
+    max_cpu_level: Annotated[
+        X86Level | None, typer.Option(help="Offer no x86 level above this one.")
+    ] = None,
+    log_level: Annotated[LogLevel, typer.Option(envvar="PQZONE_LOG_LEVEL")] = "info",
+    check: Annotated[
+        bool, typer.Option("--check", help="Only say whether a worker is alive here.")
+    ] = False,
+) -> None:
+    """Take measurements for a server. Needs no database password and no shared disk."""
+    # Apart from the command line's images, since the server says which of these to drop.
+    cache = settings.cache_dir()
+    os.environ["PQZONE_CACHE_DIR"] = str(cache if cache.name == "worker" else cache / "worker")
+    if check:
+        return _check_alive()
+    _check_flags(server, broker, token)
+    configure_logs(log_level, [token])
+    settings.cache_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
+    client, hello = Client(server, token), _hello(name or platform.node(), max_cpu_level)
+    _wait_for("broker", lambda: _ping(broker))
+    welcome = _wait_for("server", lambda: client.register(hello))
+    fields = {"worker_id": welcome.worker_id, "cpu_levels": ",".join(hello.machine.levels)}
+    log.info("Worker registered", extra={"fields": fields})
+    agent = Agent(client, welcome)
+    threading.Thread(target=agent.keep_beating, name="heartbeat", daemon=True).start()
+    try:
+        consume(broker, welcome.queues, agent.run_task, agent.stop)
+    finally:
+        agent.stop()
+        agent.say_goodbye()
+    if agent.refusal:
+        raise PqzoneError("The server no longer takes this worker's token.", "Give it a new one.")
+    return None
+
+
+def _check_flags(server: str, broker: str, token: str) -> None:
+    if not server.startswith(("http://", "https://")):
+        raise InputError("--server must be a URL.", "Give it as http://HOST:8053.")
+    if not broker.startswith(("redis://", "rediss://")):
+        raise InputError("--broker must be a Redis URL.", "Give it as redis://:PASSWORD@HOST:6379.")
+    if not token:
+        remedy = "On the server, `pqzone token create NAME --role worker` makes one."
+        raise InputError("--token is missing.", remedy)
+
+
+def _check_alive() -> None:
+    if not alive_file().exists() or time.time() - alive_file().stat().st_mtime > ALIVE_SECONDS:
+        raise PqzoneError(f"No worker here has reached its server in the last {ALIVE_SECONDS} s.")
+
+
+def _hello(name: str, max_cpu_level: X86Level | None) -> protocol.Hello:
+    machine = host.machine()
+    if max_cpu_level:
+        levels = [level for level in machine.levels if level == "native" or level <= max_cpu_level]
+        machine = machine.model_copy(update={"levels": levels})
+    values = {"name": name, "machine": machine, "runnable": host.runnable_ids()}
+    return validated(protocol.Hello, {"protocol": protocol.PROTOCOL, **values})
+
+
+def _ping(broker: str) -> None:
+    try:
+        with redis.Redis.from_url(broker, socket_timeout=5, socket_connect_timeout=5) as client:
+            client.ping()
+    except (redis.AuthenticationError, ValueError) as error:
+        raise InputError(f"The broker cannot be used: {error}", "Check --broker.") from error
+    except redis.RedisError as error:
+        raise Unreachable(str(error)) from error
+
+
+def _wait_for(what: str, call: Callable[[], T]) -> T:
+    """Everything may be starting at once, so silence is only mentioned after a while."""
+    complain_at = time.monotonic() + QUIET_SECONDS
+    while True:
+        try:
+            return call()
+        except (Unreachable, httpx.TransportError) as error:
+            if time.monotonic() > complain_at:
+                log.warning("Still waiting for the %s: %s", what, error)
+                complain_at = time.monotonic() + ALIVE_SECONDS
+            time.sleep(0.2)

@@ -1,0 +1,56 @@
+"""Celery, set up for tasks whose state lives in PostgreSQL."""
+
+import warnings
+from collections.abc import Callable
+
+from celery import Celery, signals
+from celery.exceptions import SecurityWarning
+
+from pqzone.protocol import TASK_NAME
+
+# Threads only wait for engines, which take turns at the host's lock. There are enough for the
+# three measurements that the server hands over at once, and for reading and preparing beside them.
+THREADS = 8
+REDIS_OPTIONS = {
+    "socket_timeout": 30,
+    "socket_connect_timeout": 5,
+    "socket_keepalive": True,
+    "health_check_interval": 10,
+}
+
+
+def consume(
+    broker: str, queues: list[str], run_task: Callable[[str], None], on_stop: Callable[[], None]
+) -> None:
+    """Returns after SIGTERM or Ctrl-C, once the running tasks have."""
+    app = Celery("pqzone", broker=broker)
+    app.conf.update(
+        # Acknowledged on receipt, so the visibility timeout never starts a long task twice.
+        # The server sends again whatever is lost with a worker.
+        task_acks_late=False,
+        task_ignore_result=True,
+        worker_prefetch_multiplier=1,
+        worker_enable_remote_control=False,
+        worker_redirect_stdouts=False,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        broker_transport_options=REDIS_OPTIONS,
+    )
+
+    @app.task(name=TASK_NAME)
+    def run(task_id: str) -> None:
+        run_task(task_id)
+
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # leaves ours in place
+    signals.worker_shutting_down.connect(lambda **_: on_stop(), weak=False)
+    warnings.simplefilter("ignore", SecurityWarning)  # about root, which `pqzone up` allows
+    app.Worker(
+        pool="threads",
+        concurrency=THREADS,
+        queues=queues,
+        quiet=True,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    ).start()
