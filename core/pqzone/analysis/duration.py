@@ -43,10 +43,10 @@ def cost_of(algorithm_id: str, level: CpuLevel, speeds: Sequence[LibrarySpeed]) 
 
 
 def guess_signatures(summary: ZoneSummary, denial: Denial) -> int:
-    """Before the zone is tallied. Where most names are delegations, the rest are glue."""
+    """Before the zone is tallied. In a zone of delegations, the other names are mostly glue."""
     others = summary.names - summary.delegations
     other_rrsets = summary.rrsets - summary.delegations - summary.secure_delegations
-    if summary.delegations * 4 >= summary.names:
+    if summary.delegations * 10 >= summary.names:
         others, other_rrsets = 1, 3
     chained = summary.secure_delegations if denial == "nsec3-optout" else summary.delegations
     return max(summary.secure_delegations + other_rrsets + chained + others, 1)

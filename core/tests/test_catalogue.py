@@ -1,0 +1,117 @@
+import pytest
+
+from pqzone import catalogue
+from pqzone.errors import InputError
+
+IDS = """rsa-1280 rsa-2048 rsa-4096 ecdsa-p256 ecdsa-p384 ed25519 ed448 ml-dsa-44 ml-dsa-65
+ml-dsa-87 falcon-512 falcon-1024 falcon-padded-512 falcon-padded-1024 mayo-1 mayo-2 mayo-3 mayo-5
+uov-ip-pkc sphincs-sha2-128s sphincs-shake-128s slh-dsa-sha2-128s slh-dsa-shake-128s mtl-sha2-128s
+mtl-shake-128s snova-24-5-4 snova-24-5-4-shake hawk-256 hawk-512 sqisign-1 antrag-512"""
+# Signed zones outlive releases, so these can never change.
+NUMBERS = [8, 8, 8, 13, 14, 15, 16, 18, 246, 245, 251, 244, 243, 242, 241, 249, 240, 239, 238]
+NUMBERS += [237, 236, 235, 234, 248, 233, 247, 232, 231, 230, 250, 229]
+EVERY_SCHEME = catalogue.all_scheme_candidates()
+
+
+def test_released_ids_keep_their_numbers():
+    numbers = {each.id: each.number for each in catalogue.algorithms()}
+    assert numbers.items() >= dict(zip(IDS.split(), NUMBERS, strict=True)).items()
+    others = [each.number for each in catalogue.algorithms() if each.family != "rsa"]
+    assert len(set(others)) == len(others)
+
+
+def test_every_entry_has_a_dated_standing_and_the_weak_ones_a_warning():
+    for each in catalogue.algorithms():
+        assert each.standing and each.standing_date and each.source and each.version
+        assert bool(each.warning) == (each.status in ("below-category", "withdrawn"))
+        assert each.iana_number == (each.number < 123)
+    warned = {each.id for each in catalogue.algorithms() if each.warning}
+    assert warned == {"mayo-2", "uov-ip-pkc", "hawk-256", "hawk-512"}
+
+
+def test_sphincs_is_never_called_slh_dsa():
+    for each in catalogue.algorithms():
+        if "SPHINCS" in " ".join(catalogue.scheme_candidates(each.id)):
+            assert "SLH" not in each.model_dump_json()
+
+
+def test_a_pair_adds_sizes_and_keeps_the_weaker_standing():
+    pair = catalogue.find("ECDSA-P256 mayo-2")
+    assert (pair.id, pair.number) == ("ecdsa-p256+mayo-2", None)
+    assert (pair.public_key_bytes, pair.signature_bytes) == (64 + 4912, 64 + 186)
+    assert pair.status == "below-category" and "MAYO-2" in pair.warning
+    assert catalogue.signing_schemes(pair.id, EVERY_SCHEME) == ["13:ecdsa:P-256", "249:oqs:MAYO-2"]
+
+
+def test_a_custom_algorithm_has_sizes_and_nothing_else():
+    custom = catalogue.listing("custom:02928:239", catalogue.runnable_ids(EVERY_SCHEME))
+    assert (custom.id, custom.public_key_bytes, custom.signature_bytes) == (
+        "custom:2928:239",
+        2928,
+        239,
+    )
+    assert custom.number is None and not custom.runnable and "sizes" in custom.reason
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("falcon512", "Did you mean falcon-512?"),
+        ("mayo", "mayo-1 or mayo-2"),
+        ("", "no algorithm"),
+        ("mayo-2+", "no algorithm"),
+        ("mayo-2+mayo-2", "twice"),
+        ("custom:1", "KEYBYTES:SIGBYTES"),
+        ("custom:0:5", "from 1"),
+        ("custom:5:70000", "65,516"),
+        ("custom:-5:7", "KEYBYTES"),
+        ("mayo-1+mayo-2+mayo-3+mayo-5+ed448", "At most 4"),
+    ],
+)
+def test_a_bad_id_is_refused_with_a_remedy(given, expected):
+    with pytest.raises(InputError) as refusal:
+        catalogue.find(given)
+    assert expected in str(refusal.value) and refusal.value.remedy
+
+
+def test_the_first_scheme_that_a_library_has_is_used():
+    openssl_only = [each for each in EVERY_SCHEME if ":oqs:" not in each]
+    slh = "slh-dsa-sha2-128s"
+    assert catalogue.signing_schemes(slh, openssl_only) == ["235:evp:SLH-DSA-SHA2-128s"]
+    assert catalogue.signing_schemes(slh, EVERY_SCHEME) == ["235:oqs:SLH_DSA_PURE_SHA2_128S"]
+    with pytest.raises(InputError, match=r"liboqs 0\.14"):
+        catalogue.signing_schemes("snova-24-5-4", openssl_only)
+
+
+def test_a_remapped_number_displaces_its_usual_owner():
+    numbers = catalogue.parse_numbers(["17=falcon-512", "249=mtl-shake-128s"])
+    schemes = catalogue.validation_schemes(EVERY_SCHEME, numbers)
+    by_number = dict(each.split(":", 1) for each in schemes)
+    assert len(by_number) == len(schemes)
+    assert by_number["17"] == by_number["251"] == "oqs:Falcon-512"
+    assert by_number["249"].startswith("mtl-shake:")
+    assert all(by_number[n].startswith("rsa:") for n in ("5", "7", "8", "10"))
+    assert catalogue.signing_schemes("falcon-512", EVERY_SCHEME, numbers) == ["17:oqs:Falcon-512"]
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["17"],
+        ["0=mayo-2"],
+        ["253=mayo-2"],
+        ["9=custom:1:1"],
+        ["99=rsa-2048"],
+        ["9=mayo-1", "9=mayo-2"],
+    ],
+)
+def test_a_bad_number_is_refused(flags):
+    with pytest.raises(InputError):
+        catalogue.parse_numbers(flags)
+
+
+def test_presets_name_real_algorithms():
+    presets = {each.id: each.algorithms for each in catalogue.presets()}
+    assert presets["everything"] == [each.id for each in catalogue.algorithms()]
+    assert all(set(ids) <= set(presets["everything"]) for ids in presets.values())
+    assert "ml-dsa-44" in presets["standardised"] and "ml-dsa-44" not in presets["fits-udp"]

@@ -1,0 +1,138 @@
+import pytest
+from core_facts import MACHINE, entry, measurement, study
+
+from pqzone.analysis.report import build_report
+from pqzone.errors import InputError
+from pqzone.model.report import Report
+from pqzone.model.study import Failure, StudyData
+from pqzone.model.what_if import WhatIf
+
+
+def with_results(data, change):
+    """`change` maps a result to its measurement, or to None to drop it."""
+    changed = ((each, change(each)) for each in data.results)
+    results = [each.model_copy(update={"measurement": new}) for each, new in changed if new]
+    return data.model_copy(update={"results": results})
+
+
+def notice_kinds(data):
+    return {each.kind for each in build_report(data).notices}
+
+
+def test_ratios_are_to_the_baseline_which_has_ratio_1():
+    report = build_report(study())
+    baseline, falcon = entry(report.cells, "ecdsa-p256"), entry(report.cells, "falcon-512")
+    assert baseline.sign_ratio.model_dump() == {
+        "value": 1,
+        "low": 1,
+        "high": 1,
+        "basis": "measured",
+    }
+    assert falcon.sign_ratio.low < 0.35 / 0.04 < falcon.sign_ratio.high < 9
+    assert (falcon.sign.comparison, falcon.verify.comparison) == ("slower", "faster")
+    assert falcon.sign.dunn_p < 0.001 and len(falcon.sign.rounds) == 16
+    assert (falcon.state, falcon.reason, falcon.signatures) == ("done", None, 2787)
+    assert [(t.metric, t.degrees_of_freedom) for t in report.rank_tests] == [
+        ("sign", 2),
+        ("verify", 2),
+    ]
+    assert report.notices == []
+
+
+def test_the_baseline_can_be_changed_afterwards_to_any_timed_algorithm():
+    data = study(["falcon-512", "hawk-512"])
+    report = build_report(data, WhatIf(baseline="falcon-512"))
+    assert entry(report.cells, "ecdsa-p256").sign_ratio.value == pytest.approx(0.114, rel=0.02)
+    with pytest.raises(InputError, match=r"did not time hawk-512.*ecdsa-p256, falcon-512"):
+        build_report(data, WhatIf(baseline="hawk-512"))
+
+
+def test_pairing_by_round_cancels_a_drift_that_hides_the_difference_in_the_means():
+    def drifting(result):
+        return measurement(result.round * (1.05 if result.algorithm == "mayo-2" else 1), 1)
+
+    cell = entry(build_report(with_results(study(["mayo-2"]), drifting)).cells, "mayo-2")
+    assert (cell.sign_ratio.low, cell.sign_ratio.high) == pytest.approx((1.05, 1.05))
+    assert cell.sign.comparison == "slower" and cell.sign.dunn_p > 0.5
+
+
+def test_what_cannot_be_told_apart_is_inconclusive_and_noise_is_reported():
+    data = study(["mayo-2"], times={}, noise=0.3)
+    timing = entry(build_report(data).cells, "mayo-2").sign
+    assert timing.comparison == "inconclusive" and "quieter machine" in timing.advice
+    assert notice_kinds(data) == {"noisy"}
+    assert notice_kinds(study(rounds=2)) == {"few-rounds"}
+
+
+def test_quick_mode_adds_the_chain_once_and_is_labelled_estimated():
+    data = study(mode="quick", noise=0)
+    cell = entry(build_report(data).cells, "ml-dsa-44")
+    assert (cell.sign_seconds.value, cell.verify_seconds.value) == pytest.approx((1.12, 1.06))
+    assert cell.phases.chain == 1 and cell.sampled_signatures == 500
+    assert {cell.sign_seconds.basis, cell.sign_ratio.basis, cell.sign.basis} == {"estimated"}
+    assert cell.wire_bytes.basis == "computed"
+    assert entry(build_report(data).cells, "falcon-512").wire_bytes.basis == "estimated"
+    no_chain = build_report(data.model_copy(update={"chain_times": [], "finished": False}))
+    assert {each.state for each in no_chain.cells} == {"waiting"}
+
+
+def test_a_size_that_was_really_written_outranks_arithmetic():
+    data = with_results(study(), lambda _: measurement(1, 1, text_bytes=1_800_000, wire_bytes=5))
+    cell = entry(build_report(data).cells, "falcon-512")
+    assert (cell.text_bytes.value, cell.text_bytes.basis) == (1_800_000, "measured")
+    assert cell.text_growth.value == pytest.approx(2)
+
+
+def test_a_size_only_algorithm_has_sizes_and_a_reason_but_no_time():
+    report = build_report(study(["hawk-512"]))
+    cell = entry(report.cells, "hawk-512")
+    assert cell.state == "size-only" and "liboqs" in cell.reason and "Withdrawn" in cell.warning
+    assert cell.sign_seconds is cell.sign_ratio is cell.verify_seconds is None
+    assert cell.wire_bytes.value == 800_000 + 2787 * (35 + 555) + 2 * (15 + 1024)
+    assert entry(report.fit, "hawk-512").total.tcp > 0
+
+
+def test_a_failed_cell_keeps_its_row_and_a_repeated_result_counts_once():
+    data = with_results(study(), lambda r: r.algorithm != "falcon-512" and r.measurement)
+    failure = Failure(algorithm="falcon-512", denial="nsec", cpu_level="native", reason="Crashed.")
+    data = data.model_copy(update={"failures": [failure], "results": data.results * 2})
+    report = build_report(data)
+    cell = entry(report.cells, "falcon-512")
+    assert (cell.state, cell.reason, cell.sign_seconds) == ("failed", "Crashed.", None)
+    assert (report.progress.done, report.progress.failed, report.progress.total) == (32, 16, 48)
+    assert notice_kinds(data) == {"incomplete"}
+
+
+def test_times_from_different_machines_form_no_ratio():
+    other = MACHINE.model_copy(update={"cpu_model": "Another"})
+    data = with_results(
+        study(["mayo-2"]),
+        lambda r: measurement(1, 1, machine=other) if r.algorithm == "mayo-2" else r.measurement,
+    )
+    cell = entry(build_report(data).cells, "mayo-2")
+    assert cell.sign_seconds and cell.sign_ratio is None and "no ratio" in cell.reason
+    assert "mixed-machines" in notice_kinds(data)
+
+
+def test_cpu_levels_are_compared_with_the_highest():
+    report = build_report(study(cpu_levels=["x86-64-v3", "x86-64-v2"]))
+    ratio = entry(report.level_ratios, "falcon-512")
+    assert (ratio.cpu_level, ratio.reference_level) == ("x86-64-v2", "x86-64-v3")
+    assert ratio.sign_ratio.value == pytest.approx(5, rel=0.02)
+    assert {each.cpu_level for each in report.verdicts} == {"x86-64-v3"}
+
+
+@pytest.mark.parametrize("prepared", [False, True])
+@pytest.mark.parametrize("results", [0, 1, 4, 48])
+def test_a_report_can_be_built_and_stored_at_every_moment_of_a_study(prepared, results):
+    data = study(["falcon-512", "mtl-sha2-128s", "sqisign-1"])
+    data = data.model_copy(
+        update={"results": data.results[:results], "finished": False}
+        | ({} if prepared else {"prepared": {}})
+    )
+    report = build_report(data)
+    assert (len(report.cells), len(report.verdicts)) == (4, 4)
+    assert report.progress.done == results and bool(report.fit) == prepared
+    assert all(cell.sign_ratio or cell.reason for cell in report.cells)
+    assert Report.model_validate_json(report.model_dump_json()) == report
+    assert build_report(StudyData.model_validate_json(data.model_dump_json())) == report

@@ -1,0 +1,173 @@
+import csv
+import io
+import re
+
+import pytest
+from core_facts import MACHINE, entry, study, summary
+
+from pqzone import wording
+from pqzone.analysis.report import build_report
+from pqzone.export.markdown import to_markdown
+from pqzone.export.shared import shared_view
+from pqzone.export.table import to_csv
+from pqzone.model.base import Figure
+from pqzone.model.lab import LabResult
+from pqzone.model.report import Report
+from pqzone.model.study import Failure, LabFailure
+
+LAB_DELIVERY = dict.fromkeys(("milliseconds", "min_milliseconds", "max_milliseconds"), 61.0) | {
+    "round_trips": 3,
+    "bytes": 3112,
+    "dns_bytes": 2400,
+    "packets": 14,
+    "response_bytes": 2283,
+    "transport": "tcp",
+    "fallback": None,
+    "validated": False,
+    "validate_milliseconds": 1,
+    "problem": "labsecret. is bogus",
+}
+LAB = LabResult(
+    algorithm="falcon-512",
+    denial="nsec",
+    keys="ksk-zsk",
+    question={"name": "labsecret.", "type": "A", "class": "answer", "chosen": False},
+    rtt_ms=20,
+    bandwidth_mbps=None,
+    udp_size=1232,
+    repeats=3,
+    query_bytes=43,
+    response_bytes=2283,
+    fit="tcp",
+    record_bytes=[16, 730, 18, 730, 16, 730],
+    deliveries={"udp-tcp": LAB_DELIVERY},
+    online=None,
+    machine=MACHINE,
+)
+
+
+def full_report(origin=".", failure="No key for failedsecret."):
+    """Holds a name with "secret" in it wherever a name can get."""
+    warning = {"line": 7, "kind": "out-of-zone", "message": "warnedsecret. was dropped."}
+    data = study(
+        ["falcon-512", "mayo-2", "mtl-sha2-128s", "hawk-512"],
+        zone=summary(origin=origin, warnings=[warning]),
+        rounds=3,
+        lab={"query": "labsecret. A"},
+    )
+    changes = {
+        "results": [each for each in data.results if each.algorithm != "mayo-2"],
+        "failures": [
+            Failure(algorithm="mayo-2", denial="nsec", cpu_level="native", reason=failure)
+        ],
+        "lab_results": [LAB],
+        "lab_failures": [LabFailure(algorithm="mayo-2", reason="No answer for labsecret.")],
+    }
+    return build_report(data.model_copy(update=changes))
+
+
+def test_the_lab_is_set_beside_the_calculation_for_its_own_link():
+    lab = full_report().lab
+    calculated = entry(lab, "falcon-512").calculated["udp-tcp"]
+    assert (calculated.round_trips, calculated.bytes, calculated.milliseconds) == (3, 3112, 60)
+    assert all((each.measured is None) == (each.reason is not None) for each in lab)
+    assert "size-only" in entry(lab, "hawk-512").reason
+
+
+@pytest.mark.parametrize("export", [Report.model_dump_json, to_csv, to_markdown])
+def test_a_shared_report_holds_no_name_below_the_apex(export):
+    report = full_report()
+    assert "secret" in export(report)
+    assert "secret" not in export(shared_view(report))
+
+
+def test_sharing_keeps_every_number_and_verdict():
+    report = full_report()
+    shared = shared_view(report)
+    assert shared.shared and shared.verdicts == report.verdicts
+    assert entry(shared.cells, "hawk-512") == entry(report.cells, "hawk-512")
+    assert entry(shared.cells, "falcon-512") == entry(report.cells, "falcon-512")
+    assert (shared.zone.warnings[0].line, shared.plan.lab.rtt_ms) == (7, 20)
+    assert shared.fit[0].classes["nodata"].histogram == report.fit[0].classes["nodata"].histogram
+
+
+# Free text that reaches a shared report. Before adding to this, see that no name can get into it.
+SAFE_TEXT = """AlgorithmListing Assumptions Check Machine Notice RolloverStage Signed Timing
+    Today TrafficPreset Verdict WhatIf PairTest PlanSummary Rollover.from_algorithm Cell.warning
+    MtlProposal.description ZoneSummary.origin ZoneWarning.kind LabQuestion.type
+    LabDelivery.fallback LabResult.online_reason"""
+WITHHELD_TEXT = """QueryFit Cell.reason ZoneWarning.message LabOptions.query LabQuestion.name
+    LabDelivery.problem LabComparison.reason"""
+
+
+def test_every_text_field_of_a_report_is_known_to_be_safe_or_withheld():
+    def free_text(schema):
+        inner = [*schema.get("anyOf", []), *filter(None, [schema.get("items")])]
+        plain = schema.get("type") == "string" and not {"enum", "const", "format"} & set(schema)
+        return plain or any(map(free_text, inner))
+
+    known = {*SAFE_TEXT.split(), *WITHHELD_TEXT.split(), "Operations.reason"}
+    unknown = [
+        f"{model}.{field}"
+        for model, definition in Report.model_json_schema(mode="serialization")["$defs"].items()
+        for field, schema in definition["properties"].items()
+        if free_text(schema) and field != "algorithm" and not {model, f"{model}.{field}"} & known
+    ]
+    assert unknown == []
+
+
+def test_csv_has_a_row_for_each_cell_with_bases_and_blanks_for_nulls():
+    report = full_report()
+    rows = {row["algorithm"]: row for row in csv.DictReader(io.StringIO(to_csv(report)))}
+    assert list(rows) == report.plan.algorithms
+    falcon, hawk = rows["falcon-512"], rows["hawk-512"]
+    ratio = entry(report.cells, "falcon-512").sign_ratio
+    assert float(falcon["sign_ratio_low"]) == pytest.approx(ratio.low)
+    assert (falcon["sign_ratio_basis"], falcon["referral_secure_tcp"]) == ("measured", "10")
+    assert (hawk["sign_seconds"], hawk["wire_bytes_basis"]) == ("", "computed")
+    assert "Withdrawn" in hawk["warning"] and hawk["verdict"] == "fails"
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "\r=1"])
+def test_csv_text_is_never_a_formula(text):
+    rows = csv.DictReader(io.StringIO(to_csv(full_report(origin=text, failure=text))))
+    row = next(each for each in rows if each["algorithm"] == "mayo-2")
+    assert row["zone"] == row["reason"] == f"'{text}"
+
+
+def test_markdown_keeps_warnings_bases_and_its_tables_whole():
+    text = to_markdown(full_report(origin="<b>|[x](y).", failure="a|b\n# <script>"))
+    assert not re.search(r"(?<!\\)[<\[]", text)
+    assert "**MAYO-2 (below its category): fails.**" in text
+    assert all(word in text for word in ("measured", "computed", "estimated", "Test CPU"))
+    for table in re.findall(r"(?:^\|.*\n)+", text, re.MULTILINE):
+        assert len({len(re.findall(r"(?<!\\)\|", line)) for line in table.splitlines()}) == 1
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [
+        (wording.duration(0.00041), "410 µs"),
+        (wording.duration(41.2), "41 s"),
+        (wording.duration(9.97), "10 s"),
+        (wording.duration(600), "10 min"),
+        (wording.duration(19.6 * 86_400), "20 days"),
+        (wording.size(1232), "1,232 bytes"),
+        (wording.size(999_999), "1.00 MB"),
+        (wording.size(1.4e9), "1.40 GB"),
+        (wording.percent(0.00001), "under 0.1%"),
+        (wording.percent(0.004), "0.4%"),
+        (wording.percent(0.996), "99.6%"),
+        (wording.percent(1), "100%"),
+        (
+            wording.ratio_with_interval(Figure(value=3.21, low=3.04, high=3.49, basis="measured")),
+            "3.2× (3.0–3.5)",
+        ),
+        (
+            wording.ratio_with_interval(Figure(value=1.03, low=1.01, high=1.05, basis="measured")),
+            "1.03× (1.01–1.05)",
+        ),
+    ],
+)
+def test_numbers_are_rounded_to_what_they_support(shown, expected):
+    assert shown == expected
