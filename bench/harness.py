@@ -9,14 +9,16 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from pqzone.samples import SAMPLES, tld_sample
+from pqzone_worker.host import describe
 
 PQZONE = Path(sys.executable).with_name("pqzone")
 SECURE_SHARE = 0.6
-ZONE_HELP = "a built-in zone such as nu, or a number of delegations"
+ZONE_HELP = "a file, a built-in zone such as nu, or a number of delegations"
 
 
 @dataclass(frozen=True)
@@ -85,20 +87,14 @@ def say(message: str) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(row)} |")
+    for row in chain([header, ["---"] * len(header)], rows):
+        print(f"| {' | '.join(row)} |", flush=True)
     print(flush=True)
 
 
 def print_machine() -> None:
     machine = pqzone("speed", "-a", "ecdsa-p256", "--seconds", 0.05, "--json").json()["machine"]
-    print(
-        "{cpu_model}, {threads} threads; {os}; {compiler}; liboqs {liboqs}; {openssl}; ".format(
-            **machine
-        )
-        + time.strftime("%Y-%m-%d.\n"),
-        flush=True,
-    )
+    print(f"{describe(machine)}; {machine['compiler']}; {time.strftime('%Y-%m-%d')}.\n", flush=True)
 
 
 def against(value: float, target: float, *, at_most: bool) -> str:

@@ -1,0 +1,33 @@
+# The wheel's built parts: the engine, the page and the migrations. pyproject.toml adds the Python.
+cmake_minimum_required(VERSION 3.20)
+project(pqzone LANGUAGES C)
+
+# An editable install runs from the checkout, where scripts/setup builds these parts.
+if(SKBUILD_STATE STREQUAL "editable")
+  return()
+endif()
+
+add_subdirectory(native EXCLUDE_FROM_ALL)
+set_target_properties(pqzone-engine PROPERTIES EXCLUDE_FROM_ALL FALSE)
+install(PROGRAMS $<TARGET_FILE:pqzone-engine> DESTINATION pqzone_worker/bin)
+
+install(DIRECTORY migrations DESTINATION pqzone_server PATTERN __pycache__ EXCLUDE)
+
+set(PQZONE_PAGE "" CACHE PATH "A page that is already built, to use in place of running npm")
+if(NOT PQZONE_PAGE)
+  find_program(NPM npm)
+  if(NOT NPM)
+    message(FATAL_ERROR "npm is needed to build the page. Install Node.js 20 or later.")
+  endif()
+  # In a copy, so that the checkout's node_modules is left alone.
+  set(frontend ${CMAKE_BINARY_DIR}/frontend)
+  set(PQZONE_PAGE ${CMAKE_BINARY_DIR}/page)
+  file(COPY frontend DESTINATION ${CMAKE_BINARY_DIR} PATTERN node_modules EXCLUDE)
+  add_custom_target(page ALL
+    COMMAND ${NPM} ci --no-audit --no-fund
+    COMMAND ${NPM} exec --no -- vite build --outDir ${PQZONE_PAGE} --emptyOutDir
+    WORKING_DIRECTORY ${frontend}
+    COMMENT "Building the page"
+    VERBATIM)
+endif()
+install(DIRECTORY ${PQZONE_PAGE}/ DESTINATION pqzone_server/static)

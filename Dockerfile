@@ -1,0 +1,30 @@
+# Each step here also runs outside Docker: see docs/deployment.md.
+
+# Debian 12's OpenSSL has no SLH-DSA.
+FROM mambaorg/micromamba:2 AS openssl
+RUN micromamba create --yes --prefix /tmp/openssl --override-channels -c conda-forge openssl=3.5
+
+FROM node:22-bookworm AS build
+WORKDIR /src
+COPY scripts scripts
+RUN scripts/setup --system build && scripts/build-liboqs
+COPY requirements requirements
+RUN python3 -m venv /opt/pqzone \
+ && /opt/pqzone/bin/pip install --no-cache-dir --require-hashes -r requirements/run.txt
+COPY . .
+RUN /opt/pqzone/bin/pip install --no-cache-dir --no-deps --no-build-isolation .
+
+FROM debian:bookworm-slim
+COPY scripts/setup /tmp/scripts/setup
+RUN /tmp/scripts/setup --system run && rm -rf /tmp/scripts /var/lib/apt/lists/* \
+ && useradd --uid 10001 --create-home pqzone \
+ && install -d -m 700 -o pqzone -g pqzone /var/lib/pqzone /var/cache/pqzone
+COPY --from=build /opt/pqzone /opt/pqzone
+COPY --from=openssl /tmp/openssl/lib/libcrypto.so.3 /opt/pqzone/openssl/lib/
+ENV PATH=/opt/pqzone/bin:$PATH PQZONE_DATA_DIR=/var/lib/pqzone PQZONE_CACHE_DIR=/var/cache/pqzone
+USER 10001
+# Fails the build if the engine, or its SLH-DSA, does not work in this image.
+RUN pqzone speed -a slh-dsa-sha2-128s --seconds 0.01
+EXPOSE 8053
+ENTRYPOINT ["pqzone"]
+CMD ["--help"]

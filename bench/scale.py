@@ -1,0 +1,189 @@
+"""Measures pqzone against its own targets, at a registry's scale."""
+
+import argparse
+import os
+import re
+import secrets
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from harness import (
+    PQZONE,
+    ZONE_HELP,
+    Run,
+    against,
+    pqzone,
+    print_machine,
+    print_table,
+    timed,
+    workspace,
+    zone_file,
+)
+
+MIB = 2**20
+Rows = Iterator[list[str]]
+
+
+def row(what: str, value: float, unit: str, target: float | None, detail: str = "") -> list[str]:
+    shown = f"{value:,.2f}{unit}" + (f" ({detail})" if detail else "")
+    if target is None:
+        return [what, shown, "", ""]
+    return [what, shown, f"{target:g}{unit}", against(value, target, at_most=True)]
+
+
+def cells_of(run: Run) -> dict[str, Any]:
+    return {cell["algorithm"]: cell for cell in run.json()["cells"]}
+
+
+class Bench:
+    def __init__(self, options: argparse.Namespace, folder: Path) -> None:
+        self.options = options
+        self.folder = folder
+
+    def zone(self, name: str) -> Path:
+        return zone_file(name, self.folder)
+
+    def sign(self, zone: str, algorithm: str, out: object) -> Run:
+        return pqzone("sign", self.zone(zone), "-a", algorithm, "--denial", "nsec3", "-o", out)
+
+    def compare(self, zone: str, flags: str) -> Run:
+        return pqzone("compare", self.zone(zone), *flags.split(), "--json", "--yes")
+
+    def overhead(self) -> Rows:
+        """A study's times over the bare library's, which is timed just before and just after."""
+        jobs = {"sign": "signs_per_second", "verify": "verifies_per_second"}
+        targets = {"ecdsa-p256": (1.25, 1.25), "falcon-512": (1.15, None)}
+        for algorithm, limits in targets.items():
+            speed = ["speed", "-a", algorithm, "--seconds", self.options.speed_seconds, "--json"]
+            study = f"-a {algorithm} --baseline {algorithm} --denial nsec3 --mode full --rounds 1"
+            ratios: dict[str, list[float]] = {job: [] for job in jobs}
+            after = pqzone(*speed).json()
+            for _ in range(self.options.rounds):
+                cell = cells_of(self.compare(self.options.zone, study))[algorithm]
+                before, after = after, pqzone(*speed).json()
+                for job, rate in jobs.items():
+                    bare_seconds = cell["signatures"] / ((before[rate] + after[rate]) / 2)
+                    ratios[job].append(cell[f"{job}_seconds"]["value"] / bare_seconds)
+            for (job, seen), limit in zip(ratios.items(), limits, strict=True):
+                what = f"{algorithm}, {job}: a study of `{self.options.zone}` ÷ the bare library"
+                yield row(what, median(seen), "×", limit, f"{min(seen):.2f}–{max(seen):.2f}")
+
+    def growth(self) -> Rows:
+        large = self.options.delegations
+        signed = self.folder / "signed"
+        seconds: dict[str, list[float]] = {"sign": [], "verify": []}
+        for size in (large // 10, large):
+            seconds["sign"].append(self.sign(str(size), "ecdsa-p256", signed).seconds)
+            seconds["verify"].append(pqzone("verify", signed).seconds)
+        signed.unlink()
+        for job, (small, big) in seconds.items():
+            what = f"`pqzone {job}`: {large:,} delegations ÷ {large // 10:,}"
+            yield row(what, big / small, "×", 12, f"{big:.1f} s ÷ {small:.1f} s")
+
+    def memory(self) -> Rows:
+        zone, signed = str(self.options.delegations), self.folder / "signed"
+        text_bytes = self.zone(zone).stat().st_size
+        peaks = {
+            "sign": self.sign(zone, "ecdsa-p256", signed).peak_rss_bytes,
+            "verify": pqzone("verify", signed).peak_rss_bytes,
+            "compare": self.compare(zone, "--denial nsec3 --rounds 2").peak_rss_bytes,
+        }
+        signed.unlink()
+        for command, peak in peaks.items():
+            what = f"`pqzone {command}`, {int(zone):,} delegations: peak memory ÷ the unsigned text"
+            yield row(what, peak / text_bytes, "×", 1.5, f"{peak / MIB:,.0f} MiB")
+        extra = self.sign(zone, "ml-dsa-44", os.devnull).peak_rss_bytes - peaks["sign"]
+        yield row("`pqzone sign`: ML-DSA-44's peak memory less ECDSA's", extra / MIB, " MiB", 64)
+
+    def registry(self) -> Rows:
+        flags = "--denial nsec,nsec3,nsec3-optout --cpu-level x86-64-v2,x86-64-v3 --mode quick"
+        run = self.compare(
+            self.options.registry_zone, f"{flags} --rounds {self.options.study_rounds}"
+        )
+        plan = run.json()["plan"]
+        what = f"`{self.options.registry_zone}`, {plan['measurement_count']} quick measurements"
+        detail = (
+            f"{plan['expected_seconds']['value'] / 60:.1f} min expected; "
+            f"peak {run.peak_rss_bytes / MIB:,.0f} MiB"
+        )
+        yield row(f"{what}, from the text file", run.seconds / 60, " min", 10, detail)
+
+    def upload(self) -> Rows:
+        zone = self.zone(self.options.root_zone)
+        with service(self.folder) as flags:
+            run = pqzone("compare", zone, *flags, "--json")
+        what = f"the default study of `{zone.name}`, from upload to report"
+        yield row(what, run.seconds, " s", 30, f"{run.json()['plan']['mode']} mode")
+
+    def help(self) -> Rows:
+        seconds = median(timed(PQZONE, "--help").seconds for _ in range(11))
+        yield row("`pqzone --help`", seconds, " s", 0.3)
+
+    def quick(self) -> Rows:
+        """How far quick mode's ratios to ECDSA are from full mode's."""
+        zone, rounds = self.options.zone, self.options.rounds
+        full = cells_of(self.compare(zone, f"--mode full --rounds {rounds}"))
+        quick = cells_of(self.compare(zone, f"--mode quick --rounds {self.options.study_rounds}"))
+        for algorithm in list(full)[1:]:
+            for job in ("sign", "verify"):
+                ours, truth = (each[algorithm][f"{job}_ratio"]["value"] for each in (quick, full))
+                what = f"{algorithm}, {job} ratio on `{zone}`: quick mode against full"
+                off = abs(ours / truth - 1) * 100
+                yield row(what, off, "%", 5, f"{ours:.3g}× against {truth:.3g}×")
+
+
+ROWS: dict[str, Callable[[Bench], Rows]] = {
+    "help": Bench.help,
+    "upload": Bench.upload,
+    "overhead": Bench.overhead,
+    "quick": Bench.quick,
+    "growth": Bench.growth,
+    "memory": Bench.memory,
+    "registry": Bench.registry,
+}
+
+
+@contextmanager
+def service(folder: Path) -> Iterator[list[str]]:
+    """A fresh `pqzone up`, and the flags that reach it."""
+    token = secrets.token_hex(24)
+    environment = os.environ | {"PQZONE_ADMIN_TOKEN": token, "PQZONE_LOG_LEVEL": "warning"}
+    environment["PQZONE_CACHE_DIR"] = str(folder / "cache")
+    command = [str(PQZONE), "up", "--data", str(folder / "data"), "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as up:
+        try:
+            links = (re.match(r"Sign in: (http://[^/]+)", line) for line in up.stdout or [])
+            link = next(filter(None, links), None) or sys.exit("`pqzone up` did not start.")
+            yield ["--server", link[1], "--token", token]
+        finally:
+            up.terminate()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", help=f"any of {', '.join(ROWS)}; default: all")
+    parser.add_argument("--zone", default="nu", help=f"for overhead and quick: {ZONE_HELP}")
+    parser.add_argument("--registry-zone", default="nl", help="for registry")
+    parser.add_argument("--root-zone", default="root-like", help="for upload")
+    parser.add_argument("--delegations", type=int, default=1_000_000, help="for growth and memory")
+    parser.add_argument("--rounds", type=int, default=3, help="over the whole zone")
+    parser.add_argument("--study-rounds", type=int, default=16, help="of quick mode")
+    parser.add_argument("--speed-seconds", type=float, default=2)
+    parser.add_argument("--threads", type=int, default=2)
+    options = parser.parse_args()
+    if unknown := set(options.rows) - set(ROWS):
+        parser.error(f"no such row: {', '.join(unknown)}")
+    with workspace(options.threads) as folder:
+        print_machine()
+        bench = Bench(options, folder)
+        rows = (each for name in options.rows or ROWS for each in ROWS[name](bench))
+        print_table(["", "measured", "at most", ""], rows)
+
+
+if __name__ == "__main__":
+    main()
