@@ -1,0 +1,46 @@
+import type { Algorithm } from "../api/types";
+import { count } from "../format/numbers";
+import { Tag, type Tone } from "../ui/Tag";
+import { Aside } from "../ui/Text";
+
+const STATUSES: Record<Algorithm["status"], [label: string, tone: Tone]> = {
+  classical: ["classical", "neutral"],
+  standardised: ["standardised", "good"],
+  selected: ["selected by NIST", "info"],
+  candidate: ["candidate", "info"],
+  experimental: ["experimental", "caution"],
+  superseded: ["superseded", "caution"],
+  unconfirmed: ["unconfirmed", "caution"],
+  "below-category": ["below its category", "bad"],
+  withdrawn: ["withdrawn", "bad"],
+};
+
+type Props = { algorithm: Algorithm };
+
+export function StatusTag({ algorithm }: Props) {
+  const [label, tone] = STATUSES[algorithm.status];
+  return (
+    <Tag tone={tone} title={algorithm.standing}>
+      {label}
+    </Tag>
+  );
+}
+
+export function Standing({ algorithm }: Props) {
+  const { standing, standing_date, source, version } = algorithm;
+  return (
+    <>
+      <StatusTag algorithm={algorithm} /> {standing}
+      <Aside>
+        Version: {version}. Source: {source}
+        {standing_date && `, checked ${standing_date}`}.
+      </Aside>
+    </>
+  );
+}
+
+/** What to know about a signature's length beyond the one number. */
+export function signatureNote({ mtl, variable_length: range }: Algorithm): string | null {
+  if (mtl) return "on SOA and DNSKEY only";
+  return range && `padded; ${count(range.low_bytes)}–${count(range.high_bytes)} seen`;
+}

@@ -1,0 +1,52 @@
+import { useComputedColorScheme } from "@mantine/core";
+import { useElementSize } from "@mantine/hooks";
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useLayoutEffect, useRef } from "react";
+import { usePrinting } from "../shell/printing";
+import { Note } from "../ui/Note";
+import classes from "./chart.module.css";
+import { DARK, type Draw, LIGHT, themed } from "./layout";
+import { CONFIG, loadPlotly } from "./plotly";
+
+const NARROW_BELOW_PX = 440;
+/** Fits inside the margins of both A4 and Letter. */
+const PRINT_WIDTH_PX = 660;
+
+export function Plot({ draw, label }: { draw: Draw; label: string }) {
+  const { data: plotly, isError } = useQuery({
+    queryKey: ["plotly"],
+    queryFn: loadPlotly,
+    staleTime: "static",
+    structuralSharing: false,
+  });
+  const frame = useElementSize<HTMLDivElement>();
+  const target = useRef<HTMLDivElement>(null);
+  const dark = useComputedColorScheme("light", { getInitialValueInEffect: false }) === "dark";
+  const printing = usePrinting();
+
+  const width = printing ? PRINT_WIDTH_PX : Math.floor(frame.width);
+  const canvas = { ...(dark && !printing ? DARK : LIGHT), narrow: width < NARROW_BELOW_PX };
+  const { data, layout } = draw(canvas);
+  // As text, so that a what-if redraws only the charts that it changes.
+  const figure = JSON.stringify({ data, layout: { ...themed(layout, canvas), width } });
+
+  useLayoutEffect(() => {
+    if (!plotly || !target.current || width === 0) return;
+    const wanted = JSON.parse(figure);
+    void plotly.react(target.current, wanted.data, wanted.layout, CONFIG);
+  }, [plotly, figure, width]);
+
+  useEffect(() => {
+    const element = target.current;
+    return () => void (element && plotly?.purge(element));
+  }, [plotly]);
+
+  if (isError) {
+    return <Note tone="caution">The chart could not be loaded. Its numbers are in the table.</Note>;
+  }
+  return (
+    <div ref={frame.ref} className={classes.frame} role="img" aria-label={`Chart: ${label}`}>
+      <div ref={target} aria-hidden style={{ height: layout.height }} />
+    </div>
+  );
+}

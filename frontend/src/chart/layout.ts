@@ -1,0 +1,164 @@
+import type { Data, Layout, LayoutAxis, Shape } from "plotly.js";
+import { algorithmStyle } from "./algorithmStyle";
+
+/** What a chart needs to know about where it is drawn. */
+export type Canvas = { text: string; rule: string; grid: string; paper: string; narrow: boolean };
+export type Drawing = { data: Data[]; layout: Partial<Layout> & { height: number } };
+export type Draw = (canvas: Canvas) => Drawing;
+
+export const LIGHT = { text: "#17202b", rule: "#556173", grid: "#e6eaf0", paper: "#ffffff" };
+export const DARK = { text: "#e4e9f0", rule: "#a3aebd", grid: "#2b3441", paper: "#181e27" };
+
+/** Plotly reads HTML tags in its labels, links among them. This keeps text as text. */
+export function literal(text: string): string {
+  return text
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;")
+    .replaceAll("%{", "%&#123;");
+}
+
+export function lines(...texts: string[]): string {
+  return texts.filter(Boolean).map(literal).join("<br>");
+}
+
+/** A label broken at spaces into lines of about `width` characters. */
+export function wrapped(text: string, width: number): string {
+  const rows: string[] = [];
+  for (const word of text.split(" ")) {
+    const last = rows.at(-1);
+    if (last !== undefined && last.length + word.length < width) {
+      rows[rows.length - 1] = `${last} ${word}`;
+    } else rows.push(word);
+  }
+  return lines(...rows);
+}
+
+/** Lays a drawing's own layout over the look that every chart shares. */
+export function themed(layout: Partial<Layout>, canvas: Canvas): Partial<Layout> {
+  const axis: Partial<LayoutAxis> = {
+    automargin: true,
+    gridcolor: canvas.grid,
+    linecolor: canvas.grid,
+    zeroline: false,
+    title: { standoff: 10, font: { size: 12, color: canvas.rule } },
+    // A finger on a chart has to scroll the page.
+    fixedrange: canvas.narrow,
+  };
+  const shared: Partial<Layout> = {
+    font: { family: "Inter Variable, system-ui, sans-serif", size: 12, color: canvas.text },
+    paper_bgcolor: canvas.paper,
+    plot_bgcolor: canvas.paper,
+    hovermode: "closest",
+    hoverlabel: {
+      align: "left",
+      bgcolor: canvas.paper,
+      bordercolor: canvas.rule,
+      font: { color: canvas.text },
+    },
+    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", traceorder: "normal" },
+    xaxis: axis,
+    yaxis: axis,
+  };
+  return {
+    template: { layout: shared },
+    showlegend: false,
+    dragmode: canvas.narrow ? false : "zoom",
+    ...layout,
+    margin: { l: 8, r: 20, t: 12, b: 8, ...layout.margin },
+  };
+}
+
+export function algorithmMarker(id: string, canvas: Canvas, size = 11) {
+  return { ...algorithmStyle(id), size, line: { color: canvas.text, width: 0.75 } };
+}
+
+const rowLabel = (label: string, canvas: Canvas) => wrapped(label, canvas.narrow ? 18 : 28);
+
+/** A y axis with a row for each label, the first on top. Traces give a row's number as y. */
+export function rowAxis(labels: readonly string[], canvas: Canvas): Partial<LayoutAxis> {
+  return {
+    tickvals: labels.map((_, row) => row),
+    ticktext: labels.map((label) => rowLabel(label, canvas)),
+    range: [labels.length - 0.5, -0.5],
+    showgrid: false,
+    fixedrange: true,
+    ticks: "outside",
+    ticklen: 6,
+    tickcolor: canvas.paper,
+  };
+}
+
+/** A chart's height, with rows tall enough for the longest label. */
+export function rowsHeight(labels: readonly string[], canvas: Canvas, leastRowPx = 36): number {
+  const tallest = Math.max(...labels.map((label) => rowLabel(label, canvas).split("<br>").length));
+  return 76 + labels.length * Math.max(leastRowPx, tallest * 14 + 4);
+}
+
+/** Round values from `low` to `high` for a log axis: as fine a series as `most` ticks allow. */
+export function logTicks(low: number, high: number, most: number): number[] {
+  const first = Math.floor(Math.log10(low));
+  const decades = Array.from(
+    { length: Math.ceil(Math.log10(high)) - first + 1 },
+    (_, i) => first + i,
+  );
+  const series = [[1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1, 3], [1]].map((steps) =>
+    decades
+      .flatMap((decade) => steps.map((step) => Number(`${step}e${decade}`)))
+      .filter((tick) => tick >= low && tick <= high),
+  );
+  const coarsest = series.at(-1) ?? [];
+  return (
+    series.find((ticks) => ticks.length <= most) ??
+    coarsest.filter((_, i) => i % Math.ceil(coarsest.length / most) === 0)
+  );
+}
+
+/** A log axis around the values, with ticks in the page's own units. */
+export function logAxis(
+  title: string,
+  values: readonly number[],
+  format: (value: number) => string,
+  canvas: Canvas,
+): Partial<LayoutAxis> {
+  const positive = values.filter((value) => value > 0);
+  const [least, most] = positive.length ? [Math.min(...positive), Math.max(...positive)] : [1, 10];
+  const room = Math.max(1.3, (most / least) ** 0.06);
+  const ticks = logTicks(least / room, most * room, canvas.narrow ? 4 : 7);
+  return {
+    type: "log",
+    title: { text: wrapped(`${title} (log scale)`, canvas.narrow ? 32 : 60) },
+    range: [Math.log10(least / room), Math.log10(most * room)],
+    tickvals: ticks,
+    ticktext: ticks.map((tick) => literal(format(tick))),
+    tickangle: 0,
+  };
+}
+
+/** A dashed line across the whole plot, at a value of one axis. */
+export function rule(axis: "x" | "y", at: number, canvas: Canvas): Partial<Shape> {
+  const span =
+    axis === "x"
+      ? { x0: at, x1: at, yref: "paper" as const, y0: 0, y1: 1 }
+      : { y0: at, y1: at, xref: "paper" as const, x0: 0, x1: 1 };
+  return { type: "line", line: { color: canvas.rule, width: 1, dash: "dash" }, ...span };
+}
+
+/** A legend, and a height that has room for it: beside the plot, or on a phone above it. */
+export function withLegend(labels: readonly string[], plotPx: number, canvas: Canvas) {
+  const legendPx = labels.length * 20;
+  const beside = { orientation: "v", x: 1.02, y: 1, yanchor: "top" } as const;
+  const above = {
+    orientation: "v",
+    x: 0,
+    xref: "container",
+    y: 1,
+    yref: "container",
+    yanchor: "top",
+  } as const;
+  return {
+    showlegend: true,
+    legend: { ...(canvas.narrow ? above : beside), maxheight: legendPx + 40, font: { size: 11 } },
+    height: canvas.narrow ? plotPx + legendPx : Math.max(plotPx, legendPx + 90),
+  };
+}

@@ -1,0 +1,155 @@
+import type { Data } from "plotly.js";
+import type { Schemas } from "../../api/types";
+import { Chart } from "../../chart/Chart";
+import {
+  algorithmMarker,
+  type Draw,
+  lines,
+  literal,
+  logAxis,
+  withLegend,
+} from "../../chart/layout";
+import { count, exactBytes, percent } from "../../format/numbers";
+import { CLASSES, entries } from "../../format/words";
+import { Choice } from "../../ui/Choice";
+import { DataTable } from "../../ui/DataTable";
+import { Facts } from "../../ui/Text";
+import { ALGORITHM_COLUMN, basesOf, NoResults, Section } from "../parts";
+import { type Scope, useDisplay, useScope } from "../scope";
+
+type SignatureBudget = Schemas["SignatureBudget"];
+type Weight = "share" | "traffic_share";
+
+const LIMITS = { all_bytes: "All fit", p99_bytes: "99% fit", p95_bytes: "95% fit" } as const;
+/** Below any real signature, and where the log axis starts. */
+const SMALLEST_BYTES = 40;
+
+const upTo = (limit: number | null) =>
+  limit === null ? "at no size" : `up to ${exactBytes(limit)}`;
+
+export function Budget() {
+  const { report, denial } = useScope();
+  const budget = report.budgets.find((each) => each.denial === denial);
+  return (
+    <Section
+      id="budget"
+      lead="How large a signature this zone can afford before responses need TCP, whatever algorithm comes next."
+      assumptions="budget"
+    >
+      {budget ? <Curve budget={budget} /> : <NoResults />}
+    </Section>
+  );
+}
+
+function Curve({ budget }: { budget: SignatureBudget }) {
+  const scope = useScope();
+  const of = useDisplay("budget", { responses: "Responses", queries: "Queries" });
+  const weight = of.value === "responses" ? "share" : "traffic_share";
+  const marks = scope.within(budget.marks);
+  const classes = entries(CLASSES).flatMap(([name, label]) => {
+    const limits = budget.classes[name];
+    return limits ? { label, ...limits } : [];
+  });
+  return (
+    <>
+      <Facts
+        facts={Object.fromEntries(
+          entries(LIMITS).map(([field, label]) => [label, upTo(budget[field])]),
+        )}
+      />
+      <Choice label="Count" {...of} />
+      <Chart
+        title={`Share of ${of.value} that fit UDP, by signature size`}
+        reading={`The line falls wherever a group of responses stops fitting, and each algorithm is marked at its own size. ${
+          weight === "share"
+            ? "Every response in the zone counts once."
+            : "Responses are weighted by the traffic mix."
+        }`}
+        bases={weight === "share" ? basesOf([budget, ...marks]) : ["estimated"]}
+        draw={drawCurve(budget, weight, scope)}
+      >
+        <DataTable
+          label="Algorithms against the budget"
+          rows={marks}
+          columns={[
+            ALGORITHM_COLUMN,
+            { title: "Signature", cell: (mark) => exactBytes(mark.signature_bytes) },
+            {
+              title: "Responses that fit",
+              cell: (mark) => `${percent(mark.share)}, ${mark.basis}`,
+            },
+            {
+              title: "Queries that fit",
+              unit: "estimated",
+              cell: (mark) => percent(mark.traffic_share),
+            },
+          ]}
+        />
+        <DataTable
+          label="Budget by class"
+          rows={classes}
+          columns={[
+            { title: "Class", cell: (row) => row.label },
+            ...entries(LIMITS).map(([field, title]) => ({
+              title,
+              unit: budget.basis,
+              cell: (row: Schemas["BudgetLimits"]) => upTo(row[field]),
+            })),
+          ]}
+        />
+      </Chart>
+    </>
+  );
+}
+
+function drawCurve(budget: SignatureBudget, weight: Weight, { within, chartLabel }: Scope): Draw {
+  return (canvas) => {
+    const marks = within(budget.marks);
+    const sizes = [...budget.curve, ...marks].map((point) => point.signature_bytes);
+    const end = Math.max(...sizes, budget.udp_size) * 2;
+    const steps = budget.curve.map((point) => [Math.max(point.signature_bytes, 1), point[weight]]);
+    // A point's share holds from just above the point before it; past the last, nothing fits.
+    const points = [[1, steps[0]?.[1] ?? 0], ...steps, [end, 0]] as [number, number][];
+    const curve: Data = {
+      type: "scatter",
+      mode: "lines",
+      x: points.map(([size]) => size),
+      y: points.map(([, share]) => share),
+      line: { shape: "vh", color: canvas.rule, width: 2 },
+      fill: "tozeroy",
+      fillcolor: `${canvas.rule}22`,
+      showlegend: false,
+      hovertext: points.map(([size, share]) =>
+        lines(`At ${exactBytes(size)}, ${percent(share)} fit`),
+      ),
+      hoverinfo: "text",
+    };
+    const dots = marks.map(
+      (mark): Data => ({
+        type: "scatter",
+        mode: "markers",
+        name: literal(chartLabel(mark.algorithm)),
+        x: [mark.signature_bytes],
+        y: [mark[weight]],
+        marker: algorithmMarker(mark.algorithm, canvas, 13),
+        hovertext: [
+          lines(
+            chartLabel(mark.algorithm),
+            `${exactBytes(mark.signature_bytes)}: ${percent(mark[weight])} fit`,
+          ),
+        ],
+        hoverinfo: "text",
+      }),
+    );
+    const labels = marks.map((mark) => chartLabel(mark.algorithm));
+    const extent = [SMALLEST_BYTES, budget.udp_size, ...marks.map((mark) => mark.signature_bytes)];
+    return {
+      data: [curve, ...dots],
+      layout: {
+        ...withLegend(labels, 320, canvas),
+        xaxis: logAxis("Signature, bytes", extent, count, canvas),
+        yaxis: { range: [-0.05, 1.05], tickformat: ".0%", dtick: 0.25 },
+      },
+    };
+  };
+}

@@ -1,0 +1,164 @@
+import { Checkbox, Group, NativeSelect, Stack } from "@mantine/core";
+import type { Cell, Figure, Schemas } from "../../api/types";
+import { bytes, count, percent, SECONDS, TIMES, withInterval } from "../../format/numbers";
+import { keys } from "../../format/words";
+import { type Column, DataTable } from "../../ui/DataTable";
+import { Disclosure } from "../../ui/Disclosure";
+import { Aside } from "../../ui/Text";
+import { MISSING, Named, Section } from "../parts";
+import { type Scope, useScope } from "../scope";
+import { CELL_STATES, type Metric } from "./timing";
+import { OUTCOMES, OutcomeTag } from "./Verdicts";
+
+type Row = Cell & { verdict: Schemas["Verdict"] | undefined; tcpShare: Figure | undefined };
+
+export function Comparison() {
+  const scope = useScope();
+  const { report, within, view, change, label, baseline } = scope;
+  const rows = within(report.cells).map((cell): Row => {
+    const own = ({ algorithm }: { algorithm: string }) => algorithm === cell.algorithm;
+    const tcpShare = within(report.traffic).find(own)?.tcp_share;
+    return { ...cell, verdict: within(report.verdicts).find(own), tcpShare };
+  });
+  return (
+    <Section
+      id="comparison"
+      lead={`Times are multiples of ${label(baseline)}'s, with 95% intervals; lower is faster. Growth is over the unsigned zone.`}
+    >
+      <DataTable
+        label="Algorithms side by side"
+        rows={rows}
+        rowKey={(row) => row.algorithm}
+        sorting={{ by: view.sort, onChange: (sort) => change({ sort }) }}
+        columns={columns(scope)}
+      />
+      <Disclosure summary="Choose the baseline and the algorithms shown">
+        <Selection />
+      </Disclosure>
+    </Section>
+  );
+}
+
+function columns({ algorithm, label }: Scope): Column<Row>[] {
+  const sizeColumn = (
+    title: string,
+    field: "signature_bytes" | "public_key_bytes",
+  ): Column<Row> => ({
+    title,
+    unit: "bytes",
+    sort: { id: field, key: (row) => algorithm(row.algorithm)?.[field] },
+    cell: (row) => {
+      const entry = algorithm(row.algorithm);
+      const note = entry?.mtl ? "full form" : entry?.variable_length && "padded";
+      return (
+        <>
+          {entry ? count(entry[field]) : MISSING}
+          {field === "signature_bytes" && note && <Aside>{note}</Aside>}
+        </>
+      );
+    },
+  });
+  return [
+    {
+      title: "Algorithm",
+      sort: { id: "name", key: (row) => label(row.algorithm) },
+      cell: (row) => <Named id={row.algorithm} />,
+    },
+    {
+      title: "Verdict",
+      kind: "word",
+      sort: {
+        id: "verdict",
+        key: ({ verdict }) => verdict && keys(OUTCOMES).indexOf(verdict.outcome),
+      },
+      cell: ({ verdict }) => (verdict ? <OutcomeTag verdict={verdict} /> : MISSING),
+    },
+    timeColumn("Signing", "sign"),
+    timeColumn("Validation", "verify"),
+    {
+      title: "Zone growth",
+      unit: "as text",
+      sort: { id: "size", key: (row) => row.text_bytes?.value },
+      cell: ({ text_growth, text_bytes }) =>
+        text_growth && text_bytes ? (
+          <>
+            <strong>{withInterval(text_growth, TIMES).value}</strong>
+            <Aside>
+              {bytes(text_bytes.value)}, {text_bytes.basis}
+            </Aside>
+          </>
+        ) : (
+          MISSING
+        ),
+    },
+    {
+      title: "Over TCP",
+      unit: "of queries",
+      sort: { id: "tcp", key: (row) => row.tcpShare?.value },
+      cell: ({ tcpShare }) =>
+        tcpShare ? (
+          <>
+            <strong>{percent(tcpShare.value)}</strong>
+            <Aside>{tcpShare.basis}</Aside>
+          </>
+        ) : (
+          MISSING
+        ),
+    },
+    sizeColumn("Signature", "signature_bytes"),
+    sizeColumn("Key", "public_key_bytes"),
+  ];
+}
+
+function timeColumn(title: string, metric: Metric): Column<Row> {
+  return {
+    title,
+    unit: "whole zone",
+    sort: { id: metric, key: (row) => row[`${metric}_seconds`]?.value },
+    cell: (row) => {
+      const [ratio, time] = [row[`${metric}_ratio`], row[`${metric}_seconds`]];
+      if (!time) return <Aside>{CELL_STATES[row.state]}</Aside>;
+      const shown = ratio && withInterval(ratio, TIMES);
+      return (
+        <>
+          <strong>{shown?.value ?? MISSING}</strong>
+          {shown?.interval && <Aside inline> ({shown.interval})</Aside>}
+          <Aside>
+            {withInterval(time, SECONDS).value}, {time.basis}
+          </Aside>
+          {row[metric]?.comparison === "inconclusive" && <Aside>inconclusive</Aside>}
+        </>
+      );
+    },
+  };
+}
+
+function Selection() {
+  const { report, algorithms, baseline, change, label } = useScope();
+  const all = report.plan.algorithms;
+  const timed = all.filter((id) => !report.plan.size_only.includes(id));
+  return (
+    <Stack gap="md" className="screen-only">
+      <NativeSelect
+        label="Baseline"
+        size="xs"
+        maw="16rem"
+        value={baseline}
+        data={timed.map((id) => ({ value: id, label: label(id) }))}
+        onChange={(event) => change({ baseline: event.currentTarget.value })}
+      />
+      <Checkbox.Group
+        label="Algorithms shown"
+        size="xs"
+        value={algorithms.map(({ id }) => id)}
+        onChange={(ids) => change({ algorithms: ids.length < all.length ? ids.join() : undefined })}
+      >
+        <Group mt="xs" align="flex-start">
+          {all.map((id) => (
+            <Checkbox key={id} value={id} label={<Named id={id} />} />
+          ))}
+        </Group>
+      </Checkbox.Group>
+    </Stack>
+  );
+}

@@ -1,0 +1,180 @@
+import { Text } from "@mantine/core";
+import type { ResponseClass, Schemas } from "../../api/types";
+import { Chart } from "../../chart/Chart";
+import { count, exactBytes } from "../../format/numbers";
+import { CLASSES, entries, FITS, keys } from "../../format/words";
+import { Choice } from "../../ui/Choice";
+import { type Column, DataTable } from "../../ui/DataTable";
+import { Disclosure } from "../../ui/Disclosure";
+import { Aside } from "../../ui/Text";
+import { ALGORITHM_COLUMN, basesOf, FitTag, MISSING, Named, NoResults, Section } from "../parts";
+import { type Scope, useDisplay, useScope } from "../scope";
+import { drawFit, drawSizes, type FitRow } from "./fitCharts";
+
+type Row = FitRow & { today?: true };
+
+/** The classes that the zone has, with their labels. */
+export function classesOf({ report }: Scope): Record<ResponseClass, string> {
+  const present = entries(CLASSES).filter(([name]) => report.fit[0]?.classes[name]?.count);
+  return Object.fromEntries(present) as Record<ResponseClass, string>;
+}
+
+const NAME_COLUMN: Column<Row> = {
+  title: "Algorithm",
+  cell: (row) => (row.today ? row.label : <Named id={row.algorithm} />),
+};
+
+export function Fit() {
+  const scope = useScope();
+  const { report, within, chartLabel } = scope;
+  const { today, what_if } = report;
+  const fits = within(report.fit);
+  const rows: Row[] = fits.map((fit) => ({ ...fit, label: chartLabel(fit.algorithm) }));
+  if (today && today.source !== "assumed") {
+    rows.unshift({ ...today, label: `Today: ${today.label}`, today: true });
+  }
+  const classes = keys(classesOf(scope));
+  return (
+    <Section
+      id="fit"
+      lead={`Every response that the zone can give, against a UDP limit of ${count(what_if.udp_size)} bytes. A whole response fits as it is, and a trimmed one without its optional records. One that needs TCP is truncated and asked for again. An unsendable one is over 65,535 bytes, too large even for TCP.`}
+      assumptions="fit"
+    >
+      {fits.length === 0 ? (
+        <NoResults />
+      ) : (
+        <>
+          <Chart
+            title="Fit by class of response"
+            reading="Each bar is all the responses of one class. The dark part, with its percentage, does not fit UDP."
+            bases={basesOf(fits)}
+            draw={drawFit(rows, classes)}
+          >
+            <DataTable
+              label="Fit by class of response"
+              rows={rows}
+              columns={[NAME_COLUMN, ...classes.map((name) => countsColumn(name, rows))]}
+            />
+          </Chart>
+          <Sizes rows={rows} />
+        </>
+      )}
+    </Section>
+  );
+}
+
+function countsColumn(name: ResponseClass, rows: readonly Row[]): Column<Row> {
+  return {
+    title: CLASSES[name],
+    cell: ({ classes }) => {
+      const fit = classes[name];
+      if (!fit) return MISSING;
+      const mixed = basesOf(rows.map((row) => row.classes[name])).length > 1;
+      return (
+        <>
+          {entries(FITS)
+            .filter(([kind]) => fit[kind] > 0)
+            .map(([kind]) => (
+              <div key={kind}>
+                {count(fit[kind])} {kind === "tcp" ? "TCP" : kind}
+              </div>
+            ))}
+          {mixed && <Aside>{fit.basis}</Aside>}
+        </>
+      );
+    },
+  };
+}
+
+const SIZE_FIELDS = {
+  min_bytes: "Smallest",
+  median_bytes: "Median",
+  p95_bytes: "95th percentile",
+  max_bytes: "Largest",
+  max_required_bytes: "Largest required part",
+} satisfies Partial<Record<keyof Schemas["ClassFit"], string>>;
+
+function Sizes({ rows }: { rows: readonly Row[] }) {
+  const scope = useScope();
+  const chosen = useDisplay("class", classesOf(scope));
+  const name = chosen.value;
+  const title = `Response sizes: ${CLASSES[name]}`;
+  const size = (value: number | null | undefined) => (value ? exactBytes(value) : MISSING);
+  return (
+    <>
+      <Choice label="Class" {...chosen} />
+      <Chart
+        title={title}
+        reading="Larger dots hold more responses. Those right of the dashed line are over the UDP limit, and are trimmed or go to TCP."
+        bases={basesOf(rows.map((row) => row.classes[name]))}
+        draw={drawSizes(rows, name, scope.report.what_if.udp_size)}
+      >
+        <DataTable
+          label={title}
+          rows={rows}
+          columns={[
+            NAME_COLUMN,
+            ...entries(SIZE_FIELDS).map(([field, title]) => ({
+              title,
+              cell: (row: Row) => size(row.classes[name]?.[field]),
+            })),
+            { title: "Basis", kind: "word", cell: (row) => row.classes[name]?.basis },
+          ]}
+        />
+      </Chart>
+      <Disclosure summary={`Names with the largest responses: ${CLASSES[name]}`}>
+        <Largest name={name} />
+      </Disclosure>
+    </>
+  );
+}
+
+function Largest({ name }: { name: ResponseClass }) {
+  const { report, within } = useScope();
+  if (report.shared) {
+    return <Text size="sm">A shared report holds no name from inside the zone.</Text>;
+  }
+  const rows = within(report.fit).flatMap(({ algorithm, classes }) =>
+    (classes[name]?.largest ?? []).map((query) => ({ algorithm, ...query })),
+  );
+  return (
+    <>
+      <Text size="sm" c="dimmed">
+        To see one for yourself, start <code>pqzone lab serve</code> on this zone with that
+        algorithm and denial, then run the command.
+      </Text>
+      <DataTable
+        label="Largest responses"
+        rows={rows}
+        columns={[
+          ALGORITHM_COLUMN,
+          {
+            title: "Question",
+            kind: "prose",
+            cell: (row) => (
+              <>
+                <code>
+                  {row.name} {row.type}
+                </code>
+                <Aside>
+                  <code>{row.dig}</code>
+                </Aside>
+              </>
+            ),
+          },
+          {
+            title: "Size",
+            cell: (row) => (
+              <>
+                {exactBytes(row.bytes)}
+                <Aside>{row.basis}</Aside>
+              </>
+            ),
+          },
+          { title: "Required", cell: (row) => exactBytes(row.required_bytes) },
+          { title: "Fit", kind: "word", cell: (row) => <FitTag fit={row.fit} /> },
+        ]}
+      />
+    </>
+  );
+}

@@ -1,0 +1,236 @@
+import { Group, NativeSelect } from "@mantine/core";
+import type { Data } from "plotly.js";
+import type { Schemas } from "../../api/types";
+import { Chart } from "../../chart/Chart";
+import {
+  algorithmMarker,
+  type Draw,
+  lines,
+  literal,
+  logAxis,
+  rule,
+  withLegend,
+  wrapped,
+} from "../../chart/layout";
+import { bytes, count, exactBytes, percent } from "../../format/numbers";
+import { entries, KEYS } from "../../format/words";
+import { Choice } from "../../ui/Choice";
+import { type Column, DataTable } from "../../ui/DataTable";
+import { Disclosure } from "../../ui/Disclosure";
+import { Tag } from "../../ui/Tag";
+import { Aside, Bullets } from "../../ui/Text";
+import { Controls, NumberWhatIf, SwitchWhatIf } from "../controls";
+import { ALGORITHM_COLUMN, basesOf, MISSING, NoResults, Section } from "../parts";
+import { type Scope, useDisplay, useScope } from "../scope";
+import { WHAT_IFS } from "../whatIfs";
+
+type Rollover = Schemas["Rollover"];
+type Stage = Schemas["RolloverStage"];
+
+const KINDS: Record<Rollover["kind"], string> = {
+  algorithm: "Algorithm",
+  zsk: "ZSK",
+  ksk: "KSK",
+  csk: "CSK",
+};
+
+const MEASURES = { dnskey: "DNSKEY response", tcp: "Queries over TCP", size: "Zone size" };
+type Measure = keyof typeof MEASURES;
+
+const PLOTTED: Record<Measure, { of: (stage: Stage) => number; format: (of: number) => string }> = {
+  dnskey: {
+    of: (stage) => stage.apex.find(({ type }) => type === "DNSKEY")?.bytes ?? 0,
+    format: exactBytes,
+  },
+  tcp: { of: (stage) => stage.tcp_share, format: percent },
+  size: { of: (stage) => stage.text_bytes, format: bytes },
+};
+
+/** What zones are signed with today; a study's own algorithms are offered too. */
+const CLASSICAL = {
+  "rsa-1280": "RSA-1280",
+  "rsa-2048": "RSA-2048",
+  "rsa-4096": "RSA-4096",
+  "ecdsa-p256": "ECDSA P-256",
+  "ecdsa-p384": "ECDSA P-384",
+  ed25519: "Ed25519",
+  ed448: "Ed448",
+};
+
+export function Rollovers() {
+  const { report, within } = useScope();
+  const rollovers = within(report.rollovers);
+  return (
+    <Section
+      id="rollovers"
+      lead="While keys change, the zone carries more keys or more signatures than usual. These are the stages of RFC 6781."
+      assumptions="rollovers"
+    >
+      <RolloverControls />
+      {rollovers.length ? <Stages all={rollovers} /> : <NoResults />}
+    </Section>
+  );
+}
+
+function RolloverControls() {
+  const { report, view, change } = useScope();
+  const { today, what_if } = report;
+  const choices = {
+    ...CLASSICAL,
+    ...(today && { [today.algorithm]: today.label }),
+    ...Object.fromEntries(report.algorithms.map(({ id, label }) => [id, label])),
+  };
+  const layout = view.rollover_keys ?? what_if.rollover_keys ?? undefined;
+  return (
+    <Controls label="Rollover settings">
+      <NativeSelect
+        size="xs"
+        label={WHAT_IFS.current_algorithm}
+        value={view.current_algorithm ?? today?.algorithm}
+        data={entries(choices).map(([value, label]) => ({ value, label }))}
+        onChange={(event) => change({ current_algorithm: event.currentTarget.value })}
+      />
+      <NativeSelect
+        size="xs"
+        label={WHAT_IFS.rollover_keys}
+        value={layout}
+        data={entries(KEYS).map(([value, label]) => ({ value, label }))}
+        onChange={(event) => change({ rollover_keys: event.currentTarget.value })}
+      />
+      <NumberWhatIf name="standby_ksks" />
+      <NumberWhatIf name="standby_zsks" />
+      <SwitchWhatIf name="cds" />
+    </Controls>
+  );
+}
+
+function Stages({ all }: { all: readonly Rollover[] }) {
+  const scope = useScope();
+  const offered = entries(KINDS).filter(([kind]) => all.some((each) => each.kind === kind));
+  const kind = useDisplay("rollover", Object.fromEntries(offered) as typeof KINDS);
+  const measure = useDisplay("stage_metric", MEASURES);
+  const rollovers = all.filter((each) => each.kind === kind.value);
+  const rows = rollovers.flatMap(({ algorithm, stages, worst_stage }) =>
+    stages.map((stage, place) => ({ ...stage, algorithm, worst: place === worst_stage })),
+  );
+  const from = kind.value === "algorithm" ? ` from ${scope.report.today?.label}` : "";
+  const title = `${KINDS[kind.value]} rollover${from}: ${MEASURES[measure.value]}`;
+  const limit = measure.value === "dnskey" ? " Above the dashed line it needs TCP." : "";
+  return (
+    <>
+      <Group gap="lg" className="screen-only">
+        <Choice label="Rollover" {...kind} />
+        <Choice label="Show" {...measure} />
+      </Group>
+      <Chart
+        title={title}
+        reading={`Each line follows one algorithm through the stages; its large marker is its worst stage.${limit}`}
+        bases={measure.value === "tcp" ? ["estimated"] : basesOf(rows)}
+        draw={drawStages(rollovers, measure.value, scope)}
+      >
+        <DataTable label="Rollover stages" rows={rows} columns={stageColumns(rows[0])} />
+      </Chart>
+      <Disclosure summary="What happens in each stage" printed>
+        <Bullets
+          items={rollovers[0]?.stages.map((each) => `${each.name}: ${each.description}`) ?? []}
+        />
+      </Disclosure>
+    </>
+  );
+}
+
+type StageRow = Stage & { algorithm: string; worst: boolean };
+
+function stageColumns(first: Stage | undefined): Column<StageRow>[] {
+  const apex = (first?.apex ?? []).map(({ type }) => ({
+    title: type,
+    cell: (row: StageRow) => {
+      const response = row.apex.find((each) => each.type === type);
+      if (!response) return MISSING;
+      return (
+        <>
+          {exactBytes(response.bytes)}
+          <Aside>{response.fit === "tcp" ? "TCP" : response.fit}</Aside>
+        </>
+      );
+    },
+  }));
+  return [
+    ALGORITHM_COLUMN,
+    {
+      title: "Stage",
+      kind: "word",
+      cell: (row) => (
+        <>
+          {row.name} {row.worst && <Tag tone="caution">worst</Tag>}
+          <Aside>
+            {row.dnskeys} in DNSKEY, {row.basis}
+          </Aside>
+        </>
+      ),
+    },
+    ...apex,
+    {
+      title: "Responses",
+      unit: "that need TCP",
+      cell: ({ responses }) => (
+        <>
+          {count(responses.tcp)}
+          {responses.unsendable > 0 && <Aside>+ {count(responses.unsendable)} unsendable</Aside>}
+        </>
+      ),
+    },
+    { title: "Over TCP", unit: "estimated", cell: (row) => percent(row.tcp_share) },
+    { title: "Zone", unit: "as text", cell: (row) => bytes(row.text_bytes) },
+  ];
+}
+
+function drawStages(rollovers: readonly Rollover[], measure: Measure, scope: Scope): Draw {
+  return (canvas) => {
+    const { of, format } = PLOTTED[measure];
+    const limit = measure === "dnskey" ? [scope.report.what_if.udp_size] : [];
+    const data = rollovers.map(({ algorithm, stages, worst_stage }): Data => {
+      const marker = algorithmMarker(algorithm, canvas);
+      const label = scope.chartLabel(algorithm);
+      return {
+        type: "scatter",
+        mode: "lines+markers",
+        name: literal(label),
+        x: stages.map((_, place) => place),
+        y: stages.map(of),
+        line: { color: marker.color, width: 2 },
+        marker: {
+          ...marker,
+          opacity: 1,
+          size: stages.map((_, at) => (at === worst_stage ? 15 : 8)),
+        },
+        hovertext: stages.map((stage) => lines(label, `${stage.name}: ${format(of(stage))}`)),
+        hoverinfo: "text",
+      };
+    });
+    const names = rollovers[0]?.stages.map((stage) => stage.name) ?? [];
+    const values = [...rollovers.flatMap(({ stages }) => stages.map(of)), ...limit];
+    return {
+      data,
+      layout: {
+        ...withLegend(
+          rollovers.map(({ algorithm }) => scope.chartLabel(algorithm)),
+          340,
+          canvas,
+        ),
+        xaxis: {
+          tickvals: names.map((_, place) => place),
+          ticktext: names.map((name) => wrapped(name, canvas.narrow ? 30 : 10)),
+          tickangle: canvas.narrow ? -45 : 0,
+          range: [-0.4, names.length - 0.6],
+          showgrid: false,
+        },
+        yaxis:
+          measure === "tcp"
+            ? { range: [-0.05, 1.05], tickformat: ".0%", dtick: 0.25 }
+            : logAxis(MEASURES[measure], values, format, canvas),
+        shapes: limit.map((at) => rule("y", at, canvas)),
+      },
+    };
+  };
+}

@@ -1,0 +1,89 @@
+import { Chart } from "../../chart/Chart";
+import { type BarRow, barRows, linearAxis } from "../../chart/rows";
+import { BYTES, bytes, count, TIMES, withInterval } from "../../format/numbers";
+import { Choice } from "../../ui/Choice";
+import { DataTable } from "../../ui/DataTable";
+import {
+  ALGORITHM_COLUMN,
+  basesOf,
+  describe,
+  figureColumn,
+  MISSING,
+  NoResults,
+  Section,
+} from "../parts";
+import { useDisplay, useScope } from "../scope";
+
+export function Size() {
+  const { report, within, chartLabel } = useScope();
+  const { zone, today } = report;
+  const form = useDisplay("size", { text: "Text", wire: "Wire" });
+  const field = `${form.value}_bytes` as const;
+  const cells = within(report.cells);
+  const reference = (label: string, value: number): BarRow => ({
+    algorithm: null,
+    label,
+    value,
+    text: bytes(value),
+  });
+  const rows = [
+    reference("Unsigned", zone[field]),
+    ...(today && today.source !== "assumed"
+      ? [reference(`Today: ${today.label}`, today[field].value)]
+      : []),
+    ...cells.map((cell): BarRow => {
+      const [size, growth] = [cell[field], cell[`${form.value}_growth`]];
+      const row = { algorithm: cell.algorithm, label: chartLabel(cell.algorithm) };
+      if (!size || !growth) return { ...row, value: null, text: "no result" };
+      const text = withInterval(growth, TIMES).value;
+      return { ...row, value: size.value, text, detail: describe(size, BYTES) };
+    }),
+  ];
+  const most = Math.max(...rows.map((row) => row.value ?? 0));
+  const use =
+    form.value === "text"
+      ? "The zone file, one record a line."
+      : "The records in uncompressed wire form, close to what a transfer carries.";
+  return (
+    <Section id="size" assumptions="sizes">
+      <Choice label="Form" {...form} />
+      {cells.some((cell) => cell[field]) ? (
+        <Chart
+          title={`Signed zone in ${form.value} form`}
+          reading={`${use} Each algorithm's bar is labelled with its multiple of the unsigned zone.`}
+          bases={basesOf(cells.map((cell) => cell[field]))}
+          draw={(canvas) => barRows(rows, linearAxis("Size", most, bytes, canvas), canvas)}
+        >
+          <DataTable
+            label="Zone size"
+            rows={cells}
+            columns={[
+              ALGORITHM_COLUMN,
+              {
+                title: "Signatures",
+                unit: "computed",
+                cell: ({ signatures }) => (signatures === null ? MISSING : count(signatures)),
+              },
+              figureColumn("Text", cells, (cell) => cell.text_bytes, BYTES),
+              figureColumn(
+                `÷ ${bytes(zone.text_bytes)} unsigned`,
+                cells,
+                (cell) => cell.text_growth,
+                TIMES,
+              ),
+              figureColumn("Wire", cells, (cell) => cell.wire_bytes, BYTES),
+              figureColumn(
+                `÷ ${bytes(zone.wire_bytes)} unsigned`,
+                cells,
+                (cell) => cell.wire_growth,
+                TIMES,
+              ),
+            ]}
+          />
+        </Chart>
+      ) : (
+        <NoResults />
+      )}
+    </Section>
+  );
+}

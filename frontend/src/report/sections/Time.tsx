@@ -1,0 +1,207 @@
+import { Group, Switch } from "@mantine/core";
+import type { Cell, Schemas } from "../../api/types";
+import { Chart } from "../../chart/Chart";
+import { count, pValue, SECONDS, seconds, TIMES } from "../../format/numbers";
+import { DENIALS, keys } from "../../format/words";
+import { Choice } from "../../ui/Choice";
+import { type Column, DataTable } from "../../ui/DataTable";
+import { Disclosure } from "../../ui/Disclosure";
+import { Note } from "../../ui/Note";
+import { Aside, Bullets } from "../../ui/Text";
+import {
+  ALGORITHM_COLUMN,
+  basesOf,
+  figureColumn,
+  MISSING,
+  NoResults,
+  reasonColumn,
+  Section,
+} from "../parts";
+import { useDisplay, useScope } from "../scope";
+import { describeMachine } from "./Machine";
+import { CELL_STATES, drawIntervals, METRICS, type Metric } from "./timing";
+
+const WORK: Record<Metric, string> = {
+  sign: "Building the denial chain, signing every RRset and writing the zone as text.",
+  verify: "Checking every signature and the denial chain, as before publication.",
+};
+
+export function Time() {
+  const { report, view, change, within, algorithms, label, baseline } = useScope();
+  const metric = useDisplay("metric", { ratio: `× ${label(baseline)}`, seconds: "Seconds" });
+  const breadth = useDisplay("cells", { chosen: "The chosen", all: "All" });
+  const several = report.plan.denials.length * report.plan.cpu_levels.length > 1;
+  const every = several && breadth.value === "all";
+  const cells = every
+    ? algorithms.flatMap(({ id }) => report.cells.filter((cell) => cell.algorithm === id))
+    : within(report.cells);
+  const machine = report.machines[cells.find((cell) => cell.machine !== null)?.machine ?? 0];
+  const missing = cells.filter((cell) => cell.reason && cell.state !== "waiting");
+  return (
+    <Section id="time" lead={machine && describeMachine(machine, report)} assumptions="timing">
+      <Group gap="lg" className="screen-only">
+        <Choice label="Show" {...metric} />
+        {several && <Choice label="Denials and levels" {...breadth} />}
+        <Switch
+          size="xs"
+          label="Each round"
+          checked={view.rounds === "true"}
+          onChange={(event) => change({ rounds: event.currentTarget.checked ? "true" : undefined })}
+        />
+      </Group>
+      {cells.some((cell) => cell.sign) ? (
+        keys(METRICS).map((each) => (
+          <TimeChart key={each} metric={each} cells={cells} unit={metric.value} every={every} />
+        ))
+      ) : (
+        <NoResults />
+      )}
+      {missing.length > 0 && (
+        <Note title="Why some times are missing">
+          <Bullets items={missing.map((cell) => `${label(cell.algorithm)}: ${cell.reason}`)} />
+        </Note>
+      )}
+      {keys(METRICS).map((each) => (
+        <LevelChart key={each} metric={each} />
+      ))}
+    </Section>
+  );
+}
+
+type ChartProps = { metric: Metric; cells: Cell[]; unit: "ratio" | "seconds"; every: boolean };
+
+function TimeChart({ metric, cells, unit, every }: ChartProps) {
+  const { report, view, label, chartLabel, baseline } = useScope();
+  const { denials, cpu_levels } = report.plan;
+  const where = (cell: Cell) =>
+    [denials.length > 1 && DENIALS[cell.denial], cpu_levels.length > 1 && cell.cpu_level]
+      .filter(Boolean)
+      .join(", ");
+  const withRounds = view.rounds === "true";
+  const rows = cells.map((cell) => {
+    const figure = cell[`${metric}_${unit}`];
+    const timing = cell[metric];
+    const doubt = unit === "ratio" && timing?.comparison === "inconclusive" ? "inconclusive" : "";
+    return {
+      algorithm: cell.algorithm,
+      label: chartLabel(cell.algorithm) + (every ? `, ${where(cell)}` : ""),
+      figure,
+      note: figure ? doubt : CELL_STATES[cell.state],
+      rounds: (withRounds && timing ? timing.rounds : []).flatMap((each) => {
+        const value = each[unit];
+        return value === null ? [] : { round: each.round, value };
+      }),
+    };
+  });
+  const reading =
+    unit === "ratio"
+      ? `Marks left of the dashed line are faster than ${label(baseline)}; a 95% interval that crosses it is inconclusive.`
+      : "Each mark is the mean of the rounds with its 95% interval; further left is faster.";
+  const setting: Column<Cell> | false = every && { title: "Under", kind: "word", cell: where };
+  return (
+    <Chart
+      title={`${METRICS[metric]} time`}
+      reading={`${WORK[metric]} ${reading}${withRounds ? " Small dots are single rounds." : ""}`}
+      bases={basesOf(rows.map((row) => row.figure))}
+      draw={
+        unit === "ratio"
+          ? drawIntervals(rows, `Time ÷ ${label(baseline)}'s`, TIMES)
+          : drawIntervals(rows, "Time for the whole zone", SECONDS)
+      }
+    >
+      <DataTable
+        label={`${METRICS[metric]} time`}
+        rows={cells}
+        columns={[ALGORITHM_COLUMN, setting, ...timeColumns(metric, cells), reasonColumn(cells)]}
+      />
+      {withRounds && <RoundsTable metric={metric} cells={cells} setting={setting} />}
+    </Chart>
+  );
+}
+
+function timeColumns(metric: Metric, cells: readonly Cell[]): Column<Cell>[] {
+  const timing = (show: (of: Schemas["Timing"]) => React.ReactNode) => (cell: Cell) => {
+    const found = cell[metric];
+    return found ? show(found) : MISSING;
+  };
+  return [
+    figureColumn("Ratio", cells, (cell) => cell[`${metric}_ratio`], TIMES),
+    figureColumn("Time", cells, (cell) => cell[`${metric}_seconds`], SECONDS),
+    {
+      title: "Standard error",
+      cell: timing(({ standard_error_seconds: error }) =>
+        error === null ? MISSING : `± ${seconds(error)}`,
+      ),
+    },
+    { title: "Rounds", cell: (cell) => count(cell.rounds) },
+    {
+      title: "Dunn's p",
+      cell: timing(({ dunn_p }) => (dunn_p === null ? MISSING : pValue(dunn_p))),
+    },
+    {
+      title: "Against the baseline",
+      kind: cells.some((cell) => cell[metric]?.advice) ? "prose" : "word",
+      cell: timing(({ comparison, advice }) => (
+        <>
+          {comparison}
+          <Aside>{advice}</Aside>
+        </>
+      )),
+    },
+  ];
+}
+
+type RoundsProps = { metric: Metric; cells: Cell[]; setting: Column<Cell> | false };
+
+function RoundsTable({ metric, cells, setting }: RoundsProps) {
+  const listed = (cell: Cell) =>
+    cell[metric]?.rounds.map((each) => seconds(each.seconds)).join(", ") ?? MISSING;
+  return (
+    <Disclosure summary="Each round's time" printed>
+      <DataTable
+        label={`${METRICS[metric]} time in each round`}
+        rows={cells}
+        columns={[ALGORITHM_COLUMN, setting, { title: "In order", kind: "prose", cell: listed }]}
+      />
+    </Disclosure>
+  );
+}
+
+function LevelChart({ metric }: { metric: Metric }) {
+  const { report, denial, algorithms, chartLabel } = useScope();
+  const ratios = algorithms.flatMap(({ id }) =>
+    report.level_ratios.filter(
+      (each) =>
+        each.algorithm === id && each.denial === denial && each.cpu_level !== each.reference_level,
+    ),
+  );
+  const reference = ratios[0]?.reference_level;
+  if (!reference) return null;
+  const rows = ratios.map((each) => ({
+    algorithm: each.algorithm,
+    label: `${chartLabel(each.algorithm)} at ${each.cpu_level}`,
+    figure: each[`${metric}_ratio`],
+    note: each[`${metric}_comparison`] === "inconclusive" ? "inconclusive" : "",
+    rounds: [],
+  }));
+  const title = `${METRICS[metric]} on an older CPU`;
+  return (
+    <Chart
+      title={title}
+      reading={`How many times longer the same algorithm takes than at ${reference}; x86-64-v2 has no AVX2. Marks far to the right depend on a recent CPU.`}
+      bases={basesOf(rows.map((row) => row.figure))}
+      draw={drawIntervals(rows, `Time ÷ its own at ${reference}`, TIMES)}
+    >
+      <DataTable
+        label={title}
+        rows={ratios}
+        columns={[
+          ALGORITHM_COLUMN,
+          { title: "CPU level", kind: "word", cell: (each) => each.cpu_level },
+          figureColumn(`Over ${reference}`, ratios, (each) => each[`${metric}_ratio`], TIMES),
+          { title: "Comparison", kind: "word", cell: (each) => each[`${metric}_comparison`] },
+        ]}
+      />
+    </Chart>
+  );
+}

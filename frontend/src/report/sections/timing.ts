@@ -1,0 +1,105 @@
+import type { Data } from "plotly.js";
+import type { Cell, Figure } from "../../api/types";
+import { algorithmStyle } from "../../chart/algorithmStyle";
+import {
+  algorithmMarker,
+  type Draw,
+  lines,
+  literal,
+  logAxis,
+  rowAxis,
+  rowsHeight,
+  rule,
+} from "../../chart/layout";
+import { rowNote } from "../../chart/rows";
+import { type Scale, scaled, TIMES, withInterval } from "../../format/numbers";
+import { describe } from "../parts";
+
+export type Metric = "sign" | "verify";
+
+export const METRICS: Record<Metric, string> = { sign: "Signing", verify: "Validation" };
+
+/** Why a cell has no time, in a word or two. */
+export const CELL_STATES: Record<Cell["state"], string> = {
+  waiting: "not measured",
+  partial: "no paired round yet",
+  done: "no paired round",
+  failed: "failed",
+  "size-only": "size-only",
+};
+
+export type IntervalRow = {
+  algorithm: string;
+  label: string;
+  figure: Figure | null;
+  /** Follows the value, or stands alone where there is none. */
+  note: string;
+  rounds: readonly { round: number; value: number }[];
+};
+
+const ROUND_OFFSET = 0.28;
+
+/** A mark with its interval for each row. Ratios get a rule at 1, and half is as far as double. */
+export function drawIntervals(rows: readonly IntervalRow[], title: string, scale: Scale): Draw {
+  return (canvas) => {
+    const labels = rows.map((row) => row.label);
+    const extent = rows.flatMap(({ figure, rounds }) => [
+      ...[figure?.low, figure?.value, figure?.high].flatMap((end) => end ?? []),
+      ...rounds.map(({ value }) => value),
+    ]);
+    const ratio = scale === TIMES;
+    const xaxis = logAxis(title, ratio ? [...extent, 1] : extent, (x) => scaled(x, scale), canvas);
+    const [left, right] = xaxis.range as [number, number];
+    const traces = rows.flatMap(({ algorithm, label, figure, note, rounds }, row): Data[] => {
+      if (!figure) return [];
+      const { value, low, high } = figure;
+      // A label near either edge runs inwards.
+      const across = (Math.log10(value) - left) / (right - left);
+      const side = across < 0.2 ? "right" : across > 0.8 ? "left" : "center";
+      const mark: Data = {
+        type: "scatter",
+        mode: "text+markers",
+        x: [value],
+        y: [row],
+        marker: algorithmMarker(algorithm, canvas),
+        error_x: {
+          type: "data",
+          symmetric: false,
+          array: [(high ?? value) - value],
+          arrayminus: [value - (low ?? value)],
+          color: canvas.rule,
+          thickness: 1.5,
+          width: 4,
+        },
+        text: [literal([withInterval(figure, scale).value, note].filter(Boolean).join(", "))],
+        textposition: `top ${side}`,
+        textfont: { size: 11 },
+        cliponaxis: false,
+        hovertext: [lines(label, describe(figure, scale), note)],
+        hoverinfo: "text",
+      };
+      const dots: Data = {
+        type: "scatter",
+        mode: "markers",
+        x: rounds.map((each) => each.value),
+        y: rounds.map(() => row + ROUND_OFFSET),
+        marker: { color: algorithmStyle(algorithm).color, size: 5, opacity: 0.7 },
+        hovertext: rounds.map((each) => lines(`Round ${each.round}`, scaled(each.value, scale))),
+        hoverinfo: "text",
+      };
+      return rounds.length ? [dots, mark] : [mark];
+    });
+    return {
+      data: traces,
+      layout: {
+        xaxis,
+        yaxis: rowAxis(labels, canvas),
+        height: rowsHeight(labels, canvas, 44),
+        shapes: ratio ? [{ ...rule("x", 1, canvas), layer: "below" }] : [],
+        annotations: rows.flatMap((each, row) =>
+          each.figure ? [] : rowNote(row, each.note, canvas),
+        ),
+      },
+    };
+  };
+}

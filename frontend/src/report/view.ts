@@ -1,0 +1,47 @@
+import type { WhatIf } from "../api/types";
+import type { Search } from "../shell/search";
+import { WHAT_IFS } from "./whatIfs";
+
+/** What the reader chose to look at. Unlike a what-if, none of these changes a number. */
+const DISPLAY = [
+  "algorithms",
+  "sort",
+  "metric",
+  "rounds",
+  "cells",
+  "size",
+  "class",
+  "budget",
+  "rollover",
+  "stage_metric",
+  "response",
+  "online_metric",
+] as const;
+
+export type DisplayName = (typeof DISPLAY)[number];
+export type View = { [Name in keyof WhatIf | DisplayName]?: string };
+
+function pick(search: Search, names: readonly string[]): View {
+  return Object.fromEntries(Object.entries(search).filter(([n, v]) => v && names.includes(n)));
+}
+
+/** The parts of a URL's query that belong to a report. Only these go into a share link. */
+export function viewOf(search: Search): View {
+  return pick(search, [...Object.keys(WHAT_IFS), ...DISPLAY]);
+}
+
+/** The parts of a view that the API computes with. */
+export function whatIfsOf(view: View): View {
+  return pick(view, Object.keys(WHAT_IFS));
+}
+
+export function withoutWhatIfs(view: View): View {
+  return pick(view, DISPLAY);
+}
+
+/** The ids that a view shows. One that names none of the study's shows them all. */
+export function shownIds(view: View, all: readonly string[]): readonly string[] {
+  const wanted = view.algorithms?.split(",") ?? [];
+  const shown = all.filter((id) => wanted.includes(id));
+  return shown.length ? shown : all;
+}

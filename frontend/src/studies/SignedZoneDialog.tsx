@@ -1,0 +1,90 @@
+import { Button, Modal, NativeSelect, Stack, Text } from "@mantine/core";
+import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, result } from "../api/client";
+import { isActive } from "../api/queries";
+import { ofStudy } from "../api/studies";
+import { bytes, roughSeconds } from "../format/numbers";
+import { DENIALS } from "../format/words";
+import type { Scope } from "../report/scope";
+import { Failure } from "../ui/Failure";
+import { Meter, shareOf } from "../ui/Meter";
+import { Note } from "../ui/Note";
+
+type Props = { studyId: string; scope: Scope; opened: boolean; onClose: () => void };
+
+export function SignedZoneDialog({ studyId, scope, opened, onClose }: Props) {
+  const { report, denial, cpuLevel, chartLabel } = scope;
+  const cells = report.cells.filter(
+    (cell) => cell.denial === denial && cell.cpu_level === cpuLevel && cell.state !== "size-only",
+  );
+  const [algorithm, setAlgorithm] = useState(scope.baseline);
+  const cell = cells.find((each) => each.algorithm === algorithm);
+  const request = useMutation({
+    mutationFn: () =>
+      result(
+        api.POST("/api/v1/studies/{study_id}/exports", {
+          ...ofStudy(studyId),
+          body: { algorithm, denial },
+        }),
+      ),
+  });
+  const params = request.data && { path: { export_id: request.data.id } };
+  const { data: job, error } = useQuery({
+    queryKey: ["export", params],
+    queryFn: params ? () => result(api.GET("/api/v1/exports/{export_id}", { params })) : skipToken,
+    initialData: request.data,
+    refetchInterval: ({ state }) => Boolean(state.data && isActive(state.data)) && 700,
+  });
+  const stop = useMutation({
+    mutationFn: async () => params && result(api.DELETE("/api/v1/exports/{export_id}", { params })),
+    onSuccess: request.reset,
+  });
+  const working = job && isActive(job);
+  const cost = [
+    cell?.text_bytes && `about ${bytes(cell.text_bytes.value)}`,
+    cell?.sign_seconds && `about ${roughSeconds(cell.sign_seconds.value)} to sign`,
+  ].filter(Boolean);
+  return (
+    <Modal opened={opened} onClose={onClose} title="The signed zone">
+      <Stack>
+        <Text size="sm">
+          A worker signs the whole zone with keys that are then thrown away. Use it to test servers
+          and tools, and never publish it.
+        </Text>
+        <NativeSelect
+          label="Algorithm"
+          description={[DENIALS[denial], ...cost].join(", ")}
+          disabled={working}
+          value={algorithm}
+          data={cells.map((each) => ({ value: each.algorithm, label: chartLabel(each.algorithm) }))}
+          onChange={(event) => {
+            setAlgorithm(event.currentTarget.value);
+            request.reset();
+          }}
+        />
+        <Failure error={request.error ?? error ?? stop.error} />
+        {job?.state === "failed" && <Note tone="bad">{job.reason}</Note>}
+        {working ? (
+          <>
+            <Meter
+              label={job.state === "queued" ? "Waiting for a worker" : "Signing"}
+              share={shareOf(job.activity)}
+            />
+            <Button variant="default" onClick={() => stop.mutate()}>
+              Stop
+            </Button>
+          </>
+        ) : job?.state === "done" && job.denial === denial ? (
+          <Button component="a" href={`/api/v1/exports/${job.id}/file`} download>
+            Download, {bytes(job.size_bytes ?? 0)}
+          </Button>
+        ) : (
+          <Button loading={request.isPending} onClick={() => request.mutate()}>
+            Sign it
+          </Button>
+        )}
+      </Stack>
+    </Modal>
+  );
+}
