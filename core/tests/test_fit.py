@@ -69,6 +69,12 @@ def test_only_exact_sizes_are_called_computed():
     assert fit("falcon-512").basis == "estimated"
     classes = fit("custom:32:9000").classes
     assert (classes["answer"].basis, classes["nodata"].basis) == ("computed", "estimated")
+    assert fit("custom:32:9000", tailored=True).basis == "computed"
+
+
+def test_an_answer_for_rrsig_has_the_dnskey_s_signature_but_no_keys():
+    rows = [shape("answer", ". RRSIG", [rrsig(), rrsig()]) | {"dnskey": True, "keys_omitted": True}]
+    assert fit("ecdsa-p256", rows).classes["answer"].max_bytes == 28 + 2 * (30 + 64)
 
 
 def test_the_distribution_counts_every_response():

@@ -60,6 +60,7 @@ def test_key_rollovers_grow_only_the_dnskey_response():
     assert dnskey_sizes(zsk) == [rest, rest + KEY, rest + KEY, rest]
     assert dnskey_sizes(ksk) == [rest, rest + KEY + RRSIG, rest + KEY + RRSIG, rest]
     assert ksk.stages[ksk.worst_stage].name == "new DNSKEY"
+    assert ksk.stages[1].wire_bytes - ksk.stages[0].wire_bytes == KEY + RRSIG
     assert zsk.stages[1].wire_bytes - zsk.stages[0].wire_bytes == KEY
     assert [(r.type, r.bytes) for r in zsk.stages[1].apex[1:]] == [("SOA", 799), ("NS", 1507)]
 

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -40,6 +40,8 @@ class Responses:
     udp_size: int
     cookies: bool
     approximate: bool
+    tailored: bool = False
+    """The shapes were built for these very signature lengths, so are exact at any size."""
 
     @classmethod
     def of(cls, table: ShapeTable, keyset: KeySet, udp_size: int, cookies: bool) -> "Responses":
@@ -55,7 +57,7 @@ class Responses:
     def basis(self, largest_bytes: int | None = None) -> Basis:
         if largest_bytes is None:
             largest_bytes = int(self.sizes.whole.max(initial=0))
-        exact = not self.approximate and largest_bytes <= POINTER_REACH_BYTES
+        exact = not self.approximate and (self.tailored or largest_bytes <= POINTER_REACH_BYTES)
         return "computed" if exact else "estimated"
 
     def counts(self, rows: Ints | slice = slice(None)) -> FitCounts:
@@ -92,7 +94,8 @@ class Responses:
     def by_size(self, name: ResponseClass) -> Ints:
         """The rows of a class, smallest response first."""
         rows = self.table.rows_of[name]
-        return rows[np.argsort(self.sizes.whole[rows], kind="stable")]
+        # Sorting distinct keys is as repeatable as a stable sort, and several times faster.
+        return np.sort(self.sizes.whole[rows] << 32 | rows) & 0xFFFFFFFF
 
     def row_at(self, sorted_rows: Ints, percentile: int) -> int:
         """The row that holds the nearest-rank percentile of the responses."""
@@ -155,11 +158,12 @@ def zone_fit(
     udp_size: int = DEFAULT_UDP_SIZE,
     cookies: bool = False,
     zone_signatures: int,
+    tailored: bool = False,
 ) -> ZoneFit:
     """Every response of a zone. `zone_signatures` is the tally's count; it sizes MTL's ladder."""
     table = ShapeTable(shapes, shapes.keys, zone_signatures)
     responses = Responses.of(table, KeySet.of(algorithm_id, shapes.keys), udp_size, cookies)
-    return responses.summary(algorithm_id, shapes.denial)
+    return replace(responses, tailored=tailored).summary(algorithm_id, shapes.denial)
 
 
 def query_fits(
@@ -171,10 +175,12 @@ def query_fits(
     udp_size: int = DEFAULT_UDP_SIZE,
     cookies: bool = False,
     zone_signatures: int,
+    tailored: bool = False,
 ) -> list[QueryFit]:
     """The response to each (name, type), whose shapes are in the same order."""
     table = ShapeTable(shapes, keys, zone_signatures)
     responses = Responses.of(table, KeySet.of(algorithm_id, keys), udp_size, cookies)
+    responses = replace(responses, tailored=tailored)
     rows = range(len(shapes.shapes))
     return [responses.query(row, Question(*q)) for row, q in zip(rows, questions, strict=True)]
 

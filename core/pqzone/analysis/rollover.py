@@ -52,7 +52,7 @@ def _stage(scenario: Scenario, step: Step) -> RolloverStage:
     responses, size = scenario.responses(step.keyset), keyset_size(scenario.prepared, step.keyset)
     cds = scenario.what_if.cds
     text, wire = _cds_size(scenario.prepared.tally, step.keyset) if cds else (0, 0)
-    exact = responses.basis() == size.wire.basis == "computed" and not cds
+    exact_size = size.text.basis == "computed" and not cds
     return RolloverStage(
         name=step.name,
         description=step.description,
@@ -70,7 +70,9 @@ def _stage(scenario: Scenario, step: Step) -> RolloverStage:
         tcp_share=scenario.tcp_share(responses),
         text_bytes=round(size.text.value + text),
         wire_bytes=round(size.wire.value + wire),
-        basis="computed" if exact else "estimated",
+        # CDS and CDNSKEY would lengthen the apex's type bitmap, which the shapes leave out.
+        basis="estimated" if cds else responses.basis(),
+        size_basis="computed" if exact_size else "estimated",
     )
 
 

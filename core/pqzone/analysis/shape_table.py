@@ -48,6 +48,7 @@ class ShapeTable:
         self.shapes = rows = shapes.shapes
         self.layout = layout
         self.zone_signatures = zone_signatures
+        self.apex_bytes = shapes.apex_bytes
         # The root's name is shorter than a pointer to it.
         self.apex_record_bytes = min(shapes.apex_bytes, 2) + RECORD_HEADER_BYTES
         self.apex_rrsig_bytes = self.apex_record_bytes + RRSIG_HEADER_BYTES + shapes.apex_bytes
@@ -55,6 +56,7 @@ class ShapeTable:
         self.mean_query_bytes = _ints([shape.query_bytes for shape in rows]) / self.count
         self.soa = np.flatnonzero([shape.soa for shape in rows])
         self.dnskey = np.flatnonzero([shape.dnskey for shape in rows])
+        self._keys_omitted = np.flatnonzero([shape.keys_omitted for shape in rows])
         self.optional = _columns([shape.optional for shape in rows])
         self.required = _columns([shape.required for shape in rows])
         self._dnskey_depth = self._split_off_dnskey_signature()
@@ -78,7 +80,9 @@ class ShapeTable:
     def sizes(self, keyset: KeySet, cookies: bool) -> Sizes:
         required = self.required.signed_by(keyset.zone_signers) + (COOKIE_BYTES if cookies else 0)
         required[self.soa] += self.soa_ladder_bytes(keyset)
-        required[self.dnskey] += sum(self.dnskey_records(keyset))
+        dnskey_records = self.dnskey_records(keyset)
+        required[self.dnskey] += sum(dnskey_records)
+        required[self._keys_omitted] -= sum(dnskey_records[: len(keyset.published)])
         return Sizes(required, required + self.optional.signed_by(keyset.zone_signers))
 
     def soa_ladder_bytes(self, keyset: KeySet) -> int:

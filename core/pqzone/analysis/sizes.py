@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pqzone.analysis.keyset import Key, KeySet, deepest
-from pqzone.analysis.shape_table import ShapeTable
+from pqzone.analysis.shape_table import RECORD_HEADER_BYTES, RRSIG_HEADER_BYTES, ShapeTable
 from pqzone.model.base import Figure
 from pqzone.model.engine import Tally
 from pqzone.model.study import Prepared
@@ -20,18 +20,18 @@ def zone_size(prepared: Prepared, algorithm_id: str) -> ZoneSize:
 
 
 def keyset_size(prepared: Prepared, keyset: KeySet) -> ZoneSize:
-    """Exact unless signatures vary in length, or the DNSKEY RRset has signers of its own number."""
-    depth = ShapeTable.of(prepared).dnskey_depth(keyset)
-    low, mean, high = (_totals(prepared.tally, keyset, depth, end) for end in range(3))
-    even = len(keyset.zone_signers) == len(keyset.dnskey_signers)
+    table = ShapeTable.of(prepared)
+    low, mean, high = (_totals(prepared.tally, table, keyset, end) for end in range(3))
+    exact_wire = not keyset.variable and not (keyset.mtl and keyset.layout != table.layout)
+    exact_text = exact_wire and len(keyset.zone_signers) == len(keyset.dnskey_signers)
     text, wire = (
         Figure(
             value=round(mean[form]),
             low=round(low[form]),
             high=round(high[form]),
-            basis="computed" if even and not keyset.variable else "estimated",
+            basis="computed" if exact else "estimated",
         )
-        for form in range(2)
+        for form, exact in enumerate((exact_text, exact_wire))
     )
     return ZoneSize(text, wire)
 
@@ -53,18 +53,17 @@ def base64_bytes(byte_count: float) -> float:
     return 4 * ((byte_count + 2) // 3) if whole else 4 * (byte_count + 1) / 3
 
 
-def _totals(tally: Tally, keyset: KeySet, dnskey_depth: int, end: int) -> tuple[float, float]:
+def _totals(tally: Tally, table: ShapeTable, keyset: KeySet, end: int) -> tuple[float, float]:
     """Text and wire bytes, with variable signatures at their shortest, mean or longest."""
-    # The tally sums all RRSIGs, so an extra signer of DNSKEY alone is priced at their mean.
-    rrsigs = len(keyset.zone_signers) * (tally.signatures - 1) + len(keyset.dnskey_signers)
-    keys = len(keyset.published)
-    text, wire = (
-        base + rrsig_total * rrsigs / tally.signatures + dnskey * keys
-        for base, rrsig_total, dnskey in (
-            (tally.base.text_bytes, tally.rrsigs.text_bytes, tally.dnskey.text_bytes),
-            (tally.base.wire_bytes, tally.rrsigs.wire_bytes, tally.dnskey.wire_bytes),
-        )
-    )
+    signers, keys = len(keyset.zone_signers), len(keyset.published)
+    text: float = tally.base.text_bytes + tally.rrsigs.text_bytes * signers
+    wire: float = tally.base.wire_bytes + tally.rrsigs.wire_bytes * signers
+    # The tally has no text length for the DNSKEY RRset's own RRSIG, so the mean stands in.
+    extra = len(keyset.dnskey_signers) - signers
+    text += keys * tally.dnskey.text_bytes + extra * tally.rrsigs.text_bytes / tally.signatures
+    wire += keys * tally.dnskey.wire_bytes
+    wire += extra * (2 * table.apex_bytes + RECORD_HEADER_BYTES + RRSIG_HEADER_BYTES)
+    dnskey_depth = table.dnskey_depth(keyset)
     for key, count, field_bytes in _fields(tally.signatures, keyset, dnskey_depth, end):
         text += count * (base64_bytes(field_bytes) + len(str(key.number)))
         wire += count * field_bytes

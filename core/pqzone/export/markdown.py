@@ -169,13 +169,13 @@ def _rollovers(report: Report) -> Iterator[str]:
                     stage.name,
                     f"{dnskey.bytes:,} bytes, {dnskey.fit}",
                     f"{counts.tcp + counts.unsendable:,} of {counts.count:,}",
-                    wording.size(stage.text_bytes),
                     stage.basis,
+                    f"{wording.size(stage.text_bytes)}, {stage.size_basis}",
                 ]
             )
     if rows:
         yield "## The worst stage of each rollover"
-        header = ["Algorithm", "Rollover", "Stage", "DNSKEY", "Over the limit", "Zone", "Basis"]
+        header = ["Algorithm", "Rollover", "Stage", "DNSKEY", "Over the limit", "Basis", "Zone"]
         yield _table(header, rows)
 
 

@@ -37,7 +37,9 @@ class RolloverStage(Model):
     text_bytes: int
     wire_bytes: int
     basis: Basis
-    """Of the sizes and counts."""
+    """Of the responses' sizes and counts."""
+    size_basis: Basis
+    """Of `text_bytes` and `wire_bytes`."""
 
 
 class Rollover(Model):

@@ -48,6 +48,8 @@ class Shape(Model):
     optional: Part
     soa: bool
     dnskey: bool
+    keys_omitted: bool = False
+    """The DNSKEY RRset's signatures are there without its keys, as in an answer for RRSIG."""
     examples: tuple[Question, ...] = ()
     records: tuple[ShapeRecord, ...] = ()
 
