@@ -42,6 +42,12 @@ file(GLOB cli CONFIGURE_DEPENDS cli/*.c)
 add_executable(pqzone-engine ${cli})
 target_include_directories(pqzone-engine PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(pqzone-engine PRIVATE pqz)
+file(STRINGS ../pyproject.toml version REGEX "^version = " LIMIT_COUNT 1)
+string(REPLACE "version = " "" version "${version}")
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}" flags)
+set_source_files_properties(cli/machine.c PROPERTIES
+  COMPILE_DEFINITIONS "PQZ_VERSION=${version};PQZ_BUILD_FLAGS=\"${flags}\"")
 
 if(PQZONE_TESTS)
   enable_testing()

@@ -44,6 +44,8 @@ pqz_status pqz_chain_open(const pqz_image *image, const pqz_chain_params *params
                           bool checked, pqz_chain *out);
 pqz_status pqz_chain_save(const pqz_chain *chain, const char *path);
 void pqz_chain_close(pqz_chain *chain);
+/* For those that fill the arrays: works out the other members. */
+void pqz_chain_complete(pqz_chain *chain);
 
 static inline uint32_t pqz_link_node(const pqz_chain *chain, uint32_t link) {
     return chain->hashed ? chain->hashed[link].node : chain->node_of_link[link];

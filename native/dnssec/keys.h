@@ -5,7 +5,7 @@
 #include "zone/image.h"
 
 enum { PQZ_SCHEMES_MAX = 64, PQZ_SIGNING_SCHEMES_MAX = 4, PQZ_DNSKEY_FIXED_BYTES = 4 };
-enum { PQZ_KEY_ZONE = 256, PQZ_KEY_SEP = 1 };
+enum { PQZ_KEY_ZONE = 256, PQZ_KEY_REVOKED = 128, PQZ_KEY_SEP = 1, PQZ_KEY_PROTOCOL = 3 };
 
 typedef struct pqz_schemes {
     size_t count;
@@ -33,8 +33,19 @@ pqz_status pqz_keys_load(const pqz_schemes *schemes, bool csk, const char *path,
 pqz_status pqz_keys_save(const pqz_keys *keys, const char *path);
 void pqz_keys_free(pqz_keys *keys);
 
-/* The DNSKEY RRset, with the SOA's TTL. */
+/* The DNSKEY RRset gets the SOA's TTL. */
+uint32_t pqz_dnskey_ttl(const pqz_image *image);
 pqz_rrset pqz_keys_rrset(const pqz_keys *keys, const pqz_image *image);
 /* Appends the key's SHA-256 DS record as a line of text. */
 void pqz_key_ds_text(pqz_buf *out, const pqz_key *key, const pqz_image *image);
 uint16_t pqz_key_tag(pqz_bytes dnskey);
+
+/* Whether this DNSKEY RDATA may sign a zone (RFC 4034 §2.1.1 and §2.1.2). */
+static inline bool pqz_is_zone_key(pqz_bytes dnskey) {
+    return dnskey.len >= PQZ_DNSKEY_FIXED_BYTES && pqz_get16(dnskey.data) & PQZ_KEY_ZONE &&
+           dnskey.data[2] == PQZ_KEY_PROTOCOL;
+}
+
+static inline pqz_bytes pqz_dnskey_public_key(pqz_bytes dnskey) {
+    return (pqz_bytes){dnskey.data + PQZ_DNSKEY_FIXED_BYTES, dnskey.len - PQZ_DNSKEY_FIXED_BYTES};
+}

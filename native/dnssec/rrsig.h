@@ -27,10 +27,19 @@ pqz_status pqz_signer_new(const pqz_chain *chain, const pqz_keys *keys, pqz_vali
 void pqz_signer_free(pqz_signer *signer);
 /* Whether a Merkle scheme is among the keys, so that the whole zone must be signed at once. */
 bool pqz_signer_is_merkle(const pqz_signer *signer);
+/* The steps that such a scheme needs before it can sign (see scheme.h). `rrsets` is the zone's
+ * number or a sample's, whose ids start with the apex's own. */
+void pqz_signer_reserve(pqz_signer *signer, uint32_t rrsets);
+void pqz_signer_add(pqz_signer *signer, unsigned thread, const pqz_signable *signable);
+void pqz_signer_build(pqz_signer *signer);
+pqz_status pqz_signer_finish(pqz_signer *signer);
 /* Appends one RRSIG for each key that signs this RRset, as pqz_rrset keeps its records. `thread` is
  * below pqz_threads(), and calls on different threads may overlap. */
 pqz_status pqz_signer_sign(pqz_signer *signer, unsigned thread, const pqz_signable *signable,
                            pqz_buf *rrsigs);
+/* The same, leaving out the Merkle keys. */
+pqz_status pqz_signer_sign_singly(pqz_signer *signer, unsigned thread, const pqz_signable *signable,
+                                  pqz_buf *rrsigs);
 
 typedef struct pqz_validator pqz_validator;
 

@@ -44,7 +44,7 @@ struct pqz_scheme_ops {
     void (*reserve)(pqz_batch *batch, pqz_batch_size size);
     void (*add)(pqz_batch *batch, unsigned thread, uint32_t id, pqz_bytes message);
     void (*build)(pqz_batch *batch);
-    pqz_status (*finish)(pqz_batch *batch);
+    pqz_status (*finish)(pqz_batch *batch, unsigned thread);
     /* A Merkle scheme reads only `id` and `full` (attach the ladder); the others only `message`. */
     pqz_status (*sign)(pqz_batch *batch, unsigned thread, uint32_t id, bool full, pqz_bytes message,
                        pqz_buf *signature);

@@ -1,0 +1,59 @@
+#include <stdlib.h>
+#include <time.h>
+
+#include "cli/cli.h"
+#include "dnssec/verify.h"
+#include "zone/text.h"
+
+static void print_findings(pqz_json *json, const pqz_image *image, const pqz_verdict *verdict) {
+    pqz_buf text = {0};
+    pqz_json_array(json, "errors");
+    for (size_t i = 0; i < PQZ_MIN(verdict->finding_count, PQZ_FINDINGS_KEPT); i++) {
+        const pqz_finding *finding = &verdict->findings[i];
+        pqz_json_object(json, NULL);
+        text.len = 0;
+        pqz_name_text(&text, pqz_image_node(image, finding->node).name);
+        pqz_json_string(json, "owner", pqz_buf_string(&text));
+        text.len = 0;
+        pqz_type_text(&text, finding->type);
+        pqz_json_string(json, "type", pqz_buf_string(&text));
+        pqz_json_string(json, "reason", finding->reason);
+        pqz_json_close(json);
+    }
+    pqz_json_close(json);
+    pqz_buf_free(&text);
+}
+
+static void print_verdict(const pqz_image *image, const pqz_verdict *verdict) {
+    pqz_clock signatures = verdict->signatures_clock, chain = verdict->chain_clock;
+    pqz_json json = pqz_json_begin(stdout);
+    pqz_json_bool(&json, "valid", verdict->finding_count == 0);
+    pqz_json_uint(&json, "signatures", verdict->signatures);
+    print_findings(&json, image, verdict);
+    pqz_json_uint(&json, "error_count", verdict->finding_count);
+    pqz_json_string(&json, "denial", verdict->denial);
+    pqz_json_double(&json, "seconds", signatures.seconds + chain.seconds);
+    pqz_json_double(&json, "cpu_seconds", signatures.cpu_seconds + chain.cpu_seconds);
+    pqz_json_uint(&json, "peak_rss_bytes", pqz_peak_rss_bytes());
+    pqz_json_object(&json, "phases");
+    pqz_json_double(&json, "verify_signatures", signatures.seconds);
+    pqz_json_double(&json, "verify_chain", chain.seconds);
+    pqz_json_close(&json);
+    pqz_machine_json(&json);
+    pqz_json_end(&json);
+}
+
+PQZ_COMMAND(verify) {
+    uint64_t now = (uint64_t)time(NULL);
+    PQZ_TRY(pqz_arg_uint(args, "--at", 0, UINT32_MAX, &now));
+    pqz_schemes schemes;
+    PQZ_TRY(pqz_arg_schemes(args, &schemes));
+    pqz_image image = {0};
+    PQZ_TRY(pqz_arg_image(args, &image));
+    pqz_verdict *verdict = pqz_verify_zone(&image, &schemes, (uint32_t)now);
+    print_verdict(&image, verdict);
+    pqz_status status = verdict->finding_count ? PQZ_EBOGUS : PQZ_OK;
+    free(verdict);
+    pqz_image_close(&image);
+    return status;
+}

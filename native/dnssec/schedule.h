@@ -1,0 +1,33 @@
+/* Dividing a zone, or a random sample of it, into spans that threads take one at a time. */
+#pragma once
+
+#include "dnssec/walk.h"
+
+/* What one RRset costs on one thread, roughly. It only sizes the work, and is never reported. */
+typedef struct pqz_cost {
+    double sign_seconds, verify_seconds;
+    size_t rrsig_bytes;
+} pqz_cost;
+
+/* Items [begin, end), whose signed RRsets are numbered from their own ids plus `id_shift`. */
+typedef struct pqz_span {
+    uint32_t begin, end, id_shift;
+} pqz_span;
+
+/* The apex is a span of its own, and the first wherever it is included. */
+typedef struct pqz_schedule {
+    uint32_t spans, spans_per_block, step;
+    uint32_t items, rrsets; /* in all the spans */
+    pqz_span *sample;       /* NULL for the whole zone; to be freed */
+} pqz_schedule;
+
+pqz_schedule pqz_schedule_zone(const pqz_chain *chain, pqz_cost cost);
+/* Draws spans without replacement until they would take `seconds` to sign and validate. */
+pqz_schedule pqz_schedule_sample(const pqz_chain *chain, pqz_cost cost, double seconds,
+                                 uint64_t seed, bool with_apex);
+pqz_span pqz_schedule_span(const pqz_schedule *schedule, uint32_t index);
+
+/* Signs and validates the SOA on every thread, off the clock. That finds the cost, and keeps each
+ * library's first-call set-up out of the times. `validator` may be NULL. */
+pqz_status pqz_rehearse(pqz_signer *signer, pqz_validator *validator, const pqz_chain *chain,
+                        const pqz_rrset *dnskeys, pqz_cost *out);

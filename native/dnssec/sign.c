@@ -1,0 +1,312 @@
+#include "dnssec/sign.h"
+
+#include <stdlib.h>
+
+#include "dnssec/schedule.h"
+#include "dnssec/signed_data.h"
+#include "util/pool.h"
+#include "zone/text.h"
+
+typedef struct {
+    PQZ_OWN_CACHE_LINE pqz_buf scratch;
+    pqz_buf rrsigs; /* this block's: for each RRset, a u32 length and its RRSIG records */
+    pqz_buf text;
+    double busy_seconds;
+    uint64_t signatures, signature_bytes, text_bytes, wire_bytes;
+} lane;
+
+/* Where a span of the current block has left its results. */
+typedef struct {
+    const lane *signed_by, *printed_by;
+    size_t rrsigs_at, text_at, text_len;
+} slot;
+
+typedef struct job job;
+
+/* One thread's place in one span. */
+typedef struct {
+    job *job;
+    unsigned thread;
+    lane *lane;
+    slot *slot;
+    size_t read_at;
+} cursor;
+
+typedef pqz_status visit_fn(cursor *at, const pqz_signable *signable);
+
+struct job {
+    const pqz_chain *chain;
+    const pqz_sign_options *options;
+    pqz_rrset dnskeys;
+    uint32_t rrsigs_per_rrset;
+    pqz_schemes schemes;
+    pqz_signer *signer;
+    pqz_validator *validator;
+    pqz_schedule schedule;
+    uint32_t *order;
+    lane *lanes;
+    slot *slots;
+    /* Times that grow with the zone, and those that do not. */
+    pqz_clock growing[PQZ_PHASES], fixed[PQZ_PHASES];
+    /* The pass under way. */
+    uint32_t block_begin, pass_begin;
+    visit_fn *visit;
+};
+
+static pqz_status touch(cursor *at, const pqz_signable *signable) {
+    (void)at, (void)signable;
+    return PQZ_OK;
+}
+
+static pqz_status add_leaf(cursor *at, const pqz_signable *signable) {
+    if (signable->id != PQZ_NONE) pqz_signer_add(at->job->signer, at->thread, signable);
+    return PQZ_OK;
+}
+
+static pqz_status sign_rrset(cursor *at, const pqz_signable *signable) {
+    if (signable->id == PQZ_NONE) return PQZ_OK;
+    const job *j = at->job;
+    pqz_buf *rrsigs = &at->lane->rrsigs;
+    size_t start = rrsigs->len + 4;
+    pqz_buf_add32(rrsigs, 0);
+    PQZ_TRY(pqz_signer_sign(j->signer, at->thread, signable, rrsigs));
+    pqz_bytes made = {rrsigs->data + start, rrsigs->len - start};
+    pqz_set32(rrsigs->data + start - 4, (uint32_t)made.len);
+    at->lane->signatures += j->rrsigs_per_rrset;
+    at->lane->signature_bytes +=
+        made.len - j->rrsigs_per_rrset * (2u + PQZ_RRSIG_FIXED_BYTES + j->chain->image->origin_len);
+    if (j->options->receive) j->options->receive(j->options->user, signable->id, made);
+    return PQZ_OK;
+}
+
+static pqz_rrset take_rrsigs(cursor *at, const pqz_signable *signable) {
+    const uint8_t *stored = at->slot->signed_by->rrsigs.data + at->read_at;
+    pqz_bytes records = {stored + 4, pqz_get32(stored)};
+    at->read_at += 4 + records.len;
+    return (pqz_rrset){PQZ_TYPE_RRSIG, signable->rrset.ttl, at->job->rrsigs_per_rrset, records};
+}
+
+static void print(lane *own, const uint8_t *owner, const pqz_rrset *rrset) {
+    pqz_rrset_text(&own->text, owner, rrset);
+    own->wire_bytes += pqz_rrset_wire_bytes(owner, rrset);
+}
+
+static pqz_status print_rrset(cursor *at, const pqz_signable *signable) {
+    print(at->lane, signable->owner, &signable->rrset);
+    if (signable->id == PQZ_NONE) return PQZ_OK;
+    pqz_rrset rrsigs = take_rrsigs(at, signable);
+    print(at->lane, signable->owner, &rrsigs);
+    return PQZ_OK;
+}
+
+static pqz_status validate_rrset(cursor *at, const pqz_signable *signable) {
+    if (signable->id == PQZ_NONE) return PQZ_OK;
+    pqz_bytes rest = take_rrsigs(at, signable).records;
+    for (pqz_bytes rrsig; pqz_rdata_next(&rest, &rrsig);) {
+        const char *reason = pqz_validator_check(at->job->validator, at->thread, signable->owner,
+                                                 &signable->rrset, rrsig);
+        if (reason)
+            return pqz_fail(PQZ_EFAILED, "Run it again; if this recurs, report it as a bug.",
+                            "A signature that was just made does not validate. %s", reason);
+    }
+    return PQZ_OK;
+}
+
+static pqz_status visit_span(cursor *at, pqz_span span) {
+    const job *j = at->job;
+    for (uint32_t i = span.begin; i < span.end; i++) {
+        pqz_walk walk =
+            pqz_walk_item(j->chain, &j->dnskeys, j->order ? j->order[i] : i, &at->lane->scratch);
+        for (pqz_signable signable; pqz_walk_next(&walk, &signable);) {
+            if (signable.id != PQZ_NONE) signable.id += span.id_shift;
+            PQZ_TRY(j->visit(at, &signable));
+        }
+    }
+    return PQZ_OK;
+}
+
+static pqz_status take_span(void *user, unsigned thread, size_t offset, size_t end) {
+    (void)end;
+    job *j = user;
+    uint32_t index = j->pass_begin + (uint32_t)offset;
+    lane *own = &j->lanes[thread];
+    slot *place = &j->slots[index - j->block_begin];
+    if (j->visit == sign_rrset) *place = (slot){.signed_by = own, .rrsigs_at = own->rrsigs.len};
+    if (!j->options->out) own->text.len = 0;
+    size_t text_at = own->text.len;
+
+    double start = pqz_now_seconds();
+    cursor at = {j, thread, own, place, place->rrsigs_at};
+    PQZ_TRY(visit_span(&at, pqz_schedule_span(&j->schedule, index)));
+    own->busy_seconds += pqz_now_seconds() - start;
+
+    if (j->visit != print_rrset) return PQZ_OK;
+    place->printed_by = own;
+    place->text_at = text_at;
+    place->text_len = own->text.len - text_at;
+    own->text_bytes += place->text_len;
+    return PQZ_OK;
+}
+
+/* Visits spans [begin, end) of the current block, on the clock. */
+static pqz_status run_pass(job *j, visit_fn *visit, uint32_t begin, uint32_t end,
+                           pqz_clock *clock) {
+    j->visit = visit;
+    j->pass_begin = begin;
+    pqz_clock pass = {0};
+    pqz_clock_start(&pass);
+    PQZ_TRY(pqz_parallel_for(NULL, end - begin, 1, take_span, j));
+    pqz_clock_stop(&pass);
+    double busy_seconds = 0;
+    for (lane *each = j->lanes; each < j->lanes + pqz_threads(); each++) {
+        busy_seconds += each->busy_seconds;
+        each->busy_seconds = 0;
+    }
+    /* Threads wait for the last span of a pass. In a small sample that wait would be scaled up far
+     * beyond what the whole zone has, so only the time at work counts. */
+    bool use_busy = j->schedule.sample && end - begin > 1;
+    unsigned threads = PQZ_MIN(pqz_threads(), end - begin);
+    clock->seconds += use_busy ? busy_seconds / threads : pass.seconds;
+    clock->cpu_seconds += pass.cpu_seconds;
+    return PQZ_OK;
+}
+
+static pqz_status write_block(job *j, uint32_t spans) {
+    enum { WRITE_BYTES = 256 << 10 };
+    pqz_buf *pending = &j->lanes[0].scratch;
+    pending->len = 0;
+    for (const slot *each = j->slots; each < j->slots + spans; each++) {
+        pqz_buf_add(pending, each->printed_by->text.data + each->text_at, each->text_len);
+        if (pending->len < WRITE_BYTES && each + 1 < j->slots + spans) continue;
+        PQZ_TRY(pqz_file_write(j->options->out, pending->data, pending->len));
+        pending->len = 0;
+    }
+    return PQZ_OK;
+}
+
+static pqz_status sign_block(job *j, uint32_t begin, uint32_t end) {
+    for (lane *each = j->lanes; each < j->lanes + pqz_threads(); each++)
+        each->rrsigs.len = each->text.len = 0;
+    PQZ_TRY(run_pass(j, sign_rrset, begin, end, &j->growing[PQZ_PHASE_SIGNATURES]));
+    if (j->options->receive) return PQZ_OK;
+    PQZ_TRY(run_pass(j, print_rrset, begin, end, &j->growing[PQZ_PHASE_TEXT]));
+    if (j->options->out) {
+        pqz_clock_start(&j->growing[PQZ_PHASE_TEXT]);
+        PQZ_TRY(write_block(j, end - begin));
+        pqz_clock_stop(&j->growing[PQZ_PHASE_TEXT]);
+    }
+    if (!j->validator) return PQZ_OK;
+    if (begin == 0 && pqz_signer_is_merkle(j->signer)) { /* the apex carries the ladders */
+        PQZ_TRY(run_pass(j, validate_rrset, 0, 1, &j->fixed[PQZ_PHASE_VERIFY_SIGNATURES]));
+        begin++;
+    }
+    return run_pass(j, validate_rrset, begin, end, &j->growing[PQZ_PHASE_VERIFY_SIGNATURES]);
+}
+
+static pqz_status hash_block(job *j, uint32_t begin, uint32_t end) {
+    return run_pass(j, add_leaf, begin, end, &j->growing[PQZ_PHASE_SIGNATURES]);
+}
+
+/* Scattered reads fault pages in far more often than one sweep of the zone does. */
+static pqz_status touch_block(job *j, uint32_t begin, uint32_t end) {
+    return run_pass(j, touch, begin, end, &(pqz_clock){0});
+}
+
+static pqz_status each_block(job *j, const char *phase,
+                             pqz_status (*work)(job *, uint32_t begin, uint32_t end)) {
+    const pqz_schedule *schedule = &j->schedule;
+    uint64_t total = (uint64_t)schedule->rrsets * j->rrsigs_per_rrset;
+    /* Blocks are equal, so that the last is never too small to keep the threads busy. */
+    uint64_t blocks = (schedule->spans + schedule->spans_per_block - 1) / schedule->spans_per_block;
+    for (uint64_t block = 0; block < blocks; block++) {
+        if (block) pqz_turn_yield();
+        if (phase) pqz_progress(phase, total * block / blocks, total);
+        j->block_begin = (uint32_t)(schedule->spans * block / blocks);
+        PQZ_TRY(work(j, j->block_begin, (uint32_t)(schedule->spans * (block + 1) / blocks)));
+    }
+    return PQZ_OK;
+}
+
+static pqz_status build_ladders(job *j) {
+    pqz_signer_reserve(j->signer, j->schedule.rrsets);
+    PQZ_TRY(each_block(j, "hash", hash_block));
+    pqz_clock_start(&j->growing[PQZ_PHASE_SIGNATURES]);
+    pqz_signer_build(j->signer);
+    pqz_clock_stop(&j->growing[PQZ_PHASE_SIGNATURES]);
+    pqz_clock_start(&j->fixed[PQZ_PHASE_LADDER]);
+    PQZ_TRY(pqz_signer_finish(j->signer));
+    pqz_clock_stop(&j->fixed[PQZ_PHASE_LADDER]);
+    return PQZ_OK;
+}
+
+/* The buffers are reused by every block, so their first use must not be scaled up. */
+static void touch_buffers(job *j, pqz_cost cost) {
+    double share = PQZ_MIN(1, (double)j->schedule.spans_per_block / j->schedule.spans);
+    size_t bytes = (size_t)(1.25 * share * j->schedule.rrsets / pqz_threads()) * cost.rrsig_bytes;
+    for (lane *each = j->lanes; each < j->lanes + pqz_threads(); each++)
+        memset(pqz_buf_room(&each->rrsigs, bytes), 1, bytes);
+}
+
+static pqz_status prepare(job *j, const pqz_keys *keys) {
+    const pqz_sign_options *options = j->options;
+    for (const pqz_key *key = keys->at; key < keys->at + keys->count; key++)
+        if (key->signs_zone) j->schemes.at[j->schemes.count++] = key->scheme;
+    j->rrsigs_per_rrset = (uint32_t)j->schemes.count;
+    PQZ_TRY(pqz_signer_new(j->chain, keys, options->validity, &j->signer));
+    if (options->validate)
+        j->validator = pqz_validator_new(&j->schemes, j->chain->image->origin, &j->dnskeys,
+                                         options->validity.inception);
+    pqz_cost cost;
+    PQZ_TRY(pqz_rehearse(j->signer, j->validator, j->chain, &j->dnskeys, &cost));
+    j->schedule = options->sample_seconds > 0
+                      ? pqz_schedule_sample(j->chain, cost, options->sample_seconds, options->seed,
+                                            pqz_signer_is_merkle(j->signer))
+                      : pqz_schedule_zone(j->chain, cost);
+    j->slots = pqz_alloc(j->schedule.spans_per_block, sizeof(slot));
+    pqz_clock_start(&j->fixed[PQZ_PHASE_CHAIN]);
+    if (options->out) j->order = pqz_item_order(j->chain);
+    pqz_clock_stop(&j->fixed[PQZ_PHASE_CHAIN]);
+    if (!j->schedule.sample) return PQZ_OK;
+    touch_buffers(j, cost);
+    return each_block(j, NULL, touch_block);
+}
+
+static void add_results(const job *j, pqz_sign_result *result) {
+    double by_rrsets = (double)j->chain->signed_rrsets / j->schedule.rrsets;
+    double by_items = (double)pqz_item_count(j->chain) / j->schedule.items;
+    for (pqz_phase phase = 0; phase < PQZ_PHASES; phase++) {
+        double scale = phase == PQZ_PHASE_TEXT ? by_items : by_rrsets;
+        const pqz_clock *growing = &j->growing[phase], *fixed = &j->fixed[phase];
+        result->phases[phase].seconds += growing->seconds * scale + fixed->seconds;
+        result->phases[phase].cpu_seconds += growing->cpu_seconds * scale + fixed->cpu_seconds;
+    }
+    for (const lane *each = j->lanes; each < j->lanes + pqz_threads(); each++) {
+        result->signatures += each->signatures;
+        result->signature_bytes += each->signature_bytes;
+        result->text_bytes += each->text_bytes;
+        result->wire_bytes += each->wire_bytes;
+    }
+}
+
+pqz_status pqz_sign_zone(const pqz_chain *chain, const pqz_keys *keys,
+                         const pqz_sign_options *options, pqz_sign_result *result) {
+    job j = {chain, options, pqz_keys_rrset(keys, chain->image),
+             .lanes = pqz_alloc_per_thread(sizeof(lane))};
+    pqz_status status = prepare(&j, keys);
+    if (status == PQZ_OK && pqz_signer_is_merkle(j.signer)) status = build_ladders(&j);
+    if (status == PQZ_OK) status = each_block(&j, "sign", sign_block);
+    if (status == PQZ_OK) add_results(&j, result);
+
+    for (lane *each = j.lanes; each < j.lanes + pqz_threads(); each++) {
+        pqz_buf_free(&each->scratch);
+        pqz_buf_free(&each->rrsigs);
+        pqz_buf_free(&each->text);
+    }
+    free(j.lanes);
+    free(j.slots);
+    free(j.order);
+    free(j.schedule.sample);
+    pqz_validator_free(j.validator);
+    pqz_signer_free(j.signer);
+    return status;
+}

@@ -1,0 +1,156 @@
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "dnssec/signed_data.h"
+#include "util/pool.h"
+
+/* Keys that share a tag must each be tried, so a hostile zone could multiply the work. */
+enum { KEYS_MAX = 256, TRIES_MAX = 8 };
+
+typedef struct {
+    uint8_t number;
+    uint16_t tag;
+    const pqz_scheme *scheme; /* NULL: nothing here implements the algorithm */
+    pqz_verifier *verifier;
+    bool usable;
+} zone_key;
+
+typedef struct {
+    PQZ_OWN_CACHE_LINE pqz_buf message;
+    char reason[256];
+} lane;
+
+struct pqz_validator {
+    const uint8_t *origin;
+    size_t origin_len, key_count;
+    uint32_t now;
+    zone_key keys[KEYS_MAX];
+    lane *lanes;
+};
+
+static const pqz_scheme *scheme_for(const pqz_schemes *schemes, uint8_t number) {
+    for (size_t i = 0; i < schemes->count; i++)
+        if (schemes->at[i].number == number && !pqz_scheme_missing(&schemes->at[i]))
+            return &schemes->at[i];
+    return NULL;
+}
+
+pqz_validator *pqz_validator_new(const pqz_schemes *schemes, const uint8_t *origin,
+                                 const pqz_rrset *dnskeys, uint32_t now) {
+    pqz_validator *validator = pqz_alloc(1, sizeof *validator);
+    validator->origin = origin;
+    validator->origin_len = pqz_name_len(origin);
+    validator->now = now;
+    validator->lanes = pqz_alloc_per_thread(sizeof(lane));
+    pqz_bytes rest = dnskeys->records;
+    for (pqz_bytes rdata; validator->key_count < KEYS_MAX && pqz_rdata_next(&rest, &rdata);) {
+        if (!pqz_is_zone_key(rdata)) continue;
+        zone_key *key = &validator->keys[validator->key_count++];
+        key->number = rdata.data[3];
+        key->tag = pqz_key_tag(rdata);
+        key->scheme = scheme_for(schemes, key->number);
+        pqz_bytes field = pqz_dnskey_public_key(rdata);
+        key->usable =
+            key->scheme && key->scheme->ops->open(key->scheme, field, &key->verifier) == PQZ_OK;
+    }
+    return validator;
+}
+
+void pqz_validator_free(pqz_validator *validator) {
+    if (!validator) return;
+    for (const zone_key *key = validator->keys; key < validator->keys + validator->key_count; key++)
+        if (key->scheme) key->scheme->ops->close(key->verifier);
+    for (unsigned i = 0; i < pqz_threads(); i++)
+        pqz_buf_free(&validator->lanes[i].message);
+    free(validator->lanes);
+    free(validator);
+}
+
+PQZ_PRINTF(2) static const char *say(lane *own, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(own->reason, sizeof own->reason, format, arguments);
+    va_end(arguments);
+    return own->reason;
+}
+
+static const char *say_when(lane *own, const char *what, uint32_t seconds) {
+    char text[32];
+    struct tm parts;
+    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){seconds}, &parts));
+    return say(own, "The signature %s %s.", what, text);
+}
+
+/* Times are compared as serial numbers (RFC 4034 §3.1.5). */
+static const char *check_times(lane *own, const uint8_t *head, uint32_t now) {
+    uint32_t inception = pqz_get32(head + RRSIG_AT_INCEPTION);
+    uint32_t expiration = pqz_get32(head + RRSIG_AT_EXPIRATION);
+    if ((int32_t)(expiration - now) < 0) return say_when(own, "expired at", expiration);
+    if ((int32_t)(now - inception) < 0)
+        return say_when(own, "is not yet valid; it starts at", inception);
+    return NULL;
+}
+
+static const char *try_key(lane *own, unsigned thread, const zone_key *key, pqz_bytes signature) {
+    if (!key->scheme)
+        return say(own, "The signature could not be checked: nothing here implements algorithm %u.",
+                   key->number);
+    if (!key->usable)
+        return say(own, "The DNSKEY with tag %u is not a key of %s %s, which number %u means here.",
+                   key->tag, key->scheme->ops->kind, key->scheme->name, key->number);
+    pqz_status status =
+        key->scheme->ops->verify(key->verifier, thread, pqz_buf_bytes(&own->message), signature);
+    if (status == PQZ_OK) return NULL;
+    if (status == PQZ_EBOGUS)
+        return say(own, "The signature by key %u is bogus: it does not match the records.",
+                   key->tag);
+    return say(own, "The signature by key %u could not be checked: %s.", key->tag,
+               status == PQZ_ENOLADDER ? "no valid MTL ladder covers it" : "the library failed");
+}
+
+static const char *try_keys(const pqz_validator *validator, lane *own, unsigned thread,
+                            const uint8_t *head, pqz_bytes signature) {
+    uint16_t tag = pqz_get16(head + RRSIG_AT_TAG);
+    uint8_t number = head[RRSIG_AT_ALGORITHM];
+    const char *reason = NULL;
+    for (size_t i = 0, tries = 0; i < validator->key_count && tries < TRIES_MAX; i++) {
+        const zone_key *key = &validator->keys[i];
+        if (key->tag != tag || key->number != number) continue;
+        tries++;
+        reason = try_key(own, thread, key, signature);
+        if (!reason) return NULL;
+    }
+    if (reason) return reason;
+    return say(own, "No DNSKEY has the signature's algorithm %u and key tag %u.", number, tag);
+}
+
+const char *pqz_validator_check(pqz_validator *validator, unsigned thread, const uint8_t *owner,
+                                const pqz_rrset *rrset, pqz_bytes rrsig) {
+    lane *own = &validator->lanes[thread];
+    size_t head_len = PQZ_RRSIG_FIXED_BYTES + validator->origin_len;
+    if (rrsig.len < head_len ||
+        memcmp(rrsig.data + PQZ_RRSIG_FIXED_BYTES, validator->origin, validator->origin_len) != 0)
+        return "The signature's signer is not this zone.";
+    if (pqz_get16(rrsig.data + RRSIG_AT_TYPE) != rrset->type)
+        return "The signature covers another type.";
+    unsigned labels = pqz_name_labels(owner), signed_labels = rrsig.data[RRSIG_AT_LABELS];
+    if (signed_labels > labels) return "The signature counts more labels than its owner has.";
+    const char *reason = check_times(own, rrsig.data, validator->now);
+    if (reason) return reason;
+
+    uint8_t wildcard[PQZ_NAME_MAX];
+    if (signed_labels < labels) { /* RFC 4035 §5.3.2 */
+        for (; labels > signed_labels; labels--)
+            owner = pqz_name_parent(owner);
+        pqz_set16(wildcard, 1 << 8 | '*');
+        memcpy(wildcard + 2, owner, pqz_name_len(owner));
+        owner = wildcard;
+    }
+    own->message.len = 0;
+    pqz_buf_add(&own->message, rrsig.data, head_len);
+    pqz_add_signed_records(&own->message, owner, rrset);
+    return try_keys(validator, own, thread, rrsig.data,
+                    (pqz_bytes){rrsig.data + head_len, rrsig.len - head_len});
+}

@@ -1,0 +1,36 @@
+#include "scheme/scheme.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "scheme/kinds.h"
+
+#if !PQZ_MTL
+static const char *left_out(const pqz_scheme *scheme) {
+    (void)scheme;
+    return "This engine was built without MTL mode (PQZONE_MTL=OFF).";
+}
+const pqz_scheme_ops pqz_mtl_sha2_ops = {.kind = "mtl-sha2", .missing = left_out};
+const pqz_scheme_ops pqz_mtl_shake_ops = {.kind = "mtl-shake", .missing = left_out};
+#endif
+
+static const pqz_scheme_ops *const kinds[] = {
+    &pqz_rsa_ops, &pqz_ecdsa_ops, &pqz_evp_ops, &pqz_oqs_ops, &pqz_mtl_sha2_ops, &pqz_mtl_shake_ops,
+};
+
+pqz_status pqz_scheme_parse(const char *text, pqz_scheme *out) {
+    char *rest;
+    unsigned long number = strtoul(text, &rest, 10);
+    char kind[16];
+    *out = (pqz_scheme){.number = (uint8_t)number};
+    if (rest != text && number <= UINT8_MAX && sscanf(rest, ":%15[^:]:%63s", kind, out->name) == 2)
+        for (size_t i = 0; i < PQZ_COUNT(kinds); i++)
+            if (strcmp(kind, kinds[i]->kind) == 0) out->ops = kinds[i];
+    if (out->ops) return PQZ_OK;
+    return pqz_fail(PQZ_EINPUT, "Write NUMBER:KIND:NAME, as in 13:ecdsa:P-256.",
+                    "\"%s\" is not a scheme.", text);
+}
+
+const char *pqz_scheme_missing(const pqz_scheme *scheme) {
+    return scheme->ops->missing(scheme);
+}

@@ -1,0 +1,137 @@
+#include "scheme/speed.h"
+
+#include <stdlib.h>
+
+#include "util/pool.h"
+#include "util/run.h"
+
+/* About the size of a signed DS or NSEC RRset. Several are kept, since some schemes' time depends
+ * on the message. */
+enum { MESSAGE_BYTES = 96, KEPT = 64 };
+/* The series of an MTL run, which sets the length of its paths. */
+enum { MERKLE_LEAVES = 1 << 16 };
+
+typedef struct {
+    PQZ_OWN_CACHE_LINE pqz_buf signatures[KEPT];
+    uint32_t ids[KEPT], kept;
+    double per_second;
+} lane;
+
+typedef struct job job;
+typedef pqz_status step_fn(const job *j, unsigned thread, uint32_t turn);
+
+struct job {
+    const pqz_scheme_ops *ops;
+    pqz_batch *batch;
+    pqz_verifier *verifier;
+    double seconds;
+    step_fn *step;
+    lane *lanes;
+};
+
+static pqz_bytes message_for(uint32_t id, uint8_t message[MESSAGE_BYTES]) {
+    memset(message, 0, MESSAGE_BYTES);
+    pqz_set32(message, id);
+    return (pqz_bytes){message, MESSAGE_BYTES};
+}
+
+static pqz_status sign_one(const job *j, unsigned thread, uint32_t turn) {
+    lane *own = &j->lanes[thread];
+    uint8_t message[MESSAGE_BYTES];
+    uint32_t at = turn % KEPT, id = (turn * pqz_threads() + thread) % MERKLE_LEAVES;
+    own->ids[at] = id;
+    own->kept = PQZ_MAX(own->kept, at + 1);
+    own->signatures[at].len = 0;
+    return j->ops->sign(j->batch, thread, id, false, message_for(id, message),
+                        &own->signatures[at]);
+}
+
+static pqz_status check(const job *j, unsigned thread, uint32_t id, const pqz_buf *signature) {
+    uint8_t message[MESSAGE_BYTES];
+    if (j->ops->verify(j->verifier, thread, message_for(id, message), pqz_buf_bytes(signature)) ==
+        PQZ_OK)
+        return PQZ_OK;
+    return pqz_fail(PQZ_EFAILED, "Run it again; if this recurs, report it as a bug.",
+                    "A signature that was just made does not validate.");
+}
+
+static pqz_status verify_one(const job *j, unsigned thread, uint32_t turn) {
+    const lane *own = &j->lanes[thread];
+    return check(j, thread, own->ids[turn % own->kept], &own->signatures[turn % own->kept]);
+}
+
+static pqz_status repeat(void *user, unsigned thread) {
+    const job *j = user;
+    /* The first call sets things up. It is left out, unless it alone uses up the time. */
+    double start = pqz_now_seconds();
+    PQZ_TRY(j->step(j, thread, 0));
+    double elapsed = pqz_now_seconds() - start;
+    uint32_t turns = 1;
+    if (elapsed < j->seconds) {
+        start += elapsed;
+        for (turns = 0, elapsed = 0; elapsed < j->seconds; elapsed = pqz_now_seconds() - start)
+            PQZ_TRY(j->step(j, thread, ++turns));
+    }
+    j->lanes[thread].per_second = turns / elapsed;
+    return PQZ_OK;
+}
+
+static pqz_status measure_rate(job *j, step_fn *step, double *per_second) {
+    j->step = step;
+    PQZ_TRY(pqz_parallel(repeat, j));
+    for (unsigned i = 0; i < pqz_threads(); i++)
+        *per_second += j->lanes[i].per_second;
+    return PQZ_OK;
+}
+
+static pqz_status add_leaves(void *user, unsigned thread, size_t begin, size_t end) {
+    const job *j = user;
+    uint8_t message[MESSAGE_BYTES];
+    for (uint32_t id = (uint32_t)begin; id < end; id++)
+        j->ops->add(j->batch, thread, id, message_for(id, message));
+    return PQZ_OK;
+}
+
+static pqz_status measure_ladder(job *j, double *leaf_seconds, pqz_speed *out) {
+    j->ops->reserve(j->batch, (pqz_batch_size){MERKLE_LEAVES, MERKLE_LEAVES});
+    double start = pqz_now_seconds();
+    PQZ_TRY(pqz_parallel_for(NULL, MERKLE_LEAVES, 256, add_leaves, j));
+    j->ops->build(j->batch);
+    double built = pqz_now_seconds();
+    *leaf_seconds = (built - start) / MERKLE_LEAVES;
+    PQZ_TRY(j->ops->finish(j->batch, 0));
+    pqz_buf *full = &j->lanes[0].signatures[0];
+    PQZ_TRY(j->ops->sign(j->batch, 0, 0, true, (pqz_bytes){0}, full));
+    double finished = pqz_now_seconds();
+    PQZ_TRY(check(j, 0, 0, full));
+    out->fixed_sign_seconds = finished - built;
+    out->fixed_verify_seconds = pqz_now_seconds() - finished;
+    return PQZ_OK;
+}
+
+static pqz_status measure(job *j, pqz_speed *out) {
+    double leaf_seconds = 0;
+    if (j->ops->add) PQZ_TRY(measure_ladder(j, &leaf_seconds, out));
+    PQZ_TRY(measure_rate(j, sign_one, &out->signs_per_second));
+    out->signs_per_second = 1 / (1 / out->signs_per_second + leaf_seconds);
+    const lane *first = &j->lanes[0];
+    for (uint32_t i = 0; i < first->kept; i++)
+        out->signature_bytes += (double)first->signatures[i].len;
+    out->signature_bytes /= first->kept;
+    return measure_rate(j, verify_one, &out->verifies_per_second);
+}
+
+pqz_status pqz_scheme_speed(const pqz_scheme *scheme, pqz_bytes public_key, pqz_bytes secret_key,
+                            double seconds, pqz_speed *out) {
+    *out = (pqz_speed){0};
+    job j = {scheme->ops, .seconds = seconds, .lanes = pqz_alloc_per_thread(sizeof(lane))};
+    pqz_status status = j.ops->begin(scheme, secret_key, &j.batch);
+    if (status == PQZ_OK) status = j.ops->open(scheme, public_key, &j.verifier);
+    if (status == PQZ_OK) status = measure(&j, out);
+    for (unsigned i = 0; i < pqz_threads() * KEPT; i++)
+        pqz_buf_free(&j.lanes[i / KEPT].signatures[i % KEPT]);
+    free(j.lanes);
+    j.ops->close(j.verifier);
+    j.ops->release(j.batch);
+    return status;
+}
