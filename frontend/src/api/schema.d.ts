@@ -940,6 +940,7 @@ export interface components {
         PlanSummary: {
             algorithms: string[];
             size_only: string[];
+            missing: string[];
             baseline: string;
             denials: ("nsec" | "nsec3" | "nsec3-optout")[];
             cpu_levels: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native")[];
@@ -1053,6 +1054,7 @@ export interface components {
             text_bytes: number;
             wire_bytes: number;
             basis: "measured" | "computed" | "estimated";
+            size_basis: "measured" | "computed" | "estimated";
         };
         RoundTime: {
             round: number;

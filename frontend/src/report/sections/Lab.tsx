@@ -85,11 +85,10 @@ function Deliveries({ runs }: { runs: readonly Run[] }) {
       return delivery ? { algorithm, name, delivery, calculated: calculated[method] } : [];
     }),
   );
-  const online = runs.some((run) => run.measured?.online);
   return (
     <Chart
       title="Measured against calculated delivery"
-      reading={`Bars are measured, and the tick on each is what the calculation gives. The gap is processing time${online ? ", online signing included" : ""}, which the calculation leaves out.`}
+      reading="Bars are measured, and the tick on each is what the calculation gives. The gap is processing time, which the calculation leaves out."
       bases={["measured", "computed"]}
       draw={drawExchanges(groups)}
     >

@@ -14,13 +14,14 @@ import {
 } from "../../chart/layout";
 import { bytes, count, exactBytes, percent } from "../../format/numbers";
 import { entries, KEYS } from "../../format/words";
+import type { Basis } from "../../ui/Basis";
 import { Choice } from "../../ui/Choice";
 import { type Column, DataTable } from "../../ui/DataTable";
 import { Disclosure } from "../../ui/Disclosure";
 import { Tag } from "../../ui/Tag";
 import { Aside, Bullets } from "../../ui/Text";
 import { Controls, NumberWhatIf, SwitchWhatIf } from "../controls";
-import { ALGORITHM_COLUMN, basesOf, MISSING, NoResults, Section } from "../parts";
+import { ALGORITHM_COLUMN, MISSING, NoResults, Section } from "../parts";
 import { type Scope, useDisplay, useScope } from "../scope";
 import { WHAT_IFS } from "../whatIfs";
 
@@ -37,13 +38,20 @@ const KINDS: Record<Rollover["kind"], string> = {
 const MEASURES = { dnskey: "DNSKEY response", tcp: "Queries over TCP", size: "Zone size" };
 type Measure = keyof typeof MEASURES;
 
-const PLOTTED: Record<Measure, { of: (stage: Stage) => number; format: (of: number) => string }> = {
+type Plotted = {
+  of: (stage: Stage) => number;
+  basis: (stage: Stage) => Basis;
+  format: (value: number) => string;
+};
+
+const PLOTTED: Record<Measure, Plotted> = {
   dnskey: {
     of: (stage) => stage.apex.find(({ type }) => type === "DNSKEY")?.bytes ?? 0,
+    basis: (stage) => stage.basis,
     format: exactBytes,
   },
-  tcp: { of: (stage) => stage.tcp_share, format: percent },
-  size: { of: (stage) => stage.text_bytes, format: bytes },
+  tcp: { of: (stage) => stage.tcp_share, basis: () => "estimated", format: percent },
+  size: { of: (stage) => stage.text_bytes, basis: (stage) => stage.size_basis, format: bytes },
 };
 
 /** What zones are signed with today; a study's own algorithms are offered too. */
@@ -125,7 +133,7 @@ function Stages({ all }: { all: readonly Rollover[] }) {
       <Chart
         title={title}
         reading={`Each line follows one algorithm through the stages; its large marker is its worst stage.${limit}`}
-        bases={measure.value === "tcp" ? ["estimated"] : basesOf(rows)}
+        bases={rows.map(PLOTTED[measure.value].basis)}
         draw={drawStages(rollovers, measure.value, scope)}
       >
         <DataTable label="Rollover stages" rows={rows} columns={stageColumns(rows[0])} />
@@ -181,7 +189,16 @@ function stageColumns(first: Stage | undefined): Column<StageRow>[] {
       ),
     },
     { title: "Over TCP", unit: "estimated", cell: (row) => percent(row.tcp_share) },
-    { title: "Zone", unit: "as text", cell: (row) => bytes(row.text_bytes) },
+    {
+      title: "Zone",
+      unit: "as text",
+      cell: (row) => (
+        <>
+          {bytes(row.text_bytes)}
+          <Aside>{row.size_basis}</Aside>
+        </>
+      ),
+    },
   ];
 }
 

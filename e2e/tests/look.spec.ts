@@ -1,0 +1,126 @@
+import { gzipSync } from "node:zlib";
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { chartsDrawn, expect, post, section, test } from "../support/test";
+
+const SCREENS = {
+  "a desktop in light mode": { viewport: { width: 1280, height: 900 }, colorScheme: "light" },
+  "a phone in dark mode": { viewport: { width: 375, height: 740 }, colorScheme: "dark" },
+} as const;
+
+async function seriousFaults(page: Page): Promise<string[]> {
+  // Legacy mode spares axe a second page; there are no frames for it to miss.
+  const axe = new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ preload: false, resultTypes: ["violations"] });
+  // Charts are pictures with a text alternative, and their thousands of nodes are slow to check.
+  const { violations } = await axe.exclude(".plot-container").analyze();
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}
+
+for (const [screen, options] of Object.entries(SCREENS)) {
+  test.describe(screen, () => {
+    test.use(options);
+
+    test("every page fits, and axe finds no serious fault", async ({ page, api, study }) => {
+      await post(api, `${study.path}/shares`, {});
+      const pages = {
+        start: ["/", "Built-in zones"],
+        zones: ["/zones", "example.net.zone"],
+        zone: [`/zones/${study.zoneId}`, "estimated"],
+        studies: ["/studies", "example.net.zone"],
+        report: [study.path, "Method and machine"],
+        algorithms: ["/algorithms", "Security standing"],
+        workers: ["/workers", "CPU levels"],
+        shares: ["/shares", "active"],
+        tokens: ["/tokens", "yours"],
+        "sign-in": ["/sign-in", "paste a token"],
+      } as const;
+      for (const [name, [path, loaded]] of Object.entries(pages)) {
+        await page.goto(path);
+        await expect(page.getByRole("main")).toContainText(loaded);
+        if (name === "report" || name === "algorithms") await chartsDrawn(page);
+        const width = await page.evaluate(() => document.documentElement.scrollWidth);
+        expect
+          .soft(width, `${name} is wider than the screen`)
+          .toBeLessThanOrEqual(options.viewport.width);
+        expect.soft(await seriousFaults(page), name).toEqual([]);
+        if (process.env.PQZONE_SCREENSHOTS) {
+          await page.screenshot({ path: test.info().outputPath(`${name}.png`), fullPage: true });
+        }
+      }
+    });
+  });
+}
+
+test("the checks can fail: axe sees a nameless button, and the policy stops inline style", async ({
+  page,
+  faults,
+}) => {
+  await page.goto("/sign-in");
+  await page.getByRole("main").evaluate((main) => {
+    main.insertAdjacentHTML("beforeend", "<button></button><style>main { color: red }</style>");
+  });
+  expect((await seriousFaults(page)).join()).toContain("button-name");
+  expect(faults.splice(0).join()).toContain("Content Security Policy");
+});
+
+test("the first page needs under 250 kB of gzipped script, so no Plotly", async ({ page }) => {
+  const scripts: Promise<Buffer>[] = [];
+  page.on("response", (response) => {
+    if (response.request().resourceType() === "script") scripts.push(response.body());
+  });
+  await page.goto("/");
+  await expect(page.getByText("Built-in zones")).toBeVisible();
+  const total = (await Promise.all(scripts)).reduce((sum, body) => sum + gzipSync(body).length, 0);
+  expect(total).toBeGreaterThan(50_000);
+  expect(total).toBeLessThan(250_000);
+});
+
+test("a report can be explored and shared by keyboard alone", async ({ page, study }) => {
+  const press = async (...keys: string[]) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  await page.goto(study.path);
+  await expect(section(page, "Verdicts")).toBeVisible();
+  await press("Tab", "Enter", "Tab", "Tab");
+  const share = page.getByRole("button", { name: "Share" });
+  await expect(share).toBeFocused();
+  await press("Enter");
+  await expect(page.getByLabel("Share link")).toBeVisible();
+  expect(await seriousFaults(page)).toEqual([]);
+  await press("Escape");
+  await expect(share).toBeFocused();
+
+  // Past Export, Run again, Delete and the twelve sections.
+  await press(...Array(16).fill("Tab"), "ArrowRight");
+  await expect(section(page, "UDP fit")).toContainText("limit of 1,400 bytes");
+});
+
+test("dark mode is remembered, and paper is light, with tables and without controls", async ({
+  page,
+  study,
+}) => {
+  await page.goto(study.path);
+  await page.getByRole("button", { name: "Switch to dark mode" }).click();
+  await page.reload();
+  await chartsDrawn(page);
+  const tick = page.locator(".xtick text").first();
+  await expect(page.locator("body")).toHaveCSS("color", "rgb(228, 233, 240)");
+  await expect(tick).toHaveCSS("fill", "rgb(228, 233, 240)");
+
+  await page.emulateMedia({ media: "print" });
+  await page.evaluate(() => window.dispatchEvent(new Event("beforeprint")));
+  await expect(page.locator("body")).toHaveCSS("color", "rgb(23, 32, 43)");
+  await expect(tick).toHaveCSS("fill", "rgb(23, 32, 43)");
+  await expect(page.getByRole("table", { name: "Signing time" })).toBeVisible();
+  await expect(page.getByRole("navigation")).toHaveCount(0);
+  await expect(page.getByRole("radio")).toHaveCount(0);
+});
+
+test("the API's docs need no other host", async ({ page }) => {
+  await page.goto("/docs");
+  await expect(page.getByText("/api/v1/studies/estimate")).toBeVisible();
+});
