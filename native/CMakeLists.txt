@@ -49,6 +49,9 @@ string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}" flags)
 set_source_files_properties(cli/machine.c PROPERTIES
   COMPILE_DEFINITIONS "PQZ_VERSION=${version};PQZ_BUILD_FLAGS=\"${flags}\"")
 
+add_executable(known_answers EXCLUDE_FROM_ALL tests/known_answers.c)
+target_link_libraries(known_answers PRIVATE pqz)
+
 if(PQZONE_TESTS)
   enable_testing()
   set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)
