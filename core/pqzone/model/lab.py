@@ -26,8 +26,8 @@ class LabOptions(Input):
     """What to ask, and over what link."""
 
     query: str | None = Field(default=None, max_length=1100)
-    """`NAME TYPE`. Null picks the zone's first secure delegation, or else its first address
-    record, or else its SOA."""
+    """`NAME TYPE`. Null picks a delegation in a zone that mostly delegates, and otherwise an
+    address or the SOA."""
     rtt_ms: float = Field(default=20, ge=0, le=2000)
     """The emulated link's round-trip time."""
     bandwidth_mbps: float | None = Field(default=None, ge=0.1, le=1_000_000)
@@ -37,7 +37,7 @@ class LabOptions(Input):
     repeats: int = Field(default=3, ge=1, le=100)
     """How often each delivery is timed."""
     online: bool = False
-    """Also sign each response as it is asked for, and measure that server under load."""
+    """Also measure a server that signs each response as it is asked for."""
     signature_cache: bool = False
     """Whether online signing keeps the signatures that it makes."""
     load_seconds: float = Field(default=1, ge=0.05, le=60)
@@ -49,11 +49,13 @@ class LabOptions(Input):
         if query is None:
             return None
         words = query.split()
-        if len(words) != 2 or not all(word.isprintable() for word in words):
+        if len(words) != 2 or not words[0].isprintable() or not words[1].isalnum():
             raise InputError(
                 f"{query[:80]!r} is not a question.",
                 "Give a name and a type, as in 'www.example.org A'.",
             )
+        if not query.isascii():
+            raise InputError("The question is not in ASCII.", "Write its name in the xn-- form.")
         return " ".join(words)
 
 
@@ -85,7 +87,7 @@ class LabDelivery(Model):
     transport: Literal["udp", "tcp", "arrf"]
     """What brought the response in the end."""
     fallback: str | None
-    """Why ARRF was given up for TCP, if it was."""
+    """Why an ARRF requester used TCP, if it did."""
     validated: bool
     """Whether every repeat's signatures were valid under the server's keys."""
     validate_milliseconds: float
@@ -141,17 +143,12 @@ class LabResult(Model):
     record_bytes: list[int]
     """The records that were delivered, in message order, without OPT: what a calculation needs."""
     deliveries: dict[LabMethod, LabDelivery]
-    """Under `online`, the times include signing."""
+    """Always of a response that was signed ahead, so that they compare with the calculation."""
     online: LabOnline | None
     online_reason: str | None = None
     """Why `online` is null although it was asked for."""
     basis: Literal["measured"] = "measured"
     machine: Machine
-
-    @property
-    def bytes_per_ms(self) -> float:
-        """The link's bandwidth, as the delivery calculation takes it."""
-        return float("inf") if self.bandwidth_mbps is None else self.bandwidth_mbps * 125
 
     def without_names(self) -> Self:
         """A copy that is fit for a shared report."""

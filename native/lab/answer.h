@@ -1,0 +1,30 @@
+/* From a query's bytes to its reply's, with no sockets. */
+#pragma once
+
+#include "lab/fragments.h"
+#include "lab/signatures.h"
+
+/* What all of a server's threads share. */
+typedef struct pqz_service {
+    pqz_signatures *signatures;
+    pqz_fragments *fragments; /* NULL switches ARRF off */
+    size_t udp_size;          /* no datagram is longer, whatever the query announces */
+    bool cookies;             /* answer a cookie with one, for its size; none is ever checked */
+} pqz_service;
+
+/* One for each thread. It must stay where it was opened. */
+typedef struct pqz_answerer {
+    const pqz_service *service;
+    unsigned thread;
+    pqz_responder *responder;
+    pqz_writer *writer;
+    pqz_buf options;
+    pqz_buf supplied; /* the RRSIGs of the query in hand, so that none is made twice */
+    bool again;
+} pqz_answerer;
+
+void pqz_answerer_open(pqz_answerer *answerer, const pqz_service *service, unsigned thread);
+void pqz_answerer_close(pqz_answerer *answerer);
+
+/* Appends the reply, or nothing for silence. */
+void pqz_answer(pqz_answerer *answerer, pqz_bytes query, bool tcp, pqz_buf *reply);

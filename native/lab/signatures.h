@@ -1,0 +1,42 @@
+/* Where a server's RRSIGs come from: made ahead, made when asked for, or made once and cached. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "response/response.h"
+
+enum { PQZ_SIGNATURE_CACHE_BYTES = 256 << 20 };
+
+/* What signing on request has cost. A forked process sees it change. */
+typedef struct pqz_signing_work {
+    _Atomic uint64_t signatures, nanoseconds;
+} pqz_signing_work;
+
+typedef struct pqz_signatures {
+    const pqz_chain *chain;
+    const pqz_keys *keys;
+    pqz_validity validity;
+    pqz_signer *signer;
+    _Atomic(struct pqz_kept *) *by_id;
+    size_t cache_bytes;
+    atomic_size_t kept_bytes;
+    pqz_signing_work *work;
+} pqz_signatures;
+
+/* Borrows chain and keys. RRSIGs made on request are kept until they fill `cache_bytes`. Zero *out
+ * first, and close it whether or not this succeeds. */
+pqz_status pqz_signatures_open(const pqz_chain *chain, const pqz_keys *keys, size_t cache_bytes,
+                               pqz_signatures *out);
+void pqz_signatures_close(pqz_signatures *signatures);
+
+/* Signs the whole zone now and keeps it all, unless that would not fit in memory. */
+pqz_status pqz_signatures_sign_zone(pqz_signatures *signatures);
+/* Signs these responses now. Under MTL that takes the whole zone, but only these are kept. */
+pqz_status pqz_signatures_sign_some(pqz_signatures *signatures,
+                                    const pqz_response *const *responses, size_t count);
+/* Fails, saying why, if the keys cannot sign one RRset at a time. */
+pqz_status pqz_signatures_require_online(const pqz_signatures *signatures);
+
+/* Appends the RRset's RRSIGs. Calls on different threads may overlap. */
+pqz_status pqz_signatures_get(pqz_signatures *signatures, unsigned thread,
+                              const pqz_signable *rrset, pqz_buf *rrsigs);

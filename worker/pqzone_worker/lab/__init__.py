@@ -1,0 +1,1 @@
+"""The lab: a name server for a signed zone, and timed queries against it (docs/lab.md)."""
