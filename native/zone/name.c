@@ -1,5 +1,7 @@
 #include "zone/name.h"
 
+#include "zone/encoding.h"
+
 static unsigned find_labels(const uint8_t *name, const uint8_t *labels[PQZ_LABELS_MAX]) {
     unsigned count = 0;
     for (; *name; name = pqz_name_parent(name))
@@ -27,8 +29,8 @@ bool pqz_name_within(const uint8_t *name, const uint8_t *ancestor) {
 
 /* Length bytes are below 'A', so they need no skipping. */
 void pqz_name_lower(uint8_t *name) {
-    for (size_t i = pqz_name_len(name); i--;)
-        if (name[i] >= 'A' && name[i] <= 'Z') name[i] += 'a' - 'A';
+    for (size_t i = 0, len = pqz_name_len(name); i < len; i++)
+        name[i] |= (uint8_t)(name[i] - 'A') < 26 ? 0x20 : 0;
 }
 
 size_t pqz_name_check(pqz_bytes wire) {
@@ -39,15 +41,11 @@ size_t pqz_name_check(pqz_bytes wire) {
     return 0;
 }
 
+/* Knot reads no other punctuation unescaped, and ldns and BIND give \@, \# and \[ meanings. */
 static uint8_t *escape(uint8_t *text, uint8_t byte) {
-    if (byte <= ' ' || byte > '~') {
-        *text++ = '\\';
-        *text++ = '0' + byte / 100;
-        *text++ = '0' + byte / 10 % 10;
-        *text++ = '0' + byte % 10;
-        return text;
-    }
-    if (strchr(".\\\"();@$", byte)) *text++ = '\\';
+    bool plain = pqz_is_letter(byte) || byte == '_' || byte == '*' || byte == '/';
+    if (!plain && byte != '.') return pqz_escape_byte(text, byte);
+    if (!plain) *text++ = '\\';
     *text++ = byte;
     return text;
 }

@@ -1,0 +1,242 @@
+#include "zone/naming.h"
+
+#include <idn2.h>
+
+#include "zone/text.h"
+
+static const uint8_t root[] = {0};
+static const char empty_label[] = "has an empty label",
+                  long_label[] = "has a label longer than 63 bytes",
+                  long_name[] = "is longer than 255 bytes",
+                  no_origin[] = "is relative, and no origin is known";
+
+/* Both parsers write the labels without the root's, and set *len to their size. */
+static const char *parse_escaped(const char *text, const char *end, uint8_t *out, size_t *len) {
+    for (*len = 0; text < end; text += text < end) {
+        size_t label = (*len)++;
+        while (text < end && *text != '.') {
+            int byte = pqz_unescape_next(&text, end);
+            if (byte < 0) return "has an escape that is neither \\X nor \\000 to \\255";
+            if (*len - label > PQZ_LABEL_MAX) return long_label;
+            if (*len >= PQZ_NAME_MAX - 1) return long_name;
+            out[(*len)++] = (uint8_t)byte;
+        }
+        if (*len - label == 1) return empty_label;
+        out[label] = (uint8_t)(*len - label - 1);
+    }
+    return NULL;
+}
+
+static const char *parse_plain(const char *text, size_t text_len, uint8_t *out, size_t *len) {
+    memcpy(out + 1, text, text_len);
+    for (*len = 0; *len < text_len;) {
+        const char *start = text + *len, *dot = memchr(start, '.', text_len - *len);
+        size_t label_len = dot ? (size_t)(dot - start) : text_len - *len;
+        if (label_len - 1 >= PQZ_LABEL_MAX) return label_len ? long_label : empty_label;
+        out[*len] = (uint8_t)label_len;
+        *len += label_len + 1;
+    }
+    return NULL;
+}
+
+static bool is_absolute(const pqz_token *token) {
+    if (!token->len || token->text[token->len - 1] != '.') return false;
+    size_t backslashes = 0;
+    while (backslashes + 2 <= token->len && token->text[token->len - 2 - backslashes] == '\\')
+        backslashes++;
+    return backslashes % 2 == 0;
+}
+
+static bool is_at_sign(const pqz_token *token) {
+    return token->len == 1 && token->text[0] == '@';
+}
+
+static const char *parse(const pqz_token *token, const uint8_t *origin, uint8_t *out) {
+    if (!token->len) return "is empty";
+    size_t len = 0;
+    if (token->len > 1 || (token->text[0] != '.' && token->text[0] != '@')) {
+        const char *fault = token->plain && token->len < PQZ_NAME_MAX - 1
+                                ? parse_plain(token->text, token->len, out, &len)
+                                : parse_escaped(token->text, token->text + token->len, out, &len);
+        if (fault) return fault;
+    }
+    if (is_absolute(token)) {
+        out[len] = 0;
+        return NULL;
+    }
+    if (!origin) return no_origin;
+    if (len + pqz_name_len(origin) > PQZ_NAME_MAX) return long_name;
+    pqz_name_copy(out + len, origin);
+    return NULL;
+}
+
+const char *pqz_name_parse(const char *text, size_t len, const uint8_t *origin,
+                           uint8_t out[PQZ_NAME_MAX]) {
+    if (len > 4 * PQZ_NAME_MAX) return long_name;
+    return parse(&(pqz_token){.text = text, .len = (uint32_t)len}, origin, out);
+}
+
+static bool is_ascii(const char *text, size_t len) {
+    for (size_t i = 0; i < len; i++)
+        if (text[i] & 0x80) return false;
+    return true;
+}
+
+/* Appends a label's xn-- form, or else the label as it is. Returns libidn2's result. */
+static int label_to_ascii(const char *label, size_t len, pqz_buf *out) {
+    size_t start = out->len;
+    pqz_buf_add(out, label, len);
+    if (is_ascii(label, len)) return IDN2_OK;
+    char *ascii = NULL;
+    int result = idn2_to_ascii_8z(pqz_buf_string(out) + start, &ascii,
+                                  IDN2_NFC_INPUT | IDN2_NONTRANSITIONAL);
+    if (result == IDN2_MALLOC) pqz_out_of_memory();
+    if (result == IDN2_OK && memchr(label, '\\', len)) result = IDN2_DISALLOWED;
+    if (result == IDN2_OK) {
+        out->len = start;
+        pqz_buf_text(out, ascii);
+    }
+    idn2_free(ascii);
+    return result;
+}
+
+/* The instance in "instance._service._tcp" is UTF-8 by design (RFC 6763 §4.1.1). */
+static bool is_service(const char *text, const char *end) {
+    const char *dot = text < end && *text == '_' ? memchr(text, '.', (size_t)(end - text)) : NULL;
+    return dot && (pqz_starts_with(dot, (size_t)(end - dot), "._tcp") ||
+                   pqz_starts_with(dot, (size_t)(end - dot), "._udp"));
+}
+
+static int name_to_ascii(const pqz_token *token, pqz_buf *out) {
+    int worst = IDN2_OK;
+    for (const char *label = token->text, *end = label + token->len; label < end;) {
+        const char *after = label;
+        while (after < end && *after != '.')
+            after += *after == '\\' && after + 1 < end ? 2 : 1;
+        if (after < end && is_service(after + 1, end)) {
+            pqz_buf_add(out, label, (size_t)(after - label));
+        } else {
+            int result = label_to_ascii(label, (size_t)(after - label), out);
+            if (result != IDN2_OK && worst != IDN2_ENCODING_ERROR) worst = result;
+        }
+        if (after < end) pqz_buf_add8(out, '.');
+        label = after + (after < end);
+    }
+    return worst;
+}
+
+static pqz_status read_ascii(pqz_notes *notes, const pqz_token *token, const uint8_t *origin,
+                             uint8_t *out) {
+    const char *fault = parse(token, origin, out);
+    if (!fault) return PQZ_OK;
+    if (fault == no_origin)
+        return pqz_refuse_at(PQZ_EORIGIN, notes, notes->place,
+                             "Give the zone's name as the origin, or add an $ORIGIN line.",
+                             "The name \"%s\" %s.", PQZ_SHOW(token), fault);
+    bool too_long = fault == long_label || fault == long_name;
+    return pqz_refuse(notes, too_long ? "Shorten it." : "Correct the name.", "The name \"%s\" %s.",
+                      PQZ_SHOW(token), fault);
+}
+
+static pqz_status read_converted(pqz_notes *notes, const pqz_token *token, pqz_buf *ascii,
+                                 const uint8_t *origin, uint8_t *out) {
+    int result = name_to_ascii(token, ascii);
+    if (result == IDN2_ENCODING_ERROR)
+        return pqz_refuse(notes, "Save the file as UTF-8, or write the name in its xn-- form.",
+                          "The name \"%s\" is in an encoding other than ASCII or UTF-8.",
+                          PQZ_SHOW(token));
+    pqz_token converted = {.text = pqz_buf_string(ascii), .len = (uint32_t)ascii->len};
+    PQZ_TRY(read_ascii(notes, &converted, origin, out));
+    if (result != IDN2_OK)
+        pqz_warn(notes, notes->place, PQZ_WARN_IDN,
+                 "The name \"%s\" has no IDN (xn--) form, so its bytes are kept: %s.",
+                 PQZ_SHOW(token), idn2_strerror(result));
+    else if (converted.len != token->len || memcmp(converted.text, token->text, token->len) != 0)
+        pqz_warn(notes, notes->place, PQZ_WARN_IDN,
+                 "The name \"%s\" is not ASCII, and was read in its IDN form, %s", PQZ_SHOW(token),
+                 pqz_show_name(out).text);
+    return PQZ_OK;
+}
+
+static pqz_status read_under(pqz_notes *notes, const pqz_token *token, const uint8_t *origin,
+                             uint8_t *out) {
+    if (token->plain || token->len > 4 * PQZ_NAME_MAX || is_ascii(token->text, token->len))
+        return read_ascii(notes, token, origin, out);
+    pqz_buf ascii = {0};
+    pqz_status status = read_converted(notes, token, &ascii, origin, out);
+    pqz_buf_free(&ascii);
+    return status;
+}
+
+/* Whether a relative name ended in the zone's name even before the origin was added. If so, it is
+ * cut back to that, in `written`. */
+static bool spells_out_apex(const pqz_naming *naming, const uint8_t *name, uint8_t *written) {
+    size_t len = pqz_name_len(name) - pqz_name_len(naming->origin);
+    if (!naming->apex[0] || !naming->origin[0] || len + 1 < pqz_name_len(naming->apex))
+        return false;
+    memcpy(written, name, len);
+    written[len] = 0;
+    pqz_name_lower(written);
+    return pqz_name_within(written, naming->apex);
+}
+
+pqz_status pqz_read_name(const pqz_naming *naming, const pqz_token *token,
+                         uint8_t out[PQZ_NAME_MAX]) {
+    pqz_notes *notes = naming->notes;
+    PQZ_TRY(read_under(notes, token, naming->has_origin ? naming->origin : NULL, out));
+    if (is_absolute(token) || !naming->has_apex) return PQZ_OK;
+    if (!naming->dotless && !memchr(token->text, '.', token->len)) return PQZ_OK;
+    uint8_t written[PQZ_NAME_MAX];
+    if (!spells_out_apex(naming, out, written)) return PQZ_OK;
+    if (naming->dotless) out[pqz_name_len(written) - 1] = 0;
+    pqz_warn(notes, notes->place, PQZ_WARN_MISSING_DOT,
+             naming->dotless ? "\"%s\" has no final dot. Like the SOA's owner, it was taken as "
+                               "absolute: %s"
+                             : "\"%s\" has no final dot, so it is relative and means %s Add the "
+                               "dot if that is not meant.",
+             PQZ_SHOW(token), pqz_show_name(out).text);
+    return PQZ_OK;
+}
+
+static bool repeats_origin(const pqz_naming *naming, const pqz_token *token) {
+    uint8_t name[PQZ_NAME_MAX], origin[PQZ_NAME_MAX];
+    if (parse(token, root, name)) return false;
+    pqz_name_copy(origin, naming->origin);
+    pqz_name_lower(origin);
+    pqz_name_lower(name);
+    return pqz_name_equal(name, origin);
+}
+
+pqz_status pqz_read_zone_name(const pqz_naming *naming, const pqz_token *token,
+                              uint8_t out[PQZ_NAME_MAX], bool *lacked_dot) {
+    *lacked_dot = !is_absolute(token) && !is_at_sign(token) &&
+                  (!naming->has_origin || repeats_origin(naming, token));
+    if (!*lacked_dot) return pqz_read_name(naming, token, out);
+    PQZ_TRY(read_under(naming->notes, token, root, out));
+    pqz_warn(naming->notes, naming->notes->place, PQZ_WARN_MISSING_DOT,
+             "\"%s\" has no final dot, but names the zone, so it was taken as absolute.",
+             PQZ_SHOW(token));
+    return PQZ_OK;
+}
+
+pqz_status pqz_naming_start(pqz_naming *naming, const char *origin) {
+    origin += strspn(origin, " \t");
+    size_t len = strnlen(origin, 8 * PQZ_NAME_MAX);
+    while (len && strchr(" \t\r\n", origin[len - 1]))
+        len--;
+    if (!len) return PQZ_OK;
+    pqz_token token = {.text = origin, .len = (uint32_t)len};
+    pqz_buf ascii = {0};
+    name_to_ascii(&token, &ascii);
+    const char *fault = pqz_name_parse(pqz_buf_string(&ascii), ascii.len, root, naming->origin);
+    pqz_buf_free(&ascii);
+    if (!fault && (is_at_sign(&token) || strcspn(origin, " \t:") < len))
+        fault = "is not a domain name";
+    if (fault)
+        return pqz_fail(PQZ_EORIGIN, "Give the zone's name, such as example.org.",
+                        "The origin \"%s\" %s.", PQZ_SHOW(&token), fault);
+    pqz_name_copy(naming->apex, naming->origin);
+    pqz_name_lower(naming->apex);
+    naming->has_origin = naming->has_apex = true;
+    return PQZ_OK;
+}

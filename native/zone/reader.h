@@ -1,0 +1,40 @@
+/* Reads a master file's directives and records into the stage. */
+#pragma once
+
+#include "zone/compile.h"
+#include "zone/fields.h"
+#include "zone/stage.h"
+#include "zone/summary.h"
+
+/* The owner that a record without one inherits. */
+typedef struct pqz_owner {
+    bool known;
+    bool staged; /* the last run is this owner's */
+    uint8_t name[PQZ_NAME_MAX];
+    size_t text_len; /* of how it was written, so that a repeat need not be parsed; 0: unknown */
+    char text[PQZ_NAME_MAX];
+} pqz_owner;
+
+typedef struct pqz_reader {
+    const pqz_compile_options *options;
+    pqz_notes notes;
+    pqz_stage stage;
+    pqz_naming naming;
+    pqz_fields fields;
+    pqz_quota quota;
+    pqz_owner owner;
+    enum { PQZ_TTL_UNKNOWN, PQZ_TTL_LAST_STATED, PQZ_TTL_DEFAULT } ttl_source;
+    uint32_t ttl; /* for a record that states none */
+    uint32_t soa_count, soa_minimum, stray_soa_place;
+    uint8_t stray_soa_owner[PQZ_NAME_MAX];
+    uint64_t entries, records, generated_records, generated_bytes;
+    unsigned includes, include_depth;
+    pqz_summary summary;
+} pqz_reader;
+
+/* Reads the whole zone. On success it has an SOA, and naming.apex is its owner. */
+pqz_status pqz_read_zone(pqz_reader *reader, const char *path);
+
+pqz_status pqz_read_record(pqz_reader *reader, const pqz_entry *entry);
+pqz_status pqz_read_ttl(pqz_reader *reader, const pqz_token *token, uint32_t *ttl);
+pqz_status pqz_read_generate(pqz_reader *reader, const pqz_entry *entry);

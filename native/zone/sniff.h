@@ -1,0 +1,20 @@
+/* Telling from a file's first bytes what it is, if not a zone file. */
+#pragma once
+
+#include "util/buf.h"
+#include "util/status.h"
+
+typedef struct pqz_other_format {
+    const char *what, *remedy;
+} pqz_other_format;
+
+/* iconv's name for a wide encoding, or NULL for ASCII and its supersets. */
+const char *pqz_sniff_encoding(pqz_bytes head);
+/* NULL if it is text. */
+const pqz_other_format *pqz_sniff_binary(pqz_bytes head, bool wide);
+/* For text whose first entry could not be read. NULL if it seems meant as a zone file. */
+const pqz_other_format *pqz_sniff_text(const char *head);
+
+#define pqz_refuse_format(file, format)                                                            \
+    pqz_fail_at(PQZ_EINPUT, file, 0, (format)->remedy,                                             \
+                "This is not a zone file: it looks like %s.", (format)->what)

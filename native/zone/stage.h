@@ -1,0 +1,61 @@
+/* The records as they were read, packed until they can be sorted. Records that follow each other
+ * under one owner are a run, and only runs are sorted. */
+#pragma once
+
+#include "util/status.h"
+#include "zone/image.h"
+
+/* Stands for the SOA's minimum, which may come later in the file. No TTL is this large. */
+#define PQZ_TTL_FROM_SOA UINT32_MAX
+
+typedef struct pqz_staged {
+    uint16_t type, len;
+    uint32_t ttl, place;
+} pqz_staged;
+
+/* `owner` follows its length byte. After it come the records, each a pqz_staged and its RDATA,
+ * and then two zero bytes. */
+typedef struct pqz_run {
+    uint64_t key; /* for sorting */
+    const uint8_t *owner;
+} pqz_run;
+
+typedef struct pqz_stage {
+    const char *image_path; /* large signatures wait in an unnamed file beside it */
+    pqz_run *runs;
+    size_t run_count, run_capacity;
+    pqz_buf chunks;
+    uint8_t *at, *end;
+    size_t chunk_bytes;
+    int spill_fd;
+    uint64_t spilled_bytes;
+    pqz_buf unwritten;
+} pqz_stage;
+
+pqz_stage pqz_stage_new(const char *image_path);
+/* `owner` is NULL to go on with the last one. */
+pqz_status pqz_stage_add(pqz_stage *stage, const uint8_t *owner, pqz_staged record,
+                         const uint8_t *rdata);
+/* Call after the last record. */
+pqz_status pqz_stage_flush(pqz_stage *stage);
+void pqz_stage_free(pqz_stage *stage);
+
+/* Puts runs whose owners are all within `apex` in canonical order. */
+void pqz_runs_sort(pqz_run *runs, size_t count, const uint8_t *apex);
+
+/* Elliptic-curve signatures are too small to be worth a system call. */
+static inline bool pqz_staged_is_spilled(const pqz_staged *record) {
+    return record->type == PQZ_TYPE_RRSIG && record->len > 192;
+}
+static inline const uint8_t *pqz_run_records(const pqz_run *run) {
+    return run->owner + run->owner[-1];
+}
+/* Takes the next record off a run. If it is spilled, *data is only for pqz_stage_unspill. */
+static inline bool pqz_run_next(const uint8_t **at, pqz_staged *record, const uint8_t **data) {
+    if (!pqz_get16(*at)) return false;
+    memcpy(record, *at, sizeof *record);
+    *data = *at + sizeof *record;
+    *at = *data + (pqz_staged_is_spilled(record) ? sizeof(uint64_t) : record->len);
+    return true;
+}
+pqz_status pqz_stage_unspill(const pqz_stage *stage, const uint8_t *data, size_t len, uint8_t *out);
