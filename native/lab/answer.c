@@ -60,7 +60,7 @@ static void put_error(const pqz_service *service, const pqz_query *query, unsign
     if (query->edns) pqz_put_opt(reply, service->udp_size, rcode >> 4 << 24 | dnssec_ok);
 }
 
-/* dig and BIND give up on a map as malformed before they look at TC, and a query cannot say whether
+/* dig gives up on a map as malformed before it looks at TC, and a query cannot say whether
  * its sender knows ARRF. But one with a cookie cannot use it, since follow-ups carry none, and only
  * stub resolvers set AD. Those, and queries without EDNS, get plain truncation. */
 static bool may_get_map(const pqz_service *service, const pqz_query *query) {

@@ -67,6 +67,7 @@ static pqz_status run_trial(const void *plan, uint16_t port, void *result) {
     pqz_status status = prime(t, port, &response, delivery);
     for (unsigned i = 0; status == PQZ_OK && i < repeats; i++) {
         pqz_progress("deliver", t->method * repeats + i, PQZ_METHODS * repeats);
+        pqz_turn_yield();
         status = pqz_fetch(port, &request, t->method, &response, &fetched[i]);
         if (status == PQZ_OK)
             check_response(t, fetched[i].transport, pqz_buf_bytes(&response), delivery);

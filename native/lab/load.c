@@ -156,8 +156,10 @@ static pqz_status apply_load(const void *plan, uint16_t port, void *result) {
     client first = {l->experiment, port, .udp = -1};
     double *latencies = pqz_alloc(MAX_QUERIES, sizeof *latencies);
     pqz_progress("load", 0, 2);
+    pqz_turn_yield();
     pqz_status status = measure_latency(l, &first, latencies, out);
     pqz_progress("load", 1, 2);
+    pqz_turn_yield();
     if (status == PQZ_OK) status = measure_throughput(&first, out->median_seconds, out);
     free(latencies);
     close_client(&first);

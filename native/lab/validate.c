@@ -7,7 +7,6 @@ typedef struct {
     pqz_section section;
     uint16_t type; /* of an RRSIG, the type that it covers */
     bool rrsig;
-    uint32_t ttl;
     pqz_buf owner, rdata;
 } canonical;
 
@@ -38,7 +37,6 @@ static bool take_canonical(pqz_bytes message, pqz_bytes *rest, canonical *out) {
     out->rrsig = record.type == PQZ_TYPE_RRSIG;
     if (out->rrsig && record.rdata.len < PQZ_RRSIG_FIXED_BYTES) return false;
     out->type = out->rrsig ? pqz_get16(record.rdata.data) : record.type;
-    out->ttl = record.ttl;
     return pqz_take_name(message, &record.whole, &out->owner) &&
            expand_rdata(message, &record, &out->rdata);
 }
@@ -77,7 +75,7 @@ static bool may_be_unsigned(const canonical *record, const canonical *all, size_
 static const char *check_rrset(pqz_validator *validator, const canonical *first,
                                const canonical *end) {
     pqz_buf records = {0};
-    pqz_rrset rrset = {.type = first->type, .ttl = first->ttl};
+    pqz_rrset rrset = {.type = first->type}; /* the TTL that counts is the RRSIG's */
     const canonical *r = first;
     for (; r < end && !r->rrsig; r++) {
         if (r > first && !compare_records(r - 1, r)) continue; /* RFC 4034 §6.3 */

@@ -77,9 +77,10 @@ def serve(
     threads: flags.Threads = None,
     as_json: flags.AsJson = False,
 ) -> None:
-    """Answer DNS queries for a zone, signed with throwaway keys, until stopped.
+    """Answer DNS queries for a signed zone, until stopped.
 
-    This is a lab instrument, not a production server: it has no rate limit or access control.
+    This is a lab instrument, not a production server: its keys are thrown away, and it has no rate
+    limit or access control.
     """
     schemes = host.signing_schemes(algorithm, catalogue.parse_numbers(number or []))
     _check_online(algorithm, online, signature_cache)
@@ -167,7 +168,7 @@ def run(
     threads: flags.Threads = None,
     as_json: flags.AsJson = False,
 ) -> None:
-    """Time one response over UDP with TCP fallback, and in ARRF fragments.
+    """Time one response with TCP fallback and with ARRF.
 
     Server and requester use real sockets on loopback. The link between them is emulated.
     """

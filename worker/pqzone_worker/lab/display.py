@@ -33,7 +33,7 @@ FIT_PHRASES = {
 EMULATED = (
     "Server and requester exchange real messages on loopback. Delay, bandwidth, packet headers "
     "and TCP's handshake, ACKs and slow start are emulated. The response is signed ahead, and the "
-    "requester already has the keys."
+    "requester already has the keys. The calculation assumes no loss and no processing time."
 )
 
 
