@@ -151,7 +151,10 @@ void pqz_example_json(pqz_json *json, pqz_question question) {
     pqz_name_text(&text, question.name);
     pqz_json_string(json, "name", pqz_buf_string(&text));
     text.len = 0;
-    pqz_type_text(&text, question.type);
+    if (question.type == PQZ_TYPE_ANY)
+        pqz_buf_text(&text, "ANY");
+    else
+        pqz_type_text(&text, question.type);
     pqz_json_string(json, "type", pqz_buf_string(&text));
     pqz_json_close(json);
     pqz_buf_free(&text);
