@@ -10,6 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
+from starlette.routing import compile_path
 
 from pqzone_server import monitoring, page, problems
 from pqzone_server.access import router as access
@@ -40,8 +41,14 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     app.state.stopping.set()
 
 
-async def _as_problem(_request: Request, error: Exception) -> Response:
-    return problems.respond(error)
+async def _as_problem(request: Request, error: Exception) -> Response:
+    response = problems.respond(error)
+    if response.status_code == 405:  # Starlette names only the first route's method
+        for template, methods in request.app.openapi()["paths"].items():
+            if compile_path(template)[0].match(request.scope["path"]):
+                response.headers["Allow"] = ", ".join(methods).upper()
+                break
+    return response
 
 
 def create_app(context: Context | None) -> FastAPI:

@@ -62,7 +62,7 @@ def _record(scope: Scope, status: int, seconds: float) -> None:
     route = getattr(scope.get("route"), "name", None) or "other"
     method = scope["method"] if scope["method"] in METHODS else "other"
     REQUEST_SECONDS.labels(method, route, status).observe(seconds)
-    routine = status < 400 and (method == "GET" or scope["path"].startswith(WORK_PATH))
+    routine = status < 400 and (method in ("GET", "HEAD") or scope["path"].startswith(WORK_PATH))
     # Only ids that were valid, since anything can be typed in their place.
     ids = scope.get("path_params", {}) if status < 400 else {}
     token = scope.get("state", {}).get("token")

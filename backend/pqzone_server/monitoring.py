@@ -29,6 +29,7 @@ class Health(Output):
     workers_online: int
 
 
+@router.head("/healthz", include_in_schema=False)
 @router.get("/healthz")
 def health(context: Ctx) -> Health:
     """200 when the database and the broker both answer, else 503. Needs no token."""

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from pqzone.model.base import CpuLevel, Denial, Model
 from pqzone.model.engine import Machine, Measurement, Tally, ZoneSummary
-from pqzone.model.lab import LabResult
+from pqzone.model.lab import LabOptions, LabResult
 from pqzone.model.study import (
     ChainTime,
     LibrarySpeed,
@@ -103,6 +103,7 @@ class MeasureJob(Model):
 class LabJob(Model):
     kind: Literal["lab"] = "lab"
     algorithm: str
+    options: LabOptions
 
 
 class ExportJob(Model):

@@ -83,4 +83,4 @@ def create_token(body: NewToken, context: Ctx) -> CreatedToken:
 def revoke_token(token_id: UUID, context: Ctx) -> None:
     """Revoke a token, and sign out every browser that used it. For admins."""
     with context.change() as change:
-        change.db.delete(find(change.db, TokenRow, token_id))
+        tokens.revoke(change.db, find(change.db, TokenRow, token_id))

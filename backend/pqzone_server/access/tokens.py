@@ -7,6 +7,7 @@ from datetime import timedelta
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from pqzone.errors import InputError
 from pqzone_server.settings import Settings
 from pqzone_server.tables import Role, SessionRow, TokenRow, now
 
@@ -43,15 +44,23 @@ def rotate(db: Session, slot: str, role: Role) -> str:
 
 
 def adopt_configured(db: Session, settings: Settings) -> None:
-    """Store the tokens named in the environment. A new value revokes the one it replaces."""
+    """Store the tokens named in the environment. Changing or unsetting one revokes it."""
     configured = {"admin": settings.admin_token, "worker": settings.worker_token}
     for role, secret in configured.items():
-        if secret is None:
-            continue
-        slot, hashed = f"PQZONE_{role.upper()}_TOKEN", digest(secret.get_secret_value())
+        slot = f"PQZONE_{role.upper()}_TOKEN"
+        hashed = digest(secret.get_secret_value()) if secret else ""
         db.execute(delete(TokenRow).where(TokenRow.slot == slot, TokenRow.digest != hashed))
-        if db.scalar(select(TokenRow.id).where(TokenRow.digest == hashed)) is None:
+        if secret and db.scalar(select(TokenRow.id).where(TokenRow.digest == hashed)) is None:
             db.add(TokenRow(name=slot, slot=slot, role=role, digest=hashed))
+
+
+def revoke(db: Session, token: TokenRow) -> None:
+    if token.slot and token.slot.startswith("PQZONE_"):
+        raise InputError(
+            f"This token is set by {token.slot}, so it would be back at the next start.",
+            "Change or unset that variable, and restart the server.",
+        )
+    db.delete(token)
 
 
 def by_secret(db: Session, secret: str) -> TokenRow | None:

@@ -67,5 +67,5 @@ def revoke(
             remedy = "Give an id from `pqzone token list`."
             raise InputError(f"{len(rows)} tokens have that id or name.", remedy)
         name = rows[0].name
-        db.delete(rows[0])
+        tokens.revoke(db, rows[0])
     print(f"Revoked {name}.", file=sys.stderr)

@@ -14,7 +14,7 @@ from pqzone_server.context import Ctx, find
 from pqzone_server.paging import Page, Paging
 from pqzone_server.problems import Refusal
 from pqzone_server.schema import Input, Output
-from pqzone_server.studies.reports import CSV, MARKDOWN, WhatIfs, report_response
+from pqzone_server.studies.reports import CSV, MARKDOWN, View, WhatIfs, report_response
 from pqzone_server.studies.schemas import StudyProgress
 from pqzone_server.tables import ShareRow, StudyRow, StudyState, now
 
@@ -132,23 +132,31 @@ Opened = Annotated[ShareRow, Depends(_open_share)]
 
 
 @router.get("/shared/{token}", response_model=Report)
-def get_shared_report(share: Opened, what_if: WhatIfs, request: Request, context: Ctx) -> Response:
+async def get_shared_report(
+    share: Opened, what_if: WhatIfs, request: Request, context: Ctx
+) -> Response:
     """The report behind a link. It holds no name below the zone's apex."""
-    return report_response(request, context, share.study_id, what_if, "json", shared=True)
+    return await report_response(
+        request, context, share.study_id, View(what_if, "json", shared=True)
+    )
 
 
 @router.get("/shared/{token}/report.csv", response_class=Response, responses=CSV)
-def get_shared_csv(share: Opened, what_if: WhatIfs, request: Request, context: Ctx) -> Response:
+async def get_shared_csv(
+    share: Opened, what_if: WhatIfs, request: Request, context: Ctx
+) -> Response:
     """The shared report's figures for a spreadsheet."""
-    return report_response(request, context, share.study_id, what_if, "csv", shared=True)
+    return await report_response(
+        request, context, share.study_id, View(what_if, "csv", shared=True)
+    )
 
 
 @router.get("/shared/{token}/report.md", response_class=Response, responses=MARKDOWN)
-def get_shared_markdown(
+async def get_shared_markdown(
     share: Opened, what_if: WhatIfs, request: Request, context: Ctx
 ) -> Response:
     """A summary of the shared report."""
-    return report_response(request, context, share.study_id, what_if, "md", shared=True)
+    return await report_response(request, context, share.study_id, View(what_if, "md", shared=True))
 
 
 @router.get("/shared/{token}/link")

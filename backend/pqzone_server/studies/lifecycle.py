@@ -144,7 +144,7 @@ def _planned_tasks(study: StudyRow, plan: Plan, queue: str) -> list[TaskRow]:
         for p in plan.measurements
     ]
     lab_runs = [
-        task(LabJob(algorithm=algorithm), f"{algorithm}/lab", LAB_SECONDS)
+        task(LabJob(algorithm=algorithm, options=plan.lab), f"{algorithm}/lab", LAB_SECONDS)
         for algorithm in plan.algorithms
         if plan.lab and algorithm not in plan.size_only
     ]

@@ -4,11 +4,12 @@ import gzip
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 from uuid import UUID
 
+import anyio
 from fastapi import Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import Text, cast, select
 from sqlalchemy.orm import Session
 
@@ -20,7 +21,6 @@ from pqzone_server.problems import Refusal
 from pqzone_server.studies import lifecycle
 from pqzone_server.tables import ACTIVE, StudyRow, TaskRow
 
-Form = Literal["json", "csv", "md"]
 WhatIfs = Annotated[WhatIf, Query()]
 Responses = dict[int | str, dict[str, Any]]
 V = TypeVar("V")
@@ -30,34 +30,42 @@ CSV: Responses = {200: {"content": {"text/csv": {"schema": {"type": "string"}}}}
 MARKDOWN: Responses = {200: {"content": {"text/markdown": {"schema": {"type": "string"}}}}}
 
 
+class View(NamedTuple):
+    what_if: WhatIf
+    form: Literal["json", "csv", "md"]
+    shared: bool = False
+
+
 class Memo(Generic[V]):
-    """The last few values. Of many threads that want the same one, only the first makes it."""
+    """The values that were used last."""
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._values: OrderedDict[Hashable, Future[V]] = OrderedDict()
+        self._values: OrderedDict[Hashable, V] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, key: Hashable, make: Callable[[], V]) -> V:
-        mine: Future[V] = Future()
+    def find(self, key: Hashable) -> V | None:
         with self._lock:
-            future = self._values.setdefault(key, mine)
-            self._values.move_to_end(key)
-            if len(self._values) > self._size:
-                self._values.popitem(last=False)
-        if future is mine:
-            try:
-                mine.set_result(make())
-            except Exception as error:
-                mine.set_exception(error)
-                with self._lock:
-                    self._values.pop(key, None)
-        return future.result()
+            if key in self._values:
+                self._values.move_to_end(key)
+            return self._values.get(key)
+
+    def get(self, key: Hashable, make: Callable[[], V]) -> V:
+        if (value := self.find(key)) is None:
+            value = make()
+            with self._lock:
+                self._values[key] = value
+                if len(self._values) > self._size:
+                    self._values.popitem(last=False)
+        return value
 
 
 _prepared: Memo[Prepared] = Memo(24)
 _facts: Memo[StudyData] = Memo(8)
 _gzipped: Memo[bytes] = Memo(256)
+# Building holds the interpreter, so more at once would be no faster. This way a crowd of readers
+# builds each report once, and takes none of the threads that answer the workers.
+_builder = anyio.CapacityLimiter(1)
 
 
 def _load_prepared(db: Session, task_id: UUID) -> Prepared:
@@ -103,23 +111,26 @@ def warm_up() -> None:
     import pqzone.analysis.report  # noqa: F401
 
 
-def _render(data: StudyData, what_if: WhatIf, form: Form, shared: bool) -> bytes:
+def _render(data: StudyData, view: View) -> bytes:
     from pqzone.analysis.report import build_report
     from pqzone.export.markdown import to_markdown
     from pqzone.export.shared import shared_view
     from pqzone.export.table import to_csv
 
-    report = build_report(data, what_if)
-    if shared:
+    report = build_report(data, view.what_if)
+    if view.shared:
         report = shared_view(report)
     writers = {"csv": to_csv, "md": to_markdown}
-    text = report.model_dump_json() if form == "json" else writers[form](report)
+    text = report.model_dump_json() if view.form == "json" else writers[view.form](report)
     return gzip.compress(text.encode(), compresslevel=3)
 
 
-def report_response(
-    request: Request, context: Context, study_id: UUID, what_if: WhatIf, form: Form, *, shared: bool
-) -> Response:
+def _revision(context: Context, study_id: UUID) -> int | None:
+    with context.session() as db:
+        return db.scalar(select(StudyRow.revision).where(StudyRow.id == study_id))
+
+
+def _build(context: Context, study_id: UUID, view: View) -> bytes:
     with context.session() as db:
         # One snapshot, so that the results are exactly those of the revision.
         db.connection(execution_options={"isolation_level": "REPEATABLE READ"})
@@ -128,18 +139,24 @@ def report_response(
             cause = f"This study is {study.state}, and has no results."
             remedy = "Ask again once it is running." if study.state in ACTIVE else "Run it again."
             raise Refusal(409, "not-ready", cause, remedy)
-        version = (study.id, study.revision)
+        data = _facts.get((study.id, study.revision), lambda: _load_facts(db, study))
+    return _gzipped.get((study.id, study.revision, view), lambda: _render(data, view))
 
-        def build() -> bytes:
-            data = _facts.get(version, lambda: _load_facts(db, study))
-            return _render(data, what_if, form, shared)
 
-        body = _gzipped.get((version, what_if.model_dump_json(), form, shared), build)
+async def report_response(
+    request: Request, context: Context, study_id: UUID, view: View
+) -> Response:
+    key = (study_id, await run_in_threadpool(_revision, context, study_id), view)
+
+    def build() -> bytes:
+        return _gzipped.find(key) or _build(context, study_id, view)
+
+    body = _gzipped.find(key) or await anyio.to_thread.run_sync(build, limiter=_builder)
     headers = {"Vary": "Accept-Encoding"}
-    if form != "json":
-        headers["Content-Disposition"] = f'attachment; filename="pqzone-report.{form}"'
+    if view.form != "json":
+        headers["Content-Disposition"] = f'attachment; filename="pqzone-report.{view.form}"'
     if "gzip" in request.headers.get("accept-encoding", ""):
         headers["Content-Encoding"] = "gzip"
     else:
         body = gzip.decompress(body)
-    return Response(body, media_type=MEDIA_TYPES[form], headers=headers)
+    return Response(body, media_type=MEDIA_TYPES[view.form], headers=headers)

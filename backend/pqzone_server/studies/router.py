@@ -17,7 +17,7 @@ from pqzone_server.context import Ctx, find
 from pqzone_server.paging import Page, Paging
 from pqzone_server.schema import PREFIX, PRINTABLE
 from pqzone_server.studies import estimates, lifecycle, service
-from pqzone_server.studies.reports import CSV, MARKDOWN, WhatIfs, report_response
+from pqzone_server.studies.reports import CSV, MARKDOWN, View, WhatIfs, report_response
 from pqzone_server.studies.schemas import NewStudy, Study
 from pqzone_server.tables import ACTIVE, StudyRow, StudyState
 
@@ -54,7 +54,9 @@ def create_study(
 def estimate_study(body: NewStudy, context: Ctx) -> PlanSummary:
     """How a study would be run and how long it would take. Nothing is started."""
     with context.session() as db:
-        return estimates.estimate(db, context.settings, body)
+        zone = service.usable_zone(db, body.zone_id)
+        hosts = service.possible_hosts(db, context.settings, body)
+        return estimates.estimate(db, zone, body.options(), hosts)
 
 
 @router.get("")
@@ -123,20 +125,22 @@ def rerun_study(study_id: UUID, context: Ctx, caller: Caller) -> Study:
 
 
 @router.get("/{study_id}/report", response_model=Report)
-def get_report(study_id: UUID, what_if: WhatIfs, request: Request, context: Ctx) -> Response:
+async def get_report(study_id: UUID, what_if: WhatIfs, request: Request, context: Ctx) -> Response:
     """All that the study has found, under the what-ifs given. It is partial while it runs."""
-    return report_response(request, context, study_id, what_if, "json", shared=False)
+    return await report_response(request, context, study_id, View(what_if, "json"))
 
 
 @router.get("/{study_id}/report.csv", response_class=Response, responses=CSV)
-def get_report_csv(study_id: UUID, what_if: WhatIfs, request: Request, context: Ctx) -> Response:
+async def get_report_csv(
+    study_id: UUID, what_if: WhatIfs, request: Request, context: Ctx
+) -> Response:
     """The report's figures for a spreadsheet."""
-    return report_response(request, context, study_id, what_if, "csv", shared=False)
+    return await report_response(request, context, study_id, View(what_if, "csv"))
 
 
 @router.get("/{study_id}/report.md", response_class=Response, responses=MARKDOWN)
-def get_report_markdown(
+async def get_report_markdown(
     study_id: UUID, what_if: WhatIfs, request: Request, context: Ctx
 ) -> Response:
     """A summary of the report, to paste into a ticket."""
-    return report_response(request, context, study_id, what_if, "md", shared=False)
+    return await report_response(request, context, study_id, View(what_if, "md"))

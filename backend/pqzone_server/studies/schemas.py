@@ -57,7 +57,9 @@ class Study(Output):
     origin: str | None = Field(examples=["example.com."])
     options: StudyOptions
     plan: PlanSummary | None = Field(description="Null until a worker has become its host.")
-    remaining_seconds: float | None = Field(description="Estimated, with the host to itself.")
+    remaining_seconds: float | None = Field(
+        description="Estimated, with a host to itself. Null when it has ended or cannot be told."
+    )
     worker_id: UUID | None = Field(description="Its host.")
     restarts: int = Field(description="How often it lost its host and started again on another.")
     revision: int = Field(description="Rises whenever the report changes.")

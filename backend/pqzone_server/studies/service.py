@@ -13,7 +13,7 @@ from pqzone_server.context import Change, find
 from pqzone_server.exports import service as exports
 from pqzone_server.problems import Refusal
 from pqzone_server.settings import Settings
-from pqzone_server.studies import lifecycle
+from pqzone_server.studies import estimates, lifecycle
 from pqzone_server.studies.schemas import NewStudy, Phase, Study, StudyProgress
 from pqzone_server.tables import ACTIVE, StudyRow, TaskRow, WorkerRow, ZoneRow
 from pqzone_server.workers import service as workers
@@ -64,7 +64,7 @@ def create(change: Change, body: NewStudy, token_id: UUID, key: str | None = Non
     zone = usable_zone(db, body.zone_id)
     hosts = possible_hosts(db, change.context.settings, body)
     study = StudyRow(
-        zone=zone,
+        zone_id=zone.id,
         token_id=token_id,
         idempotency_key=key,
         request_digest=request_digest,
@@ -72,6 +72,10 @@ def create(change: Change, body: NewStudy, token_id: UUID, key: str | None = Non
         wanted_worker_id=None if body.worker is None else hosts[0].id,
         total=_provisional_total(body, hosts),
     )
+    if zone.summary:
+        study.remaining_seconds = estimates.estimate(
+            db, zone, body.options(), hosts
+        ).expected_seconds.value
     db.add(study)
     db.flush()
     lifecycle.begin(change, study)
@@ -149,7 +153,7 @@ def show(db: Session, settings: Settings, study: StudyRow) -> Study:
         origin=study.zone.apex,
         options=options,
         plan=PlanSummary.model_validate(study.plan) if study.plan else None,
-        remaining_seconds=study.remaining_seconds if active and study.plan else None,
+        remaining_seconds=study.remaining_seconds or None,
         worker_id=study.host_id,
         restarts=study.restarts,
         revision=study.revision,

@@ -9,6 +9,7 @@ from pqzone.model.study import PlanSummary
 from pqzone_worker import host, study
 from pqzone_worker.cache import Cache
 from pqzone_worker.engine import Watch
+from pqzone_worker.lab.run import run_lab
 from pqzone_worker.service.client import Attempt, Client
 from pqzone_worker.zones import ImageCache, Zone, ZoneSource
 
@@ -27,7 +28,8 @@ def perform(client: Client, attempt: Attempt, task: protocol.Assignment) -> Mode
         if isinstance(job, protocol.MeasureJob):
             return study.measure(zone, plan, job.planned, str(task.study_id), watch).measurement
         if isinstance(job, protocol.LabJob):
-            return study.lab(zone, plan, job.algorithm, watch)
+            signing = study.signing_of(plan, plan.denials[0])
+            return run_lab(zone, job.algorithm, job.options, signing, watch=watch)
         return _export(client, attempt, zone, plan, job)
 
 
