@@ -1,23 +1,22 @@
 #include "zone/build.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
-#include "util/run.h"
 #include "util/store.h"
 #include "zone/image_format.h"
-#include "zone/text.h"
 
-enum { FEW_RECORDS = 12, PREFETCH_RUNS = 12, PROGRESS_RUNS = 1 << 14, WRITE_BYTES = 260 << 10 };
+enum { BLOCK_RUNS = 1024, NODES_MAX = 1000000000 };
 
+/* Each thread builds a block, and then waits for its turn to write it. */
 typedef struct {
     pqz_reader *reader;
-    pqz_rules rules;
     pqz_store_writer *store;
-    pqz_buf nodes; /* not yet written */
-    pqz_buf offsets, records, groups, signatures, text;
-    const uint8_t *previous;
-    const uint8_t *occluder; /* the delegation or DNAME that the last name was at or below */
-    uint8_t occluder_flags;
+    pqz_block *blocks; /* by thread */
+    pqz_buf offsets;
+    size_t written_runs;
+    pthread_mutex_t lock;
+    pthread_cond_t turn;
 } builder;
 
 static void drop_run(pqz_reader *reader, const pqz_run *run) {
@@ -41,232 +40,83 @@ static void drop_out_of_zone(pqz_reader *reader) {
     stage->run_count = kept;
 }
 
-static int compare_records(const void *left, const void *right) {
-    const pqz_record *a = left, *b = right;
-    if (a->staged.type != b->staged.type) return a->staged.type - b->staged.type;
-    return pqz_bytes_compare(pqz_record_rdata(a), pqz_record_rdata(b));
+static void write_block(builder *b, const pqz_block *block) {
+    uint64_t *offsets = (uint64_t *)block->offsets.data, start = pqz_store_offset(b->store);
+    for (size_t i = 0; i < block->offsets.len / sizeof *offsets; i++)
+        offsets[i] += start;
+    pqz_buf_add(&b->offsets, offsets, block->offsets.len);
+    pqz_store_write(b->store, block->nodes.data, block->nodes.len);
 }
 
-static void sort_records(pqz_record *records, size_t count) {
-    if (count > FEW_RECORDS) {
-        qsort(records, count, sizeof *records, compare_records);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        pqz_record record = records[i];
-        size_t at = i;
-        for (; at && compare_records(&record, &records[at - 1]) < 0; at--)
-            records[at] = records[at - 1];
-        records[at] = record;
-    }
-}
-
-static pqz_status fetch_signatures(builder *b, pqz_record *records, size_t count, size_t bytes) {
-    uint8_t *room = pqz_buf_room(&b->signatures, bytes);
-    for (pqz_record *record = records; record < records + count; record++) {
-        if (!pqz_staged_is_spilled(&record->staged)) continue;
-        PQZ_TRY(pqz_stage_unspill(&b->reader->stage, record->rdata, record->staged.len, room));
-        record->rdata = room;
-        room += record->staged.len;
-    }
-    return PQZ_OK;
-}
-
-/* Fills b->records with the records of one name's runs, sorted. */
-static pqz_status gather(builder *b, const pqz_run *runs, size_t run_count) {
-    size_t spilled_bytes = 0;
-    b->records.len = 0;
-    for (size_t i = 0; i < run_count; i++) {
-        pqz_record record = {0};
-        const uint8_t *at = pqz_run_records(&runs[i]);
-        while (pqz_run_next(&at, &record.staged, &record.rdata)) {
-            if (!record.run_place) record.run_place = record.staged.place;
-            if (record.staged.ttl == PQZ_TTL_FROM_SOA) record.staged.ttl = b->reader->soa_minimum;
-            if (pqz_staged_is_spilled(&record.staged)) spilled_bytes += record.staged.len;
-            pqz_buf_add(&b->records, &record, sizeof record);
-        }
-    }
-    pqz_record *records = (pqz_record *)b->records.data;
-    size_t count = b->records.len / sizeof *records;
-    if (spilled_bytes) PQZ_TRY(fetch_signatures(b, records, count, spilled_bytes));
-    sort_records(records, count);
-    return PQZ_OK;
-}
-
-/* Fills b->groups from b->records, and returns how many there are. */
-static size_t group_by_type(builder *b) {
-    const pqz_record *records = (const pqz_record *)b->records.data;
-    pqz_group *group = NULL;
-    b->groups.len = 0;
-    for (size_t i = 0; i < b->records.len / sizeof *records; i++) {
-        if (!group || group->type != records[i].staged.type) {
-            group = (pqz_group *)pqz_buf_extend(&b->groups, sizeof *group);
-            *group = (pqz_group){records[i].staged.type, UINT32_MAX, .records = &records[i]};
-        }
-        group->place = PQZ_MIN(group->place, records[i].staged.place);
-        group->distinct += !pqz_group_repeats(group, group->count++);
-    }
-    return b->groups.len / sizeof *group;
-}
-
-static void begin_node(builder *b, const uint8_t *name, size_t name_len, uint8_t flags,
-                       size_t rrsets) {
-    uint64_t offset = pqz_store_offset(b->store) + b->nodes.len;
-    pqz_buf_add(&b->offsets, &offset, sizeof offset);
-    uint8_t *at = pqz_buf_extend(&b->nodes, 4 + name_len);
-    at[0] = flags;
-    at[1] = (uint8_t)name_len;
-    pqz_set16(at + 2, rrsets);
-    memcpy(at + 4, name, name_len);
-}
-
-static void add_rrset(builder *b, const uint8_t *name, const pqz_group *group) {
-    pqz_rrset rrset = {.type = group->type,
-                       .ttl = pqz_rules_ttl(&b->rules, name, group),
-                       .count = (uint32_t)group->distinct};
-    pqz_buf *out = &b->nodes;
-    pqz_buf_add16(out, rrset.type);
-    pqz_buf_add32(out, rrset.ttl);
-    pqz_buf_add32(out, rrset.count);
-    pqz_buf_add32(out, 0);
-    size_t start = out->len;
-    for (size_t i = 0; i < group->count; i++) {
-        if (group->distinct < group->count && pqz_group_repeats(group, i)) continue;
-        pqz_buf_add16(out, group->records[i].staged.len);
-        pqz_buf_add(out, group->records[i].rdata, group->records[i].staged.len);
-    }
-    rrset.records = (pqz_bytes){out->data + start, out->len - start};
-    pqz_set32(out->data + start - 4, (uint32_t)rrset.records.len);
-
-    pqz_summary *summary = &b->reader->summary;
-    summary->rrsets++;
-    summary->records += group->distinct;
-    summary->kept[rrset.type] += group->distinct;
-    summary->duplicates += group->count - group->distinct;
-    summary->wire_bytes +=
-        rrset.records.len + group->distinct * (name[-1] + PQZ_RECORD_FIXED_BYTES - 2);
-    b->text.len = 0;
-    pqz_rrset_text(&b->text, name, &rrset);
-    summary->text_bytes += b->text.len;
-}
-
-/* Adds the ancestors that no earlier name has brought, from the top down. */
-static void add_empty_non_terminals(builder *b, const uint8_t *name) {
-    const uint8_t *missing[PQZ_LABELS_MAX], *end = name + name[-1];
-    size_t count = 0, apex_len = b->reader->stage.runs[0].owner[-1];
-    for (const uint8_t *above = pqz_name_parent(name);
-         (size_t)(end - above) > apex_len && !pqz_name_within(b->previous, above);
-         above = pqz_name_parent(above))
-        missing[count++] = above;
-    while (count--)
-        begin_node(b, missing[count], (size_t)(end - missing[count]),
-                   b->occluder ? PQZ_NODE_OCCLUDED : 0, 0);
-}
-
-static uint8_t choose_flags(builder *b, const uint8_t *name, const pqz_group *groups,
-                            size_t count) {
-    bool ns = false, ds = false, dname = false, nsec3 = false, apex = !b->previous;
-    for (size_t i = 0; i < count; i++) {
-        ns |= groups[i].type == PQZ_TYPE_NS;
-        ds |= groups[i].type == PQZ_TYPE_DS;
-        dname |= groups[i].type == PQZ_TYPE_DNAME;
-        nsec3 |= groups[i].type == PQZ_TYPE_NSEC3;
-    }
-    if (b->occluder && b->occluder_flags == PQZ_NODE_DNAME) {
-        /* The chain is exempt from a DNAME at the apex (RFC 5155 §10.2). */
-        if (nsec3 && b->occluder == b->reader->stage.runs[0].owner) return 0;
-        pqz_warn(&b->reader->notes, groups[0].place, PQZ_WARN_BELOW_DNAME,
-                 "\"%s\" is below a DNAME, so it is never served. NSD and Knot refuse such a zone.",
-                 pqz_show_name(name).text);
-    }
-    if (b->occluder) return PQZ_NODE_OCCLUDED;
-    uint8_t flags = dname ? PQZ_NODE_DNAME : 0;
-    if (ns && !apex) {
-        flags = PQZ_NODE_CUT | (ds ? PQZ_NODE_SECURE : 0);
-        b->reader->summary.delegations++;
-        b->reader->summary.secure_delegations += ds;
-    }
-    b->occluder = flags ? name : NULL;
-    b->occluder_flags = flags;
-    return flags;
-}
-
-static void write_pending(builder *b) {
-    pqz_store_write(b->store, b->nodes.data, b->nodes.len);
-    b->nodes.len = 0;
-}
-
-static pqz_status add_name(builder *b, const pqz_run *runs, size_t run_count) {
-    const uint8_t *name = runs->owner;
-    PQZ_TRY(gather(b, runs, run_count));
-    size_t count = group_by_type(b);
-    pqz_group *groups = (pqz_group *)b->groups.data;
-    count = pqz_rules_check(&b->rules, name, !b->previous, groups, count);
-
-    if (b->occluder && !pqz_name_within(name, b->occluder)) b->occluder = NULL;
-    if (b->previous) add_empty_non_terminals(b, name);
-    begin_node(b, name, name[-1], choose_flags(b, name, groups, count), count);
-    for (size_t i = 0; i < count; i++)
-        add_rrset(b, name, &groups[i]);
-    b->reader->summary.names++;
-    b->previous = name;
-    if (b->nodes.len >= WRITE_BYTES) write_pending(b);
-    return PQZ_OK;
-}
-
-static bool same_owner(const pqz_run *a, const pqz_run *b) {
-    return a->owner[-1] == b->owner[-1] && memcmp(a->owner, b->owner, a->owner[-1]) == 0;
-}
-
-static pqz_status add_names(builder *b) {
-    const pqz_run *runs = b->reader->stage.runs;
-    size_t count = b->reader->stage.run_count;
-    for (size_t begin = 0, end; begin < count; begin = end) {
-        /* Sorted runs lie all over memory. */
-        for (size_t line = 0; line < 3 && begin + PREFETCH_RUNS < count; line++)
-            __builtin_prefetch(runs[begin + PREFETCH_RUNS].owner - 1 + 64 * line);
-        if (begin % PROGRESS_RUNS == 0) pqz_progress("sort", begin, count);
-        end = begin + 1;
-        while (end < count && same_owner(&runs[begin], &runs[end]))
-            end++;
-        PQZ_TRY(add_name(b, runs + begin, end - begin));
-    }
-    write_pending(b);
-    if (b->offsets.len / sizeof(uint64_t) < PQZ_NONE / 4) return pqz_rules_verdict(&b->rules);
+static pqz_status add_block(void *user, unsigned thread, size_t begin, size_t end) {
+    builder *b = user;
+    pqz_block *block = &b->blocks[thread];
+    if (!block->counts)
+        *block = (pqz_block){.reader = b->reader,
+                             .rules = {.reader = b->reader},
+                             .counts = pqz_alloc(1, sizeof *block->counts)};
+    pqz_status status = pqz_block_build(block, begin, end);
+    pthread_mutex_lock(&b->lock);
+    while (b->written_runs != begin)
+        pthread_cond_wait(&b->turn, &b->lock);
+    write_block(b, block);
+    b->written_runs = end;
+    bool too_many = b->offsets.len / sizeof(uint64_t) > NODES_MAX;
+    pthread_cond_broadcast(&b->turn);
+    pthread_mutex_unlock(&b->lock);
+    if (!too_many) return status;
     return pqz_refuse_at(PQZ_EINPUT, &b->reader->notes, 0, "Use a part of the zone.",
-                         "The zone has more names than the limit of %u.", PQZ_NONE / 4);
+                         "The zone has more names than the limit of %d.", NODES_MAX);
+}
+
+static pqz_status add_nodes(builder *b) {
+    b->blocks = pqz_alloc_per_thread(sizeof *b->blocks);
+    pqz_status status =
+        pqz_parallel_for("sort", b->reader->stage.run_count, BLOCK_RUNS, add_block, b);
+    const pqz_rules *earliest = NULL;
+    for (pqz_block *block = b->blocks; block < b->blocks + pqz_threads(); block++) {
+        if (block->counts) pqz_counts_add(&b->reader->summary.counts, block->counts);
+        uint32_t place = block->rules.fault_place;
+        if (place && (!earliest || place < earliest->fault_place)) earliest = &block->rules;
+        pqz_block_free(block);
+    }
+    if (status == PQZ_OK && earliest)
+        status = pqz_refuse_at(PQZ_EINPUT, &b->reader->notes, earliest->fault_place,
+                               earliest->remedy, "%s", earliest->cause);
+    free(b->blocks);
+    return status;
 }
 
 static void write_trailer(builder *b) {
     pqz_reader *reader = b->reader;
     pqz_image_footer footer = {.node_count = b->offsets.len / sizeof(uint64_t),
-                               .text_bytes = reader->summary.text_bytes,
-                               .wire_bytes = reader->summary.wire_bytes,
+                               .text_bytes = reader->summary.counts.text_bytes,
+                               .wire_bytes = reader->summary.counts.wire_bytes,
                                .keeps_dnssec = reader->options->keep_dnssec};
     pqz_buf_add(&b->offsets, &(uint64_t){pqz_store_offset(b->store)}, sizeof(uint64_t));
     pqz_store_align(b->store);
     footer.offsets_at = pqz_store_offset(b->store);
     pqz_store_write(b->store, b->offsets.data, b->offsets.len);
 
-    b->text.len = 0;
+    pqz_buf json = {0};
     pqz_summary_warn(&reader->summary, &reader->notes);
-    pqz_summary_json(&reader->summary, reader->naming.apex, &reader->notes, &b->text);
-    footer.summary_len = b->text.len;
-    pqz_store_write(b->store, b->text.data, b->text.len);
+    pqz_summary_json(&reader->summary, reader->naming.apex, &reader->notes, &json);
+    footer.summary_len = json.len;
+    pqz_store_write(b->store, json.data, json.len);
+    pqz_buf_free(&json);
     pqz_store_align(b->store);
     pqz_store_write(b->store, &footer, sizeof footer);
 }
 
 pqz_status pqz_build_image(pqz_reader *reader, const char *image_path) {
-    builder b = {.reader = reader, .rules = {.reader = reader}};
+    builder b = {
+        .reader = reader, .lock = PTHREAD_MUTEX_INITIALIZER, .turn = PTHREAD_COND_INITIALIZER};
     PQZ_TRY(pqz_store_create(image_path, PQZ_IMAGE_KIND, &b.store));
     drop_out_of_zone(reader);
     pqz_runs_sort(reader->stage.runs, reader->stage.run_count, reader->naming.apex);
-    pqz_status status = add_names(&b);
+    pqz_status status = add_nodes(&b);
     pqz_stage_free(&reader->stage);
     if (status == PQZ_OK) write_trailer(&b);
-    pqz_buf *buffers[] = {&b.nodes, &b.offsets, &b.records, &b.groups, &b.signatures, &b.text};
-    for (size_t i = 0; i < PQZ_COUNT(buffers); i++)
-        pqz_buf_free(buffers[i]);
+    pqz_buf_free(&b.offsets);
     return pqz_store_finish(b.store, status);
 }

@@ -1,12 +1,13 @@
 /* From staged records to the image: sorts them, merges RRsets and checks the zone as a whole. */
 #pragma once
 
+#include "util/pool.h"
 #include "zone/reader.h"
 
 /* Empties the reader's stage. */
 pqz_status pqz_build_image(pqz_reader *reader, const char *image_path);
 
-/* The rest is shared by build.c and rules.c. */
+/* The rest is shared by build.c, nodes.c and rules.c. */
 
 typedef struct pqz_record {
     pqz_staged staged;
@@ -43,5 +44,19 @@ size_t pqz_rules_check(pqz_rules *rules, const uint8_t *name, bool apex, pqz_gro
                        size_t count);
 /* The one TTL that an RRset gets. */
 uint32_t pqz_rules_ttl(pqz_rules *rules, const uint8_t *name, const pqz_group *group);
-/* Fails if any check did. */
-pqz_status pqz_rules_verdict(const pqz_rules *rules);
+
+/* One thread's work on a range of runs. */
+typedef struct pqz_block {
+    PQZ_OWN_CACHE_LINE pqz_reader *reader;
+    pqz_rules rules;
+    pqz_counts *counts;
+    pqz_buf nodes, offsets; /* the offsets are within `nodes` */
+    pqz_buf records, groups, signatures, text;
+    const uint8_t *previous; /* NULL at the apex */
+    const uint8_t *occluder; /* the delegation or DNAME that the last name was at or below */
+    uint8_t occluder_flags;
+} pqz_block;
+
+/* Replaces the nodes by those of the names whose first run is in the range. */
+pqz_status pqz_block_build(pqz_block *block, size_t begin, size_t end);
+void pqz_block_free(pqz_block *block);

@@ -141,9 +141,10 @@ static pqz_status read_name(pqz_fields *fields, bool lower) {
     const pqz_token *token;
     PQZ_TRY(pqz_take_token(fields, "a name", &token));
     uint8_t *name = pqz_buf_room(&fields->rdata, PQZ_NAME_MAX);
-    PQZ_TRY(pqz_read_name(fields->naming, token, name));
-    if (lower) pqz_name_lower(name);
-    fields->rdata.len += pqz_name_len(name);
+    size_t len = 0;
+    PQZ_TRY(lower ? pqz_read_lower_name(fields->naming, token, name, &len)
+                  : pqz_read_name(fields->naming, token, name));
+    fields->rdata.len += lower ? len : pqz_name_len(name);
     return PQZ_OK;
 }
 
@@ -213,6 +214,7 @@ pqz_status pqz_read_field(pqz_fields *fields, pqz_field field) {
     case PQZ_F_U32:
         return read_number(fields, 4);
     case PQZ_F_ALGORITHM:
+    case PQZ_F_DIGEST_TYPE:
     case PQZ_F_SCHEME:
         return number_follows(fields) ? read_number(fields, 1) : pqz_read_rare_field(fields, field);
     case PQZ_F_CERT_TYPE:

@@ -50,15 +50,20 @@ static ldns_lookup_table more_algorithms[] = {
     {12, "ECCGOST"}, {12, "ECC-GOST"},    {15, "ED25519"},     {16, "ED448"},
     {17, "SM2SM3"},  {18, "MLDSA44"},     {23, "ECC-GOST12"},  {0, NULL},
 };
+static ldns_lookup_table digest_types[] = {
+    {1, "SHA-1"}, {1, "SHA1"},    {2, "SHA-256"}, {2, "SHA256"},
+    {3, "GOST"},  {4, "SHA-384"}, {4, "SHA384"},  {0, NULL},
+};
 static ldns_lookup_table dsync_schemes[] = {{1, "NOTIFY"}, {0, NULL}};
 static ldns_lookup_table protocols[] = {{6, "tcp"}, {17, "udp"}, {0, NULL}};
 
 static pqz_status read_mnemonic(pqz_fields *fields, pqz_field field) {
     const pqz_token *token = fields->next++;
     const char *word = terminated(fields, token);
-    ldns_lookup_table *table = field == PQZ_F_CERT_TYPE ? ldns_cert_algorithms
-                               : field == PQZ_F_SCHEME  ? dsync_schemes
-                                                        : ldns_algorithms;
+    ldns_lookup_table *table = field == PQZ_F_CERT_TYPE     ? ldns_cert_algorithms
+                               : field == PQZ_F_DIGEST_TYPE ? digest_types
+                               : field == PQZ_F_SCHEME      ? dsync_schemes
+                                                            : ldns_algorithms;
     const ldns_lookup_table *found = ldns_lookup_by_name(table, word);
     if (!found && field == PQZ_F_ALGORITHM) found = ldns_lookup_by_name(more_algorithms, word);
     if (!found) return pqz_refuse_field(fields, token, "a number or a known mnemonic");
@@ -257,6 +262,7 @@ static pqz_status read_apl(pqz_fields *fields) {
 pqz_status pqz_read_rare_field(pqz_fields *fields, pqz_field field) {
     switch (field) {
     case PQZ_F_ALGORITHM:
+    case PQZ_F_DIGEST_TYPE:
     case PQZ_F_CERT_TYPE:
     case PQZ_F_SCHEME:
         return read_mnemonic(fields, field);

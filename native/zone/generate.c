@@ -137,7 +137,7 @@ static pqz_status read_range(pqz_reader *reader, const pqz_entry *entry, range o
     for (uint64_t i = 0; i < count; i++) {
         PQZ_TRY(
             read_expansion(reader, entry, (uint32_t)(over.start + i * over.step), line, record));
-        size_t wire_bytes = pqz_name_len(reader->owner.name) + reader->fields.rdata.len;
+        size_t wire_bytes = reader->owner.len + reader->fields.rdata.len;
         uint64_t bytes = PQZ_MAX(line->len, wire_bytes);
         reader->generated_bytes += bytes;
         if (reader->generated_bytes + (i ? 0 : (count - 1) * bytes) > BYTES_MAX)

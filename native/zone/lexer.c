@@ -1,11 +1,9 @@
 #include "zone/lexer.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include "zone/lanes.h"
 
 /* The text is followed by zeros, which stop every scan and make reading ahead safe. */
-enum { READ_BYTES = 256 << 10, PADDING_BYTES = 32, DOS_END_OF_FILE = 0x1a };
+enum { READ_BYTES = 256 << 10, PADDING_BYTES = 4 * PQZ_LANES, DOS_END_OF_FILE = 0x1a };
 
 typedef enum {
     SCANNING,
@@ -22,23 +20,17 @@ typedef struct {
     bool odd_space;
 } scanner;
 
-/* The first byte that is not plain ASCII within a word. */
+/* A bit for each byte that is not plain ASCII within a word. Punctuation up to ')' is rare. */
+static unsigned stops_at(const char *at) {
+    pqz_lanes bytes = pqz_lanes_load(at);
+    return pqz_lanes_bits((bytes <= ')') | (bytes == ';') | (bytes == '\\'));
+}
+
 static const char *skip_plain(const char *at) {
-#ifdef __SSE2__
-    for (;; at += 16) {
-        __m128i bytes = _mm_loadu_si128((const __m128i *)at);
-        /* A signed comparison, so it also stops above 127. Punctuation up to ')' is rare. */
-        __m128i stops = _mm_or_si128(_mm_cmplt_epi8(bytes, _mm_set1_epi8(')' + 1)),
-                                     _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(';')),
-                                                  _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\'))));
-        unsigned mask = (unsigned)_mm_movemask_epi8(stops);
-        if (mask) return at + __builtin_ctz(mask);
-    }
-#else
-    while ((signed char)*at > ')' && *at != ';' && *at != '\\')
-        at++;
-    return at;
-#endif
+    unsigned stops;
+    while (!(stops = stops_at(at)))
+        at += PQZ_LANES;
+    return at + __builtin_ctz(stops);
 }
 
 /* The length of a no-break or other Unicode space, as text copied from a web page has, or 0. */
@@ -60,7 +52,7 @@ static bool is_line_end(char c) {
     return c == '\n' || c == '\r';
 }
 
-static void add_token(pqz_entry *entry, pqz_token token) {
+static inline void add_token(pqz_entry *entry, pqz_token token) {
     if (entry->count == entry->capacity) {
         entry->capacity = 2 * entry->capacity + 32;
         entry->tokens = pqz_realloc(entry->tokens, entry->capacity, sizeof token);
@@ -128,6 +120,19 @@ static outcome scan_special(scanner *scan, pqz_entry *entry) {
     return SCANNING;
 }
 
+/* Takes the plain words that blanks or a newline end, which is nearly all of a large zone. */
+static const char *scan_plain_words(const char *at, pqz_entry *entry) {
+    for (const char *block = at;; block += 2 * PQZ_LANES)
+        for (uint32_t stops = stops_at(block) | stops_at(block + PQZ_LANES) << PQZ_LANES; stops;
+             stops &= stops - 1) {
+            const char *stop = block + __builtin_ctz(stops);
+            if (*stop != ' ' && *stop != '\t' && *stop != '\n') return at;
+            if (stop != at) add_token(entry, (pqz_token){at, (uint32_t)(stop - at), .plain = true});
+            if (*stop == '\n') return stop;
+            at = stop + 1;
+        }
+}
+
 static outcome scan_entry(scanner *scan, pqz_entry *entry) {
     const char *at = scan->at;
     entry->count = 0;
@@ -135,8 +140,7 @@ static outcome scan_entry(scanner *scan, pqz_entry *entry) {
         at += invisible_len(at);
     entry->indented = *at == ' ' || *at == '\t' || (*at & 0x80 && odd_space_len(at));
     for (;;) {
-        while (*at == ' ' || *at == '\t')
-            at++;
+        at = scan_plain_words(at, entry);
         bool plain = true;
         const char *end = *at == '\n' ? at : word_end(at, &plain);
         if (end != at) {

@@ -14,7 +14,7 @@ typedef struct pqz_token {
     const char *text;
     uint32_t len;
     bool quoted;
-    bool plain; /* known to be ASCII without escapes */
+    bool plain; /* ASCII without escapes, and followed by 16 bytes that may be read */
 } pqz_token;
 
 typedef struct pqz_entry {

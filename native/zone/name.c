@@ -1,6 +1,7 @@
 #include "zone/name.h"
 
 #include "zone/encoding.h"
+#include "zone/lanes.h"
 
 static unsigned find_labels(const uint8_t *name, const uint8_t *labels[PQZ_LABELS_MAX]) {
     unsigned count = 0;
@@ -50,8 +51,30 @@ static uint8_t *escape(uint8_t *text, uint8_t byte) {
     return text;
 }
 
+/* A name of lower-case letters, digits and hyphens is its own text, but for the dots. */
+static size_t plain_text(uint8_t *text, const uint8_t *name) {
+    size_t len = pqz_name_len(name) - 1;
+    if (len >= 64) return 0;
+    pqz_copy_short(text, name + 1, len);
+    uint64_t odd = 0;
+    for (size_t at = 0; at < len; at += PQZ_LANES) {
+        pqz_lanes bytes = pqz_lanes_load(text + at);
+        pqz_lanes plain = PQZ_LANES_BETWEEN(bytes, 'a', 'z') | PQZ_LANES_BETWEEN(bytes, '0', '9') |
+                          (bytes == '-');
+        odd |= (uint64_t)pqz_lanes_bits(~plain) << at;
+    }
+    for (size_t at = 0; at < len; at += name[at] + 1u) {
+        text[at + name[at]] = '.';
+        odd &= ~(UINT64_C(1) << (at + name[at]));
+    }
+    return odd & ((UINT64_C(1) << len) - 1) ? 0 : len;
+}
+
 void pqz_name_text(pqz_buf *out, const uint8_t *name) {
     uint8_t *start = pqz_buf_room(out, 4 * PQZ_NAME_MAX), *text = start;
+    size_t plain_len = plain_text(text, name);
+    out->len += plain_len;
+    if (plain_len) return;
     if (!*name) *text++ = '.';
     for (; *name; name = pqz_name_parent(name)) {
         for (unsigned i = 1, len = *name; i <= len; i++) {

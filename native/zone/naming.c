@@ -2,6 +2,7 @@
 
 #include <idn2.h>
 
+#include "zone/lanes.h"
 #include "zone/text.h"
 
 static const uint8_t root[] = {0};
@@ -10,8 +11,8 @@ static const char empty_label[] = "has an empty label",
                   long_name[] = "is longer than 255 bytes",
                   no_origin[] = "is relative, and no origin is known";
 
-/* Both parsers write the labels without the root's, and set *len to their size. */
-static const char *parse_escaped(const char *text, const char *end, uint8_t *out, size_t *len) {
+/* Writes the labels without the root's, and sets *len to their size. */
+static const char *parse_labels(const char *text, const char *end, uint8_t *out, size_t *len) {
     for (*len = 0; text < end; text += text < end) {
         size_t label = (*len)++;
         while (text < end && *text != '.') {
@@ -23,18 +24,6 @@ static const char *parse_escaped(const char *text, const char *end, uint8_t *out
         }
         if (*len - label == 1) return empty_label;
         out[label] = (uint8_t)(*len - label - 1);
-    }
-    return NULL;
-}
-
-static const char *parse_plain(const char *text, size_t text_len, uint8_t *out, size_t *len) {
-    memcpy(out + 1, text, text_len);
-    for (*len = 0; *len < text_len;) {
-        const char *start = text + *len, *dot = memchr(start, '.', text_len - *len);
-        size_t label_len = dot ? (size_t)(dot - start) : text_len - *len;
-        if (label_len - 1 >= PQZ_LABEL_MAX) return label_len ? long_label : empty_label;
-        out[*len] = (uint8_t)label_len;
-        *len += label_len + 1;
     }
     return NULL;
 }
@@ -55,9 +44,7 @@ static const char *parse(const pqz_token *token, const uint8_t *origin, uint8_t 
     if (!token->len) return "is empty";
     size_t len = 0;
     if (token->len > 1 || (token->text[0] != '.' && token->text[0] != '@')) {
-        const char *fault = token->plain && token->len < PQZ_NAME_MAX - 1
-                                ? parse_plain(token->text, token->len, out, &len)
-                                : parse_escaped(token->text, token->text + token->len, out, &len);
+        const char *fault = parse_labels(token->text, token->text + token->len, out, &len);
         if (fault) return fault;
     }
     if (is_absolute(token)) {
@@ -195,6 +182,46 @@ pqz_status pqz_read_name(const pqz_naming *naming, const pqz_token *token,
                              : "\"%s\" has no final dot, so it is relative and means %s Add the "
                                "dot if that is not meant.",
              PQZ_SHOW(token), pqz_show_name(out).text);
+    return PQZ_OK;
+}
+
+/* The common case: a short plain name that is absolute or has one label. Returns its length, or 0
+ * to leave it to the general path, faults included. */
+static size_t read_quickly(const pqz_naming *naming, const pqz_token *token, uint8_t *out) {
+    size_t len = token->len, label = 0;
+    if (!token->plain || len > PQZ_LABEL_MAX || token->text[0] == '@') return 0;
+    uint64_t dots = 0;
+    for (size_t at = 0; at < len; at += PQZ_LANES) {
+        pqz_lanes bytes = pqz_lanes_load(token->text + at);
+        pqz_lanes_store(out + 1 + at, bytes | (PQZ_LANES_BETWEEN(bytes, 'A', 'Z') & 0x20));
+        dots |= (uint64_t)pqz_lanes_bits(bytes == '.') << at;
+    }
+    dots &= (UINT64_C(1) << len) - 1;
+    if (!dots) {
+        size_t origin_len = pqz_name_len(naming->origin);
+        if (!naming->has_origin || naming->dotless || 1 + len + origin_len > PQZ_NAME_MAX) return 0;
+        out[0] = (uint8_t)len;
+        pqz_name_lower(pqz_copy_short(out + 1 + len, naming->origin, origin_len));
+        return 1 + len + origin_len;
+    }
+    bool empty = dots & (dots << 1 | 1);
+    if (empty || !(dots >> (len - 1))) return 0;
+    for (; dots; dots &= dots - 1) {
+        size_t dot = (size_t)__builtin_ctzll(dots);
+        out[label] = (uint8_t)(dot - label);
+        label = dot + 1;
+    }
+    out[len] = 0;
+    return len + 1;
+}
+
+pqz_status pqz_read_lower_name(const pqz_naming *naming, const pqz_token *token,
+                               uint8_t out[PQZ_NAME_MAX], size_t *len) {
+    *len = read_quickly(naming, token, out);
+    if (*len) return PQZ_OK;
+    PQZ_TRY(pqz_read_name(naming, token, out));
+    pqz_name_lower(out);
+    *len = pqz_name_len(out);
     return PQZ_OK;
 }
 

@@ -14,6 +14,9 @@ typedef struct pqz_naming {
 /* Keeps the name's case. */
 pqz_status pqz_read_name(const pqz_naming *naming, const pqz_token *token,
                          uint8_t out[PQZ_NAME_MAX]);
+/* Gives it in lower case, with its length. */
+pqz_status pqz_read_lower_name(const pqz_naming *naming, const pqz_token *token,
+                               uint8_t out[PQZ_NAME_MAX], size_t *len);
 /* For the SOA's owner or an $ORIGIN before it, which may name the zone without a final dot. */
 pqz_status pqz_read_zone_name(const pqz_naming *naming, const pqz_token *token,
                               uint8_t out[PQZ_NAME_MAX], bool *lacked_dot);

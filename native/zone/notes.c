@@ -1,5 +1,6 @@
 #include "zone/notes.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -68,26 +69,36 @@ void pqz_notes_free(pqz_notes *notes) {
             free(notes->warnings[kind][i].message);
 }
 
-void pqz_warn(pqz_notes *notes, uint32_t place, pqz_warning_kind kind, const char *message, ...) {
+/* Where a new warning goes among those kept, or NULL if they are all earlier. */
+static pqz_warning *make_room(pqz_notes *notes, uint32_t place, pqz_warning_kind kind) {
     pqz_warning *kept = notes->warnings[kind];
     size_t at = kept_of(notes, kind);
     notes->counts[kind]++;
     if (at == PQZ_WARNINGS_OF_A_KIND) {
-        if (place >= kept[--at].place) return;
+        if (place >= kept[--at].place) return NULL;
         free(kept[at].message);
     }
     for (; at && kept[at - 1].place > place; at--)
         kept[at] = kept[at - 1];
+    return &kept[at];
+}
 
-    char text[2048];
-    const char *file = pqz_notes_file(notes, place);
-    bool included = strcmp(file, pqz_notes_file(notes, 0)) != 0;
-    int used = included ? snprintf(text, sizeof text, "In %.500s: ", file) : 0;
-    va_list arguments;
-    va_start(arguments, message);
-    vsnprintf(text + used, sizeof text - (size_t)used, message, arguments);
-    va_end(arguments);
-    kept[at] = (pqz_warning){place, kind, copy_of(text)};
+void pqz_warn(pqz_notes *notes, uint32_t place, pqz_warning_kind kind, const char *message, ...) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    pqz_warning *warning = make_room(notes, place, kind);
+    if (warning) {
+        char text[2048];
+        const char *file = pqz_notes_file(notes, place);
+        bool included = strcmp(file, pqz_notes_file(notes, 0)) != 0;
+        int used = included ? snprintf(text, sizeof text, "In %.500s: ", file) : 0;
+        va_list arguments;
+        va_start(arguments, message);
+        vsnprintf(text + used, sizeof text - (size_t)used, message, arguments);
+        va_end(arguments);
+        *warning = (pqz_warning){place, kind, copy_of(text)};
+    }
+    pthread_mutex_unlock(&lock);
 }
 
 static int by_place(const void *left, const void *right) {

@@ -51,6 +51,7 @@ const char *pqz_notes_file(const pqz_notes *notes, uint32_t place);
 uint32_t pqz_notes_line(const pqz_notes *notes, uint32_t place);
 void pqz_notes_free(pqz_notes *notes);
 
+/* Thread-safe. */
 PQZ_PRINTF(4)
 void pqz_warn(pqz_notes *notes, uint32_t place, pqz_warning_kind kind, const char *message, ...);
 /* Writes the members "warnings" and "warning_count". */

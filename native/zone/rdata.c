@@ -116,6 +116,7 @@ size_t pqz_field_size(pqz_field field, pqz_bytes rest) {
     switch (field) {
     case PQZ_F_U8:
     case PQZ_F_ALGORITHM:
+    case PQZ_F_DIGEST_TYPE:
     case PQZ_F_SCHEME:
         return fixed(rest, 1);
     case PQZ_F_U16:

@@ -29,7 +29,6 @@ static pqz_status set_origin(pqz_reader *reader, const pqz_token *token) {
                               : pqz_read_zone_name(naming, token, origin, &lacked_dot));
     pqz_name_copy(naming->origin, origin);
     naming->has_origin = true;
-    reader->owner.text_len = 0;
     return PQZ_OK;
 }
 

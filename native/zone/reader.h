@@ -8,11 +8,9 @@
 
 /* The owner that a record without one inherits. */
 typedef struct pqz_owner {
-    bool known;
+    size_t len;  /* 0 before the first record */
     bool staged; /* the last run is this owner's */
     uint8_t name[PQZ_NAME_MAX];
-    size_t text_len; /* of how it was written, so that a repeat need not be parsed; 0: unknown */
-    char text[PQZ_NAME_MAX];
 } pqz_owner;
 
 typedef struct pqz_reader {

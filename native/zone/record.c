@@ -1,4 +1,5 @@
 /* One record: its owner, TTL, class and type, and whether it is kept. */
+#include "zone/lanes.h"
 #include "zone/reader.h"
 #include "zone/text.h"
 
@@ -119,38 +120,30 @@ static pqz_status read_heading(pqz_reader *reader, const pqz_entry *entry, headi
                       "The line that begins \"%s\" has no record type.", PQZ_SHOW(entry->tokens));
 }
 
-static void set_owner(pqz_owner *owner, uint8_t *name) {
-    pqz_name_lower(name);
-    owner->staged = owner->staged && pqz_name_equal(name, owner->name);
-    owner->known = true;
-    pqz_name_copy(owner->name, name);
-}
-
-static pqz_status assume_owner(pqz_reader *reader) {
+static pqz_status set_owner(pqz_reader *reader, const pqz_token *token, bool names_zone) {
+    pqz_owner *owner = &reader->owner;
     uint8_t name[PQZ_NAME_MAX];
-    PQZ_TRY(pqz_read_name(&reader->naming, &(pqz_token){.text = "@", .len = 1}, name));
-    set_owner(&reader->owner, name);
-    pqz_warn(&reader->notes, reader->notes.place, PQZ_WARN_OWNER,
-             "The first record begins with a space, so it has no owner. The origin was used.");
+    size_t len;
+    if (names_zone) {
+        PQZ_TRY(pqz_read_zone_name(&reader->naming, token, name, &reader->naming.dotless));
+        pqz_name_lower(name);
+        len = pqz_name_len(name);
+    } else {
+        PQZ_TRY(pqz_read_lower_name(&reader->naming, token, name, &len));
+    }
+    if (len == owner->len && memcmp(name, owner->name, len) == 0) return PQZ_OK;
+    owner->staged = false;
+    owner->len = len;
+    pqz_copy_short(owner->name, name, len);
     return PQZ_OK;
 }
 
 static pqz_status read_owner(pqz_reader *reader, const pqz_entry *entry, bool names_zone) {
-    pqz_owner *owner = &reader->owner;
-    if (entry->indented) return owner->known ? PQZ_OK : assume_owner(reader);
-    const pqz_token *token = entry->tokens;
-    if (owner->text_len && token->len == owner->text_len && !names_zone &&
-        memcmp(token->text, owner->text, token->len) == 0)
-        return PQZ_OK;
-    uint8_t name[PQZ_NAME_MAX];
-    if (names_zone)
-        PQZ_TRY(pqz_read_zone_name(&reader->naming, token, name, &reader->naming.dotless));
-    else
-        PQZ_TRY(pqz_read_name(&reader->naming, token, name));
-    set_owner(owner, name);
-    owner->text_len = token->len <= sizeof owner->text ? token->len : 0;
-    memcpy(owner->text, token->text, owner->text_len);
-    return PQZ_OK;
+    if (!entry->indented) return set_owner(reader, entry->tokens, names_zone);
+    if (reader->owner.len) return PQZ_OK;
+    pqz_warn(&reader->notes, reader->notes.place, PQZ_WARN_OWNER,
+             "The first record begins with a space, so it has no owner. The origin was used.");
+    return set_owner(reader, &(pqz_token){.text = "@", .len = 1}, false);
 }
 
 /* The first SOA names the zone, unless the user has. Returns whether this SOA is the zone's. */
@@ -207,7 +200,7 @@ static pqz_status keep(pqz_reader *reader, uint32_t ttl) {
             return PQZ_OK;
         }
     }
-    const uint8_t *new_owner = reader->owner.staged ? NULL : reader->owner.name;
+    pqz_bytes new_owner = {reader->owner.name, reader->owner.staged ? 0 : reader->owner.len};
     reader->owner.staged = true;
     pqz_staged record = {type, (uint16_t)rdata.len, ttl, reader->notes.place};
     return pqz_stage_add(&reader->stage, new_owner, record, rdata.data);

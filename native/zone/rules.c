@@ -16,12 +16,6 @@ static void fault(pqz_rules *rules, uint32_t place, const char *remedy, const ch
     va_end(arguments);
 }
 
-pqz_status pqz_rules_verdict(const pqz_rules *rules) {
-    if (!rules->fault_place) return PQZ_OK;
-    return pqz_refuse_at(PQZ_EINPUT, &rules->reader->notes, rules->fault_place, rules->remedy, "%s",
-                         rules->cause);
-}
-
 static uint32_t line_of(const pqz_rules *rules, uint32_t place) {
     return pqz_notes_line(&rules->reader->notes, place);
 }
@@ -64,25 +58,8 @@ static void check_cname(pqz_rules *rules, const uint8_t *name, bool apex, const 
           line_of(rules, other->place));
 }
 
-static bool run_has_address(const pqz_run *run) {
-    pqz_staged record;
-    for (const uint8_t *at = pqz_run_records(run), *data; pqz_run_next(&at, &record, &data);)
-        if (record.type == PQZ_TYPE_A || record.type == PQZ_TYPE_AAAA) return true;
-    return false;
-}
-
 static bool has_address(const pqz_stage *stage, const uint8_t *name) {
-    size_t low = 0;
-    for (size_t high = stage->run_count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (pqz_name_compare(stage->runs[middle].owner, name) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low < stage->run_count && pqz_name_equal(stage->runs[low].owner, name); low++)
-        if (run_has_address(&stage->runs[low])) return true;
-    return false;
+    return pqz_stage_has(stage, name, PQZ_TYPE_A) || pqz_stage_has(stage, name, PQZ_TYPE_AAAA);
 }
 
 static void check_apex_ns(pqz_rules *rules, const uint8_t *apex, const pqz_group *ns) {

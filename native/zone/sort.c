@@ -83,3 +83,24 @@ static void sort_from(pqz_run *runs, size_t count, size_t apex_len, size_t depth
 void pqz_runs_sort(pqz_run *runs, size_t count, const uint8_t *apex) {
     sort_from(runs, count, pqz_name_len(apex), 0);
 }
+
+static bool run_has(const pqz_run *run, uint16_t type) {
+    pqz_staged record;
+    for (const uint8_t *at = pqz_run_records(run), *data; pqz_run_next(&at, &record, &data);)
+        if (record.type == type) return true;
+    return false;
+}
+
+bool pqz_stage_has(const pqz_stage *stage, const uint8_t *name, uint16_t type) {
+    size_t low = 0;
+    for (size_t high = stage->run_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (pqz_name_compare(stage->runs[middle].owner, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < stage->run_count && pqz_name_equal(stage->runs[low].owner, name); low++)
+        if (run_has(&stage->runs[low], type)) return true;
+    return false;
+}

@@ -95,7 +95,8 @@ static pqz_status check_quota(const pqz_source *source, uint64_t bytes) {
     uint64_t max = source->quota->max_bytes;
     if (bytes <= max) return PQZ_OK;
     bool whole_gibibytes = max % (1 << 30) == 0;
-    return pqz_fail_at(PQZ_EINPUT, source->name, 0, "Use a smaller zone, or raise the limit.",
+    return pqz_fail_at(PQZ_EINPUT, source->name, 0,
+                       "Use a smaller zone, or raise the limit with PQZONE_MAX_ZONE_BYTES.",
                        "The zone%s is larger than the limit of %" PRIu64 " %s.",
                        source->gzip ? ", once inflated," : "", whole_gibibytes ? max >> 30 : max,
                        whole_gibibytes ? "GiB" : "bytes");

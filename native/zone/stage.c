@@ -66,14 +66,14 @@ pqz_status pqz_stage_flush(pqz_stage *stage) {
     return pqz_file_write(&file, stage->unwritten.data, len);
 }
 
-pqz_status pqz_stage_add(pqz_stage *stage, const uint8_t *owner, pqz_staged record,
+pqz_status pqz_stage_add(pqz_stage *stage, pqz_bytes owner, pqz_staged record,
                          const uint8_t *rdata) {
     size_t needed = 1 + PQZ_NAME_MAX + sizeof record + record.len + 2 * END_MARK_BYTES;
     if (!stage->at || (size_t)(stage->end - stage->at) < needed)
-        add_chunk(stage, needed, !owner);
-    else if (owner)
+        add_chunk(stage, needed, !owner.len);
+    else if (owner.len)
         stage->at += END_MARK_BYTES;
-    if (owner) begin_run(stage, owner, pqz_name_len(owner));
+    if (owner.len) begin_run(stage, owner.data, owner.len);
 
     stage->at = mempcpy(stage->at, &record, sizeof record);
     if (pqz_staged_is_spilled(&record)) {

@@ -33,8 +33,8 @@ typedef struct pqz_stage {
 } pqz_stage;
 
 pqz_stage pqz_stage_new(const char *image_path);
-/* `owner` is NULL to go on with the last one. */
-pqz_status pqz_stage_add(pqz_stage *stage, const uint8_t *owner, pqz_staged record,
+/* `owner` is empty to go on with the last one. */
+pqz_status pqz_stage_add(pqz_stage *stage, pqz_bytes owner, pqz_staged record,
                          const uint8_t *rdata);
 /* Call after the last record. */
 pqz_status pqz_stage_flush(pqz_stage *stage);
@@ -42,6 +42,9 @@ void pqz_stage_free(pqz_stage *stage);
 
 /* Puts runs whose owners are all within `apex` in canonical order. */
 void pqz_runs_sort(pqz_run *runs, size_t count, const uint8_t *apex);
+
+/* For sorted runs. */
+bool pqz_stage_has(const pqz_stage *stage, const uint8_t *name, uint16_t type);
 
 /* Elliptic-curve signatures are too small to be worth a system call. */
 static inline bool pqz_staged_is_spilled(const pqz_staged *record) {

@@ -8,6 +8,19 @@
 
 enum { RRSIG_SIGNER_AT = 18, DNSKEY_KEY_AT = 4, NSEC3_SALT_AT = 4, NSEC3_OPT_OUT = 1 };
 
+void pqz_counts_add(pqz_counts *total, const pqz_counts *part) {
+    total->records += part->records;
+    total->rrsets += part->rrsets;
+    total->names += part->names;
+    total->delegations += part->delegations;
+    total->secure_delegations += part->secure_delegations;
+    total->duplicates += part->duplicates;
+    total->text_bytes += part->text_bytes;
+    total->wire_bytes += part->wire_bytes;
+    for (size_t type = 0; type < PQZ_TYPE_COUNT; type++)
+        if (part->kept[type]) total->kept[type] += part->kept[type];
+}
+
 void pqz_summary_note_dnssec(pqz_summary *summary, uint16_t type, pqz_bytes rdata) {
     pqz_signed_facts *facts = &summary->dnssec;
     const uint8_t *data = rdata.data;
@@ -105,20 +118,20 @@ static void signed_json(pqz_json *json, const pqz_signed_facts *facts) {
 }
 
 static void count_members(pqz_json *json, const pqz_summary *summary) {
-    pqz_json_uint(json, "records", summary->records);
-    pqz_json_uint(json, "rrsets", summary->rrsets);
-    pqz_json_uint(json, "names", summary->names);
-    pqz_json_uint(json, "delegations", summary->delegations);
-    pqz_json_uint(json, "secure_delegations", summary->secure_delegations);
+    pqz_json_uint(json, "records", summary->counts.records);
+    pqz_json_uint(json, "rrsets", summary->counts.rrsets);
+    pqz_json_uint(json, "names", summary->counts.names);
+    pqz_json_uint(json, "delegations", summary->counts.delegations);
+    pqz_json_uint(json, "secure_delegations", summary->counts.secure_delegations);
     pqz_json_object(json, "types");
-    type_members(json, summary->kept);
+    type_members(json, summary->counts.kept);
     pqz_json_close(json);
     pqz_json_object(json, "dropped");
     type_members(json, summary->dropped);
     for (size_t i = 0; summary->pseudo[i].word; i++)
         pqz_json_uint(json, summary->pseudo[i].word, summary->pseudo[i].count);
     pqz_json_close(json);
-    pqz_json_uint(json, "duplicates", summary->duplicates);
+    pqz_json_uint(json, "duplicates", summary->counts.duplicates);
     pqz_json_uint(json, "out_of_zone", summary->out_of_zone);
 }
 
@@ -136,8 +149,8 @@ void pqz_summary_json(const pqz_summary *summary, const uint8_t *apex, const pqz
     count_members(&json, summary);
     pqz_warnings_json(notes, &json);
     pqz_json_uint(&json, "input_bytes", summary->input_bytes);
-    pqz_json_uint(&json, "text_bytes", summary->text_bytes);
-    pqz_json_uint(&json, "wire_bytes", summary->wire_bytes);
+    pqz_json_uint(&json, "text_bytes", summary->counts.text_bytes);
+    pqz_json_uint(&json, "wire_bytes", summary->counts.wire_bytes);
     pqz_json_double(&json, "read_seconds", pqz_now_seconds() - summary->started_seconds);
     pqz_json_uint(&json, "peak_rss_bytes", pqz_peak_rss_bytes());
     signed_json(&json, &summary->dnssec);

@@ -21,17 +21,26 @@ typedef struct pqz_signed_facts {
     uint8_t salt[1 + 255]; /* with its length */
 } pqz_signed_facts;
 
+/* Of the records that are kept. */
+typedef struct pqz_counts {
+    uint64_t records, rrsets, names, delegations, secure_delegations, duplicates;
+    uint64_t text_bytes, wire_bytes;
+    uint64_t kept[PQZ_TYPE_COUNT];
+} pqz_counts;
+
+void pqz_counts_add(pqz_counts *total, const pqz_counts *part);
+
 /* Zeroed, it is ready. */
 typedef struct pqz_summary {
-    uint64_t records, rrsets, names, delegations, secure_delegations, duplicates, out_of_zone;
-    uint64_t input_bytes, text_bytes, wire_bytes;
+    pqz_counts counts;
+    uint64_t out_of_zone, input_bytes;
     double started_seconds;
     pqz_signed_facts dnssec;
     struct {
         const char *word;
         uint64_t count;
     } pseudo[PQZ_PSEUDO_TYPES_MAX];
-    uint64_t kept[PQZ_TYPE_COUNT], dropped[PQZ_TYPE_COUNT];
+    uint64_t dropped[PQZ_TYPE_COUNT];
 } pqz_summary;
 
 /* For every well-formed record of a DNSSEC type, kept or not. */

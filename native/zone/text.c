@@ -56,6 +56,7 @@ static bool field_text(pqz_buf *out, pqz_field field, pqz_bytes bytes) {
     switch (field) {
     case PQZ_F_U8:
     case PQZ_F_ALGORITHM:
+    case PQZ_F_DIGEST_TYPE:
         pqz_buf_decimal(out, bytes.data[0]);
         break;
     case PQZ_F_U16:

@@ -30,6 +30,7 @@ typedef enum pqz_field {
     PQZ_F_TIME,      /* RFC 4034 §3.2 */
     PQZ_F_TYPE,      /* a type's mnemonic */
     PQZ_F_ALGORITHM, /* a DNSSEC algorithm's number or mnemonic */
+    PQZ_F_DIGEST_TYPE,
     PQZ_F_CERT_TYPE,
     PQZ_F_NAME,      /* lower case in canonical form (RFC 4034 §6.2, RFC 6840 §5.1) */
     PQZ_F_NAME_ASIS, /* keeps its case */
