@@ -1,5 +1,5 @@
 import pytest
-from core_facts import TIMES, entry, speed, study
+from core_facts import TIMES, entry, speed, study, summary
 
 from pqzone.analysis.report import build_report
 from pqzone.model.what_if import WhatIf
@@ -26,7 +26,7 @@ def test_the_sentences_carry_the_deciding_numbers():
     assert found.outcome == "works-with-costs"
     assert found.reasons[:4] == [
         "Signs in 41 s, inside your 30-minute window.",
-        "The zone grows 2.5× over ECDSA P-256, to 3.64 MB of text.",
+        "The zone grows 4.0×, to 3.64 MB of text: 2.5× its size under ECDSA P-256.",
         "Every NXDOMAIN, every NODATA, 1% of referrals and the DNSKEY response (2,548 bytes) "
         "need TCP.",
         "An estimated 18% of queries would go to TCP, within your ceiling of 33%.",
@@ -92,6 +92,20 @@ def test_a_limit_that_could_not_be_checked_is_said_not_passed():
 def test_a_window_inside_the_interval_is_too_close_to_call():
     data = study(["ed25519"], times={"ed25519": (1800, 0.1)}, noise=0.2)
     assert having("unchecked", verdict("ed25519", data)) == {"window"}
+
+
+def test_a_wide_interval_does_not_excuse_a_window_that_every_round_missed():
+    data = study(["ed25519"], times={"ed25519": (9000, 0.1)}, noise=0.5, rounds=2)
+    assert entry(build_report(data).cells, "ed25519").sign_seconds.low == 0
+    assert "window" in having("failed", verdict("ed25519", data))
+
+
+def test_today_s_algorithm_is_not_flattered_by_having_fewer_keys_than_the_upload():
+    keys = [{"number": 8, "flags": flags, "key_bytes": 260} for flags in (256, 256, 257, 257)]
+    signatures = [{"number": 8, "count": 2789, "max_bytes": 256}]
+    zone = summary(signed={"keys": keys, "signatures": signatures, "denial": "nsec"})
+    found = verdict("rsa-2048", study(["rsa-2048"], zone=zone, rounds=3))
+    assert any("upload publishes" in each and "1,414 bytes" in each for each in found.reasons)
 
 
 def test_keys_that_cannot_be_rolled_fail():

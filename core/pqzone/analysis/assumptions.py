@@ -10,6 +10,11 @@ from pqzone.model.study import PlanSummary
 from pqzone.model.verdict import Today
 from pqzone.model.what_if import WhatIf
 
+UPLOAD_KEYS = (
+    "The candidates have the study's keys, not the upload's. Add standby keys to the rollovers if "
+    "you keep any."
+)
+
 
 def assumptions(
     plan: PlanSummary,
@@ -44,6 +49,7 @@ def assumptions(
             f"Judged under {wording.DENIAL_LABELS[judged.denial]}, at CPU level "
             f"{judged.cpu_level}, with a UDP limit of {what_if.udp_size:,} bytes.",
             *([today.description] if today else []),
+            *([UPLOAD_KEYS] if today and today.source == "upload" else []),
             "The default limits on signature size and on rates are those of Müller et al. (2020). "
             "The window and the TCP ceiling are pqzone's: set your own.",
         ],

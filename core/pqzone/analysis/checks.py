@@ -156,7 +156,12 @@ def _window(evidence: Evidence) -> Check:
     about = "about " if seconds.basis == "estimated" else ""
     took = f"{about}{wording.duration(seconds.value)}"
     signs = f"Would sign in {took} on your signer" if projected else f"Signs in {took}"
-    if (seconds.low or 0) < minutes * 60 < (seconds.high or 0):
+    low, high = seconds.low or seconds.value, seconds.high or seconds.value
+    if evidence.cell.sign and not projected:
+        # Few rounds give a wide interval, which should not excuse a window that every round missed.
+        rounds = [each.seconds for each in evidence.cell.sign.rounds]
+        low, high = max(seconds.low or 0, min(rounds)), min(high, max(rounds))
+    if low < minutes * 60 < high:
         return _unchecked("window", f"{signs}, too close to {window} to call.")
     if seconds.value <= minutes * 60:
         return _judged("window", True, f"{signs}, inside {window}.", seconds.basis)

@@ -64,6 +64,7 @@ def _findings(evidence: Evidence, checks: dict[str, Check]) -> Iterator[Finding]
         yield from _speed(evidence)
     yield from _growth(evidence)
     yield from _tcp(evidence, checks["tcp-share"])
+    yield from _dnskey_today(evidence)
     yield from _rollover(evidence)
     yield from _standing(evidence)
     yield from _unchecked(evidence, [c for c in checks.values() if c.result == "unchecked"])
@@ -91,18 +92,17 @@ def _speed(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _growth(evidence: Evidence) -> Iterator[Finding]:
-    size, today = evidence.cell.text_bytes, evidence.today
-    if size is None or today is None:
+    size, growth, today = evidence.cell.text_bytes, evidence.cell.text_growth, evidence.today
+    if size is None or growth is None or today is None:
         return
-    growth, text = size.value / today.text_bytes.value, wording.size(size.value)
+    grows = f"The zone grows {wording.times(growth.value)}, to {wording.size(size.value)} of text"
     if _is_today(evidence):
-        yield Finding(f"The signed zone is {text} of text.")
-    elif growth >= 1.05:
-        sentence = f"The zone grows {wording.times(growth)} over {today.label}, to {text} of text."
-        yield Finding(sentence, "larger zone" if growth >= COSTLY_GROWTH else None)
-    else:
-        change = "about the same as" if growth > 0.95 else f"{1 - growth:.0%} less than"
-        yield Finding(f"The signed zone is {text} of text, {change} with {today.label}.")
+        yield Finding(f"{grows}, when signed.")
+        return
+    over_today = size.value / today.text_bytes.value
+    compared = "about" if 0.95 <= over_today <= 1.05 else wording.times(over_today)
+    cost = "larger zone" if over_today >= COSTLY_GROWTH else None
+    yield Finding(f"{grows}: {compared} its size under {today.label}.", cost)
 
 
 def _tcp(evidence: Evidence, check: Check) -> Iterator[Finding]:
@@ -123,7 +123,23 @@ def _tcp(evidence: Evidence, check: Check) -> Iterator[Finding]:
     if subjects:
         verb = "needs" if len(subjects) == 1 and " of " not in subjects[0] else "need"
         yield Finding(wording.capitalised(f"{wording.listed(subjects)} {verb} TCP."))
+    if evidence.keyset.mtl and fit.classes["nodata"].tcp:
+        yield Finding(
+            "The SOA and DNSKEY signatures carry MTL's ladder, and every denial has a SOA."
+        )
     yield Finding(check.text, cost)
+
+
+def _dnskey_today(evidence: Evidence) -> Iterator[Finding]:
+    """The study has one key of each role, which can flatter the algorithm already in use."""
+    fit, today = evidence.fit, evidence.today
+    if fit and today and _is_today(evidence):
+        published = today.classes["dnskey"]
+        if published.tcp and not fit.classes["dnskey"].tcp:
+            yield Finding(
+                f"With the keys that the upload publishes, though, the DNSKEY response "
+                f"({published.max_bytes:,} bytes) needs TCP."
+            )
 
 
 def _over_share(fit: ClassFit) -> float:
@@ -152,7 +168,7 @@ def _rollover(evidence: Evidence) -> Iterator[Finding]:
     cost = None if _is_today(evidence) else "more TCP during rollovers"
     if stage.tcp_share - traffic.tcp_share.value >= COSTLY_ROLLOVER_TCP_SHARE:
         share = wording.percent(stage.tcp_share)
-        yield Finding(f"During {name}, {share} of queries would go to TCP.", cost)
+        yield Finding(f"During {name}, an estimated {share} of queries would go to TCP.", cost)
     elif stage.apex[0].fit == "tcp" and not fit.classes["dnskey"].tcp:
         size = stage.apex[0].bytes
         yield Finding(f"During {name}, the DNSKEY response ({size:,} bytes) needs TCP.", cost)

@@ -41,7 +41,8 @@ class QueryFit(Model):
     fit: Fit
     basis: Basis
     dig: str
-    """A command that shows it, against `pqzone lab serve`."""
+    """A command that shows it, against `pqzone lab serve` with the same algorithm and denial, and
+    with `--cookies` if they are on."""
 
 
 class ClassFit(FitCounts):
