@@ -15,7 +15,7 @@ COPY . .
 RUN /opt/pqzone/bin/pip install --no-cache-dir --no-deps --no-build-isolation .
 
 FROM debian:bookworm-slim
-COPY scripts/setup /tmp/scripts/setup
+COPY scripts /tmp/scripts
 RUN /tmp/scripts/setup --system run && rm -rf /tmp/scripts /var/lib/apt/lists/* \
  && useradd --uid 10001 --create-home pqzone \
  && install -d -m 700 -o pqzone -g pqzone /var/lib/pqzone /var/cache/pqzone

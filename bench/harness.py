@@ -24,7 +24,8 @@ ZONE_HELP = "a file, a built-in zone such as nu, or a number of delegations"
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    peak_rss_bytes: int  # of the largest process, mapped pages included
+    # Of the largest process, mapped pages included; never less than this script's own 30 MiB.
+    peak_rss_bytes: int
     output: str
 
     def json(self) -> Any:

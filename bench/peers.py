@@ -10,6 +10,7 @@ import shutil
 import sys
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -62,10 +63,20 @@ def program(name: str) -> str:
     return path or sys.exit(f"{name} is missing. Install the package {PACKAGES[name]}.")
 
 
+def fairly(signer: Callable[[], Run], output: Path, counts: set[int]) -> Run:
+    """Spares a signer the cost of replacing a file, and holds it to the others' amount of work."""
+    output.unlink(missing_ok=True)
+    run = signer()
+    counts.add(int(timed("grep", "-cE", r"\sRRSIG\s+[A-Z0-9]+\s+13\s", output).output))
+    if len(counts) > 1:
+        sys.exit(f"The signers made different numbers of signatures: {sorted(counts)}.")
+    return run
+
+
 def commands(zone: Path, origin: str, threads: int, folder: Path) -> dict[str, Commands]:
     """Each job's command for each tool, with the peers' keys made beforehand."""
-    ours, theirs = folder / "pqzone.signed", folder / "peer.signed"
-    for name in ("knot", "bind", "ldns"):
+    ours, theirs = folder / "pqzone.signed", folder / "out" / zone.name
+    for name in ("knot", "bind", "ldns", "out"):
         (folder / name).mkdir()
     signing, validating = folder / "sign.conf", folder / "validate.conf"
     settings = {"folder": folder, "threads": threads, "origin": origin}
@@ -83,12 +94,18 @@ def commands(zone: Path, origin: str, threads: int, folder: Path) -> dict[str, C
     knot = program("kzonesign")
     bind = f"-n {threads} -S -P -x -O full -3 - -H 0 -K bind -d bind -o {origin}".split()
     sign = f"-a ecdsa-p256 --denial nsec3 --threads {threads} --json".split()
+    by_ldns = ["ldns-signzone", "-n", "-t", 0, "-f", theirs, zone, *ldns_keys]
+    signers: Commands = {
+        "pqzone": lambda: pqzone("sign", zone, *sign, "-o", ours),
+        "Knot": lambda: timed(knot, "-c", signing, "-o", theirs.parent, origin),
+        "BIND": lambda: timed("dnssec-signzone", *bind, "-f", theirs, zone, cwd=folder),
+        "ldns": lambda: timed(*by_ldns),
+    }
+    counts: set[int] = set()
     return {
         "sign": {
-            "pqzone": lambda: pqzone("sign", zone, *sign, "-o", ours),
-            "Knot": lambda: timed(knot, "-c", signing, "-o", folder / "knot", origin),
-            "BIND": lambda: timed("dnssec-signzone", *bind, "-f", theirs, zone, cwd=folder),
-            "ldns": lambda: timed("ldns-signzone", "-n", "-t", 0, "-f", theirs, zone, *ldns_keys),
+            tool: partial(fairly, signer, ours if tool == "pqzone" else theirs, counts)
+            for tool, signer in signers.items()
         },
         "validate": {
             "pqzone": lambda: pqzone("verify", ours, "--threads", threads),
@@ -100,7 +117,7 @@ def commands(zone: Path, origin: str, threads: int, folder: Path) -> dict[str, C
 
 
 def openssl_rates(threads: int, seconds: int) -> dict[str, float]:
-    run = timed("openssl", "speed", "-multi", threads, "-seconds", seconds, "ecdsap256")
+    run = timed("openssl", "speed", "-elapsed", "-multi", threads, "-seconds", seconds, "ecdsap256")
     signs, verifies = run.output.splitlines()[-1].split()[-2:]
     return {"sign": float(signs), "validate": float(verifies)}
 

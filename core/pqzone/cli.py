@@ -1,5 +1,7 @@
 """The `pqzone` command. Other packages register commands, each imported only when called."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -50,8 +52,18 @@ Exit status: 0 done, 1 a zone is bogus or a run failed, 2 bad input or usage.
 
 def main() -> None:
     signal.signal(signal.SIGTERM, _terminate)
+    # Starting up is part of every time that a user takes. Imports make no garbage worth
+    # collecting, and Pydantic's search for plugins reads every installed package's metadata.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    run(sys.argv[1:])
+
+
+def run(arguments: list[str]) -> None:
+    """Runs one command line. An error is printed, and becomes the exit status."""
     try:
-        _dispatch(sys.argv[1:])
+        _dispatch(arguments)
         sys.stdout.flush()
     except PqzoneError as error:
         _fail(str(error), error.exit_status)
@@ -78,12 +90,12 @@ def _dispatch(arguments: list[str]) -> None:
         case ["help", *command]:
             _dispatch([*command, "--help"])
         case [name, *rest] if name in commands.names:
-            _run(commands[name], rest)
+            _invoke(commands[name], rest)
         case [name, *_]:
             raise _unknown(name, commands.names)
 
 
-def _run(entry_point: EntryPoint, arguments: list[str]) -> None:
+def _invoke(entry_point: EntryPoint, arguments: list[str]) -> None:
     import typer
 
     class Command(typer.core.TyperCommand):

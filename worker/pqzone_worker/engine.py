@@ -7,6 +7,7 @@ import signal
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -113,6 +114,17 @@ def error_from(event: dict[str, Any]) -> PqzoneError:
     kinds = {"input": InputError, "origin": OriginNeeded, "image": DamagedFile}
     kind = kinds.get(event["kind"], PqzoneError)
     return kind(event["cause"], event["remedy"], file=event["file"], line=event["line"])
+
+
+@contextmanager
+def file_called(name: str | None, path: str) -> Iterator[None]:
+    """Errors about `path`, which means nothing to the user, call it by that name."""
+    try:
+        yield
+    except PqzoneError as error:
+        if name and error.file == path:
+            error.file = name
+        raise
 
 
 def engine_stamp() -> str:

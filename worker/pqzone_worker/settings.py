@@ -24,10 +24,20 @@ def cache_dir() -> Path:
 
 
 def cache_bytes() -> int:
-    text = os.environ.get("PQZONE_CACHE_BYTES") or str(DEFAULT_CACHE_BYTES)
-    if not text.isdecimal():
+    limit = _bytes_in("PQZONE_CACHE_BYTES")
+    return DEFAULT_CACHE_BYTES if limit is None else limit
+
+
+def max_zone_bytes() -> int | None:
+    """The most text in a zone, once inflated; None leaves the limit to the engine."""
+    return _bytes_in("PQZONE_MAX_ZONE_BYTES")
+
+
+def _bytes_in(variable: str) -> int | None:
+    text = os.environ.get(variable)
+    if text and not text.isdecimal():
         raise InputError(
-            f'PQZONE_CACHE_BYTES is "{text}", which is not a number of bytes.',
-            f"Write it in digits, such as {DEFAULT_CACHE_BYTES} for 8 GiB.",
+            f'{variable} is "{text}", which is not a number of bytes.',
+            f"Write it in digits, such as {8 * 2**30} for 8 GiB.",
         )
-    return int(text)
+    return int(text) if text else None

@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from pqzone import catalogue
 from pqzone.analysis.plan import speeds_needed
 from pqzone.errors import PqzoneError
 from pqzone.model.base import CpuLevel, Denial
@@ -38,11 +39,20 @@ def tally(zone: Zone, signing: Signing, watch: Watch = UNWATCHED) -> Tally:
     return Tally.model_validate(_counted(zone, "tally", signing, watch))
 
 
-def query_shapes(zone: Zone, signing: Signing, file: Path, watch: Watch = UNWATCHED) -> QueryShapes:
-    """A shape for each `name type` line of the file."""
-    return QueryShapes.model_validate(
-        _with_chain(zone, "queries", signing, watch, "--queries", file)
-    )
+def tailored_shapes(
+    zone: Zone, signing: Signing, algorithm_id: str, watch: Watch = UNWATCHED
+) -> Shapes:
+    """Shapes for one algorithm only, which stay exact past the reach of name compression."""
+    flags = _tailoring(algorithm_id)
+    return Shapes.model_validate(_with_chain(zone, "shapes", signing, watch, *flags))
+
+
+def query_shapes(
+    zone: Zone, signing: Signing, algorithm_id: str, file: Path, watch: Watch = UNWATCHED
+) -> QueryShapes:
+    """A tailored shape for each `name type` line of the file."""
+    flags = ["--queries", file, *_tailoring(algorithm_id)]
+    return QueryShapes.model_validate(_with_chain(zone, "queries", signing, watch, *flags))
 
 
 def library_speeds(options: StudyOptions, watch: Watch = UNWATCHED) -> list[LibrarySpeed]:
@@ -109,6 +119,11 @@ def export_signed(
         return zone.run("sign", *signing.flags, "--out", out, schemes=schemes, watch=watch)
 
     return Measurement.model_validate(zone.mending(run, watch))
+
+
+def _tailoring(algorithm_id: str) -> list[object]:
+    sizes = ("mtl" if part.mtl else part.signature_bytes for part in catalogue.parts(algorithm_id))
+    return ["--signature-bytes", ",".join(map(str, sizes))]
 
 
 def _counted(zone: Zone, command: str, signing: Signing, watch: Watch) -> Any:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import textwrap
@@ -15,6 +16,7 @@ BAR_CELLS = 20
 MAX_TEXT_COLUMNS = 100
 REDRAW_SECONDS = 0.1
 LOG_SECONDS = 30
+NUMERIC = re.compile(r"-?|~?(under |over )?[0-9][0-9.,]*([ ×%*].*|e-[0-9]+)?")
 STYLES = {"bold": "1", "red": "1;31", "green": "1;32", "yellow": "1;33"}
 
 
@@ -81,6 +83,11 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else f"\\{ord(c):03d}" for c in text)
 
 
+def zone_name(origin: str) -> str:
+    """A lone dot would read as punctuation."""
+    return "the root zone" if origin == "." else printable(origin)
+
+
 def styled(text: str, style: str) -> str:
     return f"\x1b[{STYLES[style]}m{text}\x1b[0m" if _colour() else text
 
@@ -119,7 +126,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     cells = [[printable(cell) for cell in row] for row in rows]
     formats = []
     for title, *column in zip(header, *cells, strict=True):
-        numeric = all(cell[:1] in "0123456789-~<>" for cell in column)
+        numeric = all(map(NUMERIC.fullmatch, column))
         formats.append(f"{'>' if numeric else '<'}{max(map(len, [title, *column]))}")
 
     def line(row: Sequence[str]) -> str:

@@ -6,14 +6,24 @@ import stat
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pqzone.errors import InputError, PqzoneError
+from pqzone.errors import InputError
 from pqzone.model.base import Denial, Keys
 from pqzone.model.engine import ZoneSummary
+from pqzone_worker import settings
 from pqzone_worker.cache import Cache, digest, sole_writer
-from pqzone_worker.engine import UNWATCHED, DamagedFile, Progress, Watch, engine_stamp, run_engine
+from pqzone_worker.engine import (
+    UNWATCHED,
+    DamagedFile,
+    Progress,
+    Watch,
+    engine_stamp,
+    file_called,
+    run_engine,
+)
 
 STANDARD_INPUT = "-"
 _PREFIX = "zone-"
@@ -73,11 +83,13 @@ class Zone:
         return run_engine(command, self.image, "--checked", *arguments, **options)
 
     def derived(self, name: str, make: Callable[[Path], object], watch: Watch) -> Path:
-        """A file that the engine makes once. Call it inside `mending`."""
-        path = self.folder / f"{name}.derived"
+        """A file that the engine makes once. Checked here, since `--checked` skips its own."""
+        path, checksum = self.folder / f"{name}.derived", self.folder / f"{name}.sha256"
         with sole_writer(path, watch):
-            if not path.exists():
+            known = path.exists() and checksum.exists()
+            if not (known and checksum.read_bytes() == _checksum(path, _identity(path))):
                 make(path)
+                checksum.write_bytes(_checksum(path, _identity(path)))
         return path
 
     def chain(self, signing: Signing, watch: Watch = UNWATCHED) -> Path:
@@ -191,15 +203,13 @@ def _compile(
     lock: bool = True,
     descriptors: Sequence[int] = (),
 ) -> Any:
+    if limit := settings.max_zone_bytes():
+        flags = [*flags, "--max-input-bytes", limit]
     path = f"./{path}" if path.startswith("--") else path
-    try:
+    with file_called(name, path):
         return run_engine(
             "compile", path, "--out", image, *flags, watch=watch, lock=lock, pass_fds=descriptors
         )
-    except PqzoneError as error:
-        if name and error.file == path:
-            error.file = name
-        raise
 
 
 def _origin_flags(origin: str | None) -> list[object]:
@@ -228,6 +238,11 @@ def _sha256(file: str, watch: Watch) -> str:
             hashed.update(block)
             watch.progress(Progress("hash", stream.tell(), size))
     return hashed.hexdigest()
+
+
+@lru_cache(maxsize=256)
+def _checksum(path: Path, _identity: tuple[int, ...]) -> bytes:
+    return _sha256(str(path), UNWATCHED).encode()
 
 
 def _identity(path: Path) -> tuple[int, ...]:

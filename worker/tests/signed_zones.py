@@ -3,6 +3,11 @@
 import json
 import subprocess
 import time
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
+
+from pqzone import cli
+from pqzone.samples import SAMPLES
 
 DENIALS = ["nsec", "nsec3", "nsec3-optout"]
 
@@ -63,7 +68,22 @@ def result_of(run):
     return json.loads(run.stdout)
 
 
-def sign(pqzone, zone, algorithm, *flags):
+def pqzone(*arguments):
+    """The command, run in this process, which saves a quarter of a second of imports a call."""
+    words, status = list(map(str, arguments)), 0
+    with redirect_stdout(StringIO()) as stdout, redirect_stderr(StringIO()) as stderr:
+        try:
+            cli.run(words)
+        except SystemExit as end:
+            status = end.code
+    return subprocess.CompletedProcess(words, status, stdout.getvalue(), stderr.getvalue())
+
+
+def sample_text(name):
+    return b"".join(SAMPLES[name].chunks()).decode()
+
+
+def sign(zone, algorithm, *flags):
     """The signed file, and what `pqzone sign` said of it."""
     signed = zone.with_suffix(".signed")
     return signed, result_of(pqzone("sign", zone, "-a", algorithm, "-o", signed, "--json", *flags))

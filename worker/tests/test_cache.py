@@ -3,7 +3,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from signed_zones import TINY, TRICKY, result_of, write
+from signed_zones import TINY, TRICKY, pqzone, result_of, write
 
 from pqzone.errors import InputError
 from pqzone_worker import study
@@ -81,11 +81,13 @@ def test_a_damaged_image_is_rebuilt(images, damage):
 def test_damaged_chains_and_counts_are_rebuilt_from_the_image(images):
     stored = Stored(TRICKY)
     zone, intact = use(images, stored)
-    derived = [path for path in zone.folder.iterdir() if path.stat().st_size and path != zone.image]
-    assert len(derived) == 3
-    for path in derived:
+    for pattern in ("chain-*.derived", "tally-*[0-9a-f]", "shapes-*[0-9a-f]"):
+        [path] = zone.folder.glob(pattern)
         flip_a_bit(path)
+    [chain] = zone.folder.glob("chain-*.derived")
+    damaged = chain.read_bytes()
     assert use(images, stored)[1] == intact
+    assert chain.read_bytes() != damaged
     assert stored.fetches == 1
 
 
@@ -128,7 +130,7 @@ def test_what_a_killed_process_left_is_removed_by_the_next(tmp_path):
     assert bystander.exists()
 
 
-def test_an_edited_zone_or_included_file_is_read_again(pqzone, tmp_path):
+def test_an_edited_zone_or_included_file_is_read_again(tmp_path):
     def count(*flags):
         return result_of(pqzone("inspect", zone, "--json", *flags))["records"]
 

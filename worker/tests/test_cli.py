@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from signed_zones import TINY, TRICKY, result_of, tool, write
+from signed_zones import pqzone as in_process
 
 from pqzone.cli import SECTIONS
 
@@ -80,10 +81,12 @@ def test_sign_and_verify_import_nothing_heavy(zone):
         ("report example.zone", "not a saved study"),
     ],
 )
-def test_bad_input_gets_its_cause_and_status_2(pqzone, zone, arguments, message):
+def test_bad_input_gets_its_cause_and_status_2(zone, arguments, message, monkeypatch):
+    monkeypatch.chdir(zone.parent)
+    monkeypatch.delenv("PQZONE_TOKEN", raising=False)
     write(zone.parent, TINY + "www.example. 60 IN A 192.0.2\n", "bad.zone")
     write(zone.parent, "www.example. A\nwww.example. NOTATYPE\n", "bad.queries")
-    run = pqzone(*arguments.split(), cwd=zone.parent)
+    run = in_process(*arguments.split())
     assert (run.returncode, run.stdout) == (2, "")
     assert message in run.stderr
     assert zone.read_text() == TRICKY

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from signed_zones import TRICKY, eventually, result_of, write
+from signed_zones import pqzone as in_process
 
 from pqzone.model.what_if import WhatIf
 from pqzone_worker import settings
@@ -47,37 +48,37 @@ def test_a_study_from_standard_input_has_every_cell_and_round(study):
     assert list(settings.cache_dir().rglob("keys-*")) == []
 
 
-def test_a_saved_study_gives_the_same_report_and_answers_new_what_ifs(pqzone, study):
+def test_a_saved_study_gives_the_same_report_and_answers_new_what_ifs(study):
     _, report, saved = study
-    assert result_of(pqzone("report", saved, "--json")) == report
+    assert result_of(in_process("report", saved, "--json")) == report
 
     flags = "--udp-size 4096 --cookies --baseline mayo-2 --traffic tld --mix-nxdomain 50 --json"
-    other = result_of(pqzone("report", saved, *flags.split()))
+    other = result_of(in_process("report", saved, *flags.split()))
     assert cells_of(other)["mayo-2"]["sign_ratio"]["value"] == 1
     assert other["traffic_mix"]["edited"]
     before, after = (sum(fit["total"]["tcp"] for fit in each["fit"]) for each in (report, other))
     assert after < before
 
 
-def test_every_what_if_is_a_flag(pqzone):
-    listed = pqzone("compare", "--help").stdout.split()
+def test_every_what_if_is_a_flag():
+    listed = in_process("compare", "--help").stdout.split()
     assert [n for n in WhatIf.model_fields if f"--{n.replace('_', '-')}" not in listed] == []
 
 
-def test_the_text_shows_each_verdict_with_its_warning_and_each_section(pqzone, study):
+def test_the_text_shows_each_verdict_with_its_warning_and_each_section(study):
     _, report, saved = study
-    text = " ".join(pqzone("report", saved, "--show", "all", check=True).stdout.split())
+    text = " ".join(in_process("report", saved, "--show", "all").stdout.split())
     for verdict in report["verdicts"]:
-        assert " ".join(verdict["reasons"]) in text
+        assert " - ".join(verdict["reasons"]) in text
         assert (verdict["warning"] or "") in text
     for name in set(SECTIONS) & set(report["assumptions"]):
         assert report["assumptions"][name][0] in text
 
 
-def test_csv_and_markdown(pqzone, study):
-    rows = list(csv.DictReader(io.StringIO(pqzone("report", study[2], "--csv").stdout)))
+def test_csv_and_markdown(study):
+    rows = list(csv.DictReader(io.StringIO(in_process("report", study[2], "--csv").stdout)))
     assert {row["algorithm"] for row in rows} == set(cells_of(study[1]))
-    assert pqzone("report", study[2], "--markdown").stdout.startswith("#")
+    assert in_process("report", study[2], "--markdown").stdout.startswith("#")
 
 
 def test_quick_mode_estimates_times_and_keeps_counts_exact(pqzone):

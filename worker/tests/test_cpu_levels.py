@@ -3,7 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from signed_zones import TINY, TRICKY, result_of, sign, tool, write
+from signed_zones import TINY, TRICKY, pqzone, result_of, sign, tool, write
 
 from pqzone_worker import host, settings
 
@@ -24,10 +24,10 @@ def test_the_levels_on_offer_are_those_that_the_kernel_reports():
     assert host.machine().levels == [*expected, "native"]
 
 
-def test_each_level_says_whether_it_is_a_cap_and_agrees_with_the_others(pqzone, tmp_path):
+def test_each_level_says_whether_it_is_a_cap_and_agrees_with_the_others(tmp_path):
     machine = host.machine()
     for level in machine.levels:
-        signed, result = sign(pqzone, write(tmp_path, TRICKY), WITH_AVX2_CODE, "--cpu-level", level)
+        signed, result = sign(write(tmp_path, TRICKY), WITH_AVX2_CODE, "--cpu-level", level)
         assert result["machine"]["cpu_level"] == level
         assert result["machine"]["capped"] == (level not in ("native", machine.own_level))
         other = "native" if level == "x86-64-v2" else "x86-64-v2"
@@ -46,15 +46,15 @@ def westmere(tmp_path, monkeypatch):
     monkeypatch.setenv("PQZONE_ENGINE", str(wrapper))
 
 
-def test_the_engine_runs_on_a_v2_cpu(pqzone, tmp_path, westmere):
+def test_the_engine_runs_on_a_v2_cpu(tmp_path, westmere):
     zone = write(tmp_path, TINY)
-    signed, result = sign(pqzone, zone, WITH_AVX2_CODE, "--denial", "nsec3", "--keys", "csk")
+    signed, result = sign(zone, WITH_AVX2_CODE, "--denial", "nsec3", "--keys", "csk")
     assert result["machine"]["levels"] == ["x86-64-v2", "native"]
     assert result_of(pqzone("verify", signed, "--json"))["valid"]
     assert result_of(pqzone("responses", zone, "-a", "mayo-2", "--json"))["total"]["count"]
 
 
-def test_a_level_above_the_cpus_own_is_refused_at_once(pqzone, westmere):
+def test_a_level_above_the_cpus_own_is_refused_at_once(westmere):
     run = pqzone("compare", "sample:nl", "--cpu-level", "x86-64-v2,x86-64-v3")
     assert run.returncode == 2
     assert run.stderr == "This CPU cannot run x86-64-v3. Choose from: x86-64-v2, native.\n"

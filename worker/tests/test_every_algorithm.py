@@ -1,9 +1,8 @@
 import base64
 import json
-import os
 
 import pytest
-from signed_zones import TINY, records, result_of, sign, write
+from signed_zones import TINY, pqzone, records, result_of, sign, write
 
 from pqzone import catalogue
 from pqzone_worker import host
@@ -14,7 +13,7 @@ MAY_BE_MISSING = ("slh-dsa", "snova", "hawk", "sqisign", "antrag")
 
 
 @pytest.mark.parametrize("algorithm", catalogue.algorithms(), ids=lambda each: each.id)
-def test_it_signs_validates_and_rejects_a_change_or_else_says_why_not(pqzone, tmp_path, algorithm):
+def test_it_signs_validates_and_rejects_a_change_or_else_says_why_not(tmp_path, algorithm):
     zone = write(tmp_path, TINY)
     if algorithm.id not in host.runnable_ids():
         assert algorithm.family in MAY_BE_MISSING
@@ -22,7 +21,7 @@ def test_it_signs_validates_and_rejects_a_change_or_else_says_why_not(pqzone, tm
         assert (refused.returncode, "size-only" in refused.stderr) == (2, True)
         assert not (tmp_path / "signed").exists()
         return
-    signed, _ = sign(pqzone, zone, algorithm.id, "--keys", "csk")
+    signed, _ = sign(zone, algorithm.id, "--keys", "csk")
     assert result_of(pqzone("verify", signed, "--json"))["signatures"] == 4
 
     [key] = [words for words in records(signed) if words[3] == "DNSKEY"]
@@ -39,7 +38,7 @@ def test_it_signs_validates_and_rejects_a_change_or_else_says_why_not(pqzone, tm
     assert [(error["owner"], error["type"]) for error in errors] == [("example.", "NS")]
 
 
-def test_slh_dsa_runs_through_the_named_openssl_and_is_not_sphincs(pqzone, tmp_path, monkeypatch):
+def test_slh_dsa_runs_through_the_named_openssl_and_is_not_sphincs(tmp_path, monkeypatch):
     library = find_libcrypto()
     if library is None:
         pytest.skip("needs an OpenSSL 3.5 beside the system's, which scripts/setup gets from conda")
@@ -48,15 +47,15 @@ def test_slh_dsa_runs_through_the_named_openssl_and_is_not_sphincs(pqzone, tmp_p
     link.symlink_to(library)
     monkeypatch.setenv("PQZONE_LIBCRYPTO", str(link))
 
-    signed, result = sign(pqzone, write(tmp_path, TINY), "slh-dsa-sha2-128s", "--keys", "csk")
+    signed, result = sign(write(tmp_path, TINY), "slh-dsa-sha2-128s", "--keys", "csk")
     assert tuple(map(int, result["machine"]["openssl"].split(".")[:2])) >= (3, 5)
     assert pqzone("verify", signed).returncode == 0
     number = catalogue.find("slh-dsa-sha2-128s").number
     assert pqzone("verify", signed, "--number", f"{number}=sphincs-sha2-128s").returncode == 1
 
 
-def test_a_wrong_libcrypto_setting_is_named_and_spares_the_classical_algorithms(pqzone):
-    environment = {**os.environ, "PQZONE_LIBCRYPTO": "/bin/sh"}
-    refused = pqzone("speed", "-a", "slh-dsa-sha2-128s", env=environment)
+def test_a_wrong_libcrypto_setting_is_named_and_spares_the_classical_algorithms(monkeypatch):
+    monkeypatch.setenv("PQZONE_LIBCRYPTO", "/bin/sh")
+    refused = pqzone("speed", "-a", "slh-dsa-sha2-128s")
     assert (refused.returncode, "PQZONE_LIBCRYPTO" in refused.stderr) == (2, True)
-    assert pqzone("speed", "-a", "ed25519", "--seconds", 0.01, env=environment).returncode == 0
+    assert pqzone("speed", "-a", "ed25519", "--seconds", 0.01).returncode == 0

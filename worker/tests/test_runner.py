@@ -11,7 +11,7 @@ from pathlib import Path
 from threading import Event
 
 import pytest
-from signed_zones import TINY, eventually, write
+from signed_zones import TINY, eventually, pqzone, sample_text, write
 
 from pqzone.errors import PqzoneError
 from pqzone_worker import host, settings, study
@@ -22,8 +22,8 @@ SLOW = "sphincs-sha2-128s"  # minutes for the root-like zone
 
 
 @pytest.fixture(scope="module")
-def root_like(pqzone, tmp_path_factory):
-    return write(tmp_path_factory.mktemp("zone"), pqzone("sample", "root-like").stdout)
+def root_like(tmp_path_factory):
+    return write(tmp_path_factory.mktemp("zone"), sample_text("root-like"))
 
 
 @contextmanager
@@ -100,9 +100,9 @@ def test_an_engine_waits_for_the_hosts_lock_and_says_so():
         assert timing.result(60).signs_per_second > 0
 
 
-def test_a_long_signing_lets_a_short_job_have_its_turn(pqzone, root_like, tmp_path):
+def test_a_long_signing_lets_a_short_job_have_its_turn(root_like, tmp_path):
     with signing_slowly(root_like, tmp_path / "out") as (process, _):
-        assert pqzone("inspect", write(tmp_path, TINY), timeout=120).returncode == 0
+        assert pqzone("inspect", write(tmp_path, TINY)).returncode == 0
         assert process.poll() is None
 
 

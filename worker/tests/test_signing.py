@@ -9,8 +9,10 @@ from signed_zones import (
     DENIALS,
     TINY,
     TRICKY,
+    pqzone,
     records,
     result_of,
+    sample_text,
     sign,
     sign_with_bind,
     tool,
@@ -53,10 +55,8 @@ def load(signed):
         ("rsa-1280+ecdsa-p256", "nsec3", "ksk-zsk"),
     ],
 )
-def test_bind_and_ldns_accept_our_zone_until_a_record_changes(
-    pqzone, zone, algorithm, denial, keys
-):
-    signed, _ = sign(pqzone, zone, algorithm, "--denial", denial, "--keys", keys)
+def test_bind_and_ldns_accept_our_zone_until_a_record_changes(zone, algorithm, denial, keys):
+    signed, _ = sign(zone, algorithm, "--denial", denial, "--keys", keys)
     assert peers_accept(signed, keys) == [True, True]
 
     signed.write_text(signed.read_text().replace("192.0.2.80", "192.0.2.81"))
@@ -64,9 +64,9 @@ def test_bind_and_ldns_accept_our_zone_until_a_record_changes(
 
 
 @pytest.mark.parametrize("sample", ["small-business", "root-like"])
-def test_bind_and_ldns_accept_the_built_in_zones(pqzone, tmp_path, sample):
-    zone = write(tmp_path, pqzone("sample", sample).stdout)
-    signed, result = sign(pqzone, zone, "ecdsa-p256", "--denial", "nsec3-optout", "--threads", 3)
+def test_bind_and_ldns_accept_the_built_in_zones(tmp_path, sample):
+    zone = write(tmp_path, sample_text(sample))
+    signed, result = sign(zone, "ecdsa-p256", "--denial", "nsec3-optout", "--threads", 3)
     assert peers_accept(signed, origin=result["origin"]) == [True, True]
 
 
@@ -79,7 +79,7 @@ def test_bind_and_ldns_accept_the_built_in_zones(pqzone, tmp_path, sample):
         ("--denial nsec3 --nsec3-salt C0ffee --nsec3-iterations 7", "-3 c0ffee -H 7"),
     ],
 )
-def test_we_sign_the_same_rrsets_and_build_the_same_chain_as_bind(pqzone, zone, ours, theirs):
+def test_we_sign_the_same_rrsets_and_build_the_same_chain_as_bind(zone, ours, theirs):
     def essentials(signed):
         return {
             (name, ttl, rdata.type_covered, rdata.labels, rdata.original_ttl)
@@ -91,12 +91,12 @@ def test_we_sign_the_same_rrsets_and_build_the_same_chain_as_bind(pqzone, zone, 
             if (rdata.covers() or rdata.rdtype) != dns.rdatatype.NSEC3PARAM
         }
 
-    signed, _ = sign(pqzone, zone, "ecdsa-p256", *ours.split())
+    signed, _ = sign(zone, "ecdsa-p256", *ours.split())
     assert essentials(signed) == essentials(sign_with_bind(zone, flags=theirs.split()))
 
 
 @pytest.mark.parametrize("denial", ["nsec", "nsec3"])
-def test_dnspython_validates_our_ml_dsa_44_until_a_record_changes(pqzone, zone, denial):
+def test_dnspython_validates_our_ml_dsa_44_until_a_record_changes(zone, denial):
     def validate_all(signed):
         loaded = load(signed)
         keys = {APEX: loaded.find_rdataset(APEX, "DNSKEY")}
@@ -107,7 +107,7 @@ def test_dnspython_validates_our_ml_dsa_44_until_a_record_changes(pqzone, zone, 
             dns.dnssec.validate(rrset, (name, rrsig), keys)
         return len(rrsigs)
 
-    signed, result = sign(pqzone, zone, "ml-dsa-44", "--denial", denial)
+    signed, result = sign(zone, "ml-dsa-44", "--denial", denial)
     assert validate_all(signed) == result["signatures"]
 
     signed.write_text(signed.read_text().replace("192.0.2.80", "192.0.2.81"))
@@ -115,8 +115,8 @@ def test_dnspython_validates_our_ml_dsa_44_until_a_record_changes(pqzone, zone, 
         validate_all(signed)
 
 
-def test_the_ds_that_we_print_is_that_of_the_key_which_signs_the_keys(pqzone, zone):
-    signed, result = sign(pqzone, zone, "ecdsa-p256")
+def test_the_ds_that_we_print_is_that_of_the_key_which_signs_the_keys(zone):
+    signed, result = sign(zone, "ecdsa-p256")
     loaded = load(signed)
     [ksk] = [key for key in loaded.find_rdataset(APEX, "DNSKEY") if key.flags == 257]
     [rrsig] = loaded.find_rdataset(APEX, "RRSIG", "DNSKEY")
@@ -136,8 +136,8 @@ def test_the_ds_that_we_print_is_that_of_the_key_which_signs_the_keys(pqzone, zo
         ("mtl-sha2-128s", Signing("nsec3")),
     ],
 )
-def test_computed_sizes_equal_the_real_output(pqzone, zone, algorithm, signing):
-    signed, result = sign(pqzone, zone, algorithm, *signing.flags)
+def test_computed_sizes_equal_the_real_output(zone, algorithm, signing):
+    signed, result = sign(zone, algorithm, *signing.flags)
     with open_file(str(zone)) as opened:
         text, wire = zone_size(study.prepare(opened, signing), algorithm)
     rdatas = load(signed).iterate_rdatas()
@@ -149,8 +149,8 @@ def test_computed_sizes_equal_the_real_output(pqzone, zone, algorithm, signing):
     assert result["signatures"] == sum(words[3] == "RRSIG" for words in records(signed))
 
 
-def test_the_size_under_unpadded_falcon_is_called_an_estimate_and_is_close(pqzone, zone):
-    _, result = sign(pqzone, zone, "falcon-512")
+def test_the_size_under_unpadded_falcon_is_called_an_estimate_and_is_close(zone):
+    _, result = sign(zone, "falcon-512")
     with open_file(str(zone)) as opened:
         _, wire = zone_size(study.prepare(opened, Signing()), "falcon-512")
     assert wire.basis == "estimated"
@@ -161,24 +161,22 @@ def test_the_size_under_unpadded_falcon_is_called_an_estimate_and_is_close(pqzon
     ("denial", "chain_records", "signatures"),
     [("nsec", 1441, 2787), ("nsec3", 1441, 2788), ("nsec3-optout", 1344, 2691)],
 )
-def test_the_root_zone_gets_its_known_counts(
-    pqzone, shared, tmp_path, denial, chain_records, signatures
-):
+def test_the_root_zone_gets_its_known_counts(shared, tmp_path, denial, chain_records, signatures):
     zone = write(tmp_path, (shared / "zones/root-2025060900.zone").read_text())
-    signed, result = sign(pqzone, zone, "ecdsa-p256", "--denial", denial)
+    signed, result = sign(zone, "ecdsa-p256", "--denial", denial)
     assert result["signatures"] == signatures
     assert sum(words[3] in ("NSEC", "NSEC3") for words in records(signed)) == chain_records
     assert peers_accept(signed, origin=".") == [True, True]
 
 
 @pytest.mark.parametrize("denial", DENIALS)
-def test_a_zone_of_one_name_has_a_chain_of_one_record(pqzone, tmp_path, denial):
-    signed, _ = sign(pqzone, write(tmp_path, TINY), "ecdsa-p256", "--denial", denial)
+def test_a_zone_of_one_name_has_a_chain_of_one_record(tmp_path, denial):
+    signed, _ = sign(write(tmp_path, TINY), "ecdsa-p256", "--denial", denial)
     assert peers_accept(signed) == [True, True]
 
 
-def test_signing_a_signed_zone_replaces_its_dnssec_records(pqzone, zone):
-    _, fresh = sign(pqzone, zone, "ecdsa-p256")
-    signed, again = sign(pqzone, sign_with_bind(zone, "ED25519", ["-3", "-"]), "ecdsa-p256")
+def test_signing_a_signed_zone_replaces_its_dnssec_records(zone):
+    _, fresh = sign(zone, "ecdsa-p256")
+    signed, again = sign(sign_with_bind(zone, "ED25519", ["-3", "-"]), "ecdsa-p256")
     assert again["text_bytes"] == fresh["text_bytes"]
     assert result_of(pqzone("verify", signed, "--json"))["denial"] == "nsec"

@@ -6,12 +6,23 @@ import dns.dnssec
 import dns.rrset
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ed25519
-from signed_zones import DENIALS, TRICKY, records, result_of, sign, sign_with_bind, tool, write
+from signed_zones import (
+    DENIALS,
+    TRICKY,
+    pqzone,
+    records,
+    result_of,
+    sample_text,
+    sign,
+    sign_with_bind,
+    tool,
+    write,
+)
 
 PUBLISHED_AT = "2026-01-07T00:00:00Z"
 
 
-def errors_of(pqzone, signed, *flags):
+def errors_of(signed, *flags):
     run = pqzone("verify", signed, "--json", *flags)
     assert run.returncode == 1, run.stdout + run.stderr
     result = json.loads(run.stdout)
@@ -37,19 +48,19 @@ def is_rrset(words, owner, rrtype):
 
 
 @pytest.fixture(scope="module")
-def ours(pqzone, tmp_path_factory):
+def ours(tmp_path_factory):
     zone = write(tmp_path_factory.mktemp("signed"), TRICKY)
-    return {d: records(sign(pqzone, zone, "ecdsa-p256", "--denial", d)[0]) for d in DENIALS}
+    return {d: records(sign(zone, "ecdsa-p256", "--denial", d)[0]) for d in DENIALS}
 
 
 @pytest.mark.parametrize(
     ("name", "signatures"), [("root-2026010601", 2789), ("in-addr.arpa", 454), ("mcast.net", 360)]
 )
-def test_published_zones_were_valid_on_their_day(pqzone, shared, name, signatures):
+def test_published_zones_were_valid_on_their_day(shared, name, signatures):
     zone = shared / f"zones/{name}.signed.zone"
     result = result_of(pqzone("verify", zone, "--at", PUBLISHED_AT, "--json"))
     assert (result["valid"], result["signatures"], result["errors"]) == (True, signatures, [])
-    assert "expired" in errors_of(pqzone, zone, "--at", "2026-06-01")[0]["reason"]
+    assert "expired" in errors_of(zone, "--at", "2026-06-01")[0]["reason"]
 
 
 @pytest.mark.parametrize(
@@ -64,26 +75,26 @@ def test_published_zones_were_valid_on_their_day(pqzone, shared, name, signature
         ("NSEC3RSASHA1", "-3 ab -H 1", "nsec3"),
     ],
 )
-def test_zones_that_bind_signed_are_valid(pqzone, tmp_path, algorithm, flags, denial):
+def test_zones_that_bind_signed_are_valid(tmp_path, algorithm, flags, denial):
     signed = sign_with_bind(write(tmp_path, TRICKY), algorithm, flags.split())
     result = result_of(pqzone("verify", signed, "--json"))
     assert (result["valid"], result["denial"]) == (True, denial)
 
     signed.write_text(signed.read_text().replace("192.0.2.80", "192.0.2.81"))
-    assert blamed(errors_of(pqzone, signed)) == {("www.example.", "A")}
+    assert blamed(errors_of(signed)) == {("www.example.", "A")}
 
 
 @pytest.mark.parametrize("flags", ["", "-n -s beef -t 3", "-n -p"])
-def test_zones_that_ldns_signed_are_valid(pqzone, tmp_path, flags):
+def test_zones_that_ldns_signed_are_valid(tmp_path, flags):
     """Its opt-out sets the flag but keeps every delegation in the chain, which is allowed."""
-    zone = write(tmp_path, pqzone("sample", "small-business").stdout)
+    zone = write(tmp_path, sample_text("small-business"))
     key = tool("ldns-keygen", "-a", "ED25519", "-k", "example.com", cwd=tmp_path).stdout.strip()
     tool("ldns-signzone", *flags.split(), zone, key, cwd=tmp_path, check=True)
     assert result_of(pqzone("verify", f"{zone}.signed", "--json"))["valid"]
 
 
 @pytest.mark.parametrize("denial", DENIALS)
-def test_the_order_of_records_does_not_matter(pqzone, ours, tmp_path, denial):
+def test_the_order_of_records_does_not_matter(ours, tmp_path, denial):
     soa, *rest = sorted(ours[denial], key=lambda words: words[3] != "SOA")
     result = result_of(pqzone("verify", rewritten(tmp_path, [soa, *rest[::-1]]), "--json"))
     assert (result["valid"], result["denial"]) == (True, denial)
@@ -98,14 +109,14 @@ def test_the_order_of_records_does_not_matter(pqzone, ours, tmp_path, denial):
         ("1209600", "1209601", "example.", "SOA"),
     ],
 )
-def test_a_changed_record_is_bogus(pqzone, ours, tmp_path, old, new, owner, rrtype):
+def test_a_changed_record_is_bogus(ours, tmp_path, old, new, owner, rrtype):
     lines = [[new if w == old and ws[3] == rrtype else w for w in ws] for ws in ours["nsec3"]]
     altered = rewritten(tmp_path, lines)
-    assert blamed(errors_of(pqzone, altered)) == {(owner, rrtype)}
+    assert blamed(errors_of(altered)) == {(owner, rrtype)}
     assert f"{owner} {rrtype}: " in pqzone("verify", altered).stdout
 
 
-def test_changed_glue_is_not_bogus_because_glue_is_not_signed(pqzone, ours, tmp_path):
+def test_changed_glue_is_not_bogus_because_glue_is_not_signed(ours, tmp_path):
     lines = [["192.0.2.9" if word == "192.0.2.2" else word for word in ws] for ws in ours["nsec"]]
     assert lines != ours["nsec"]
     assert pqzone("verify", rewritten(tmp_path, lines)).returncode == 0
@@ -121,17 +132,17 @@ def test_changed_glue_is_not_bogus_because_glue_is_not_signed(pqzone, ours, tmp_
         ("nsec3", nsec3_owner("mail.example."), "NSEC3"),
     ],
 )
-def test_a_missing_signature_is_bogus(pqzone, ours, tmp_path, denial, owner, rrtype):
+def test_a_missing_signature_is_bogus(ours, tmp_path, denial, owner, rrtype):
     lines = [ws for ws in ours[denial] if not (ws[3] == "RRSIG" and is_rrset(ws, owner, rrtype))]
-    assert blamed(errors_of(pqzone, rewritten(tmp_path, lines))) == {(owner, rrtype)}
+    assert blamed(errors_of(rewritten(tmp_path, lines))) == {(owner, rrtype)}
 
 
-def test_a_signature_of_each_algorithm_is_needed(pqzone, tmp_path):
-    signed, _ = sign(pqzone, write(tmp_path, TRICKY), "ecdsa-p256+mayo-2")
+def test_a_signature_of_each_algorithm_is_needed(tmp_path):
+    signed, _ = sign(write(tmp_path, TRICKY), "ecdsa-p256+mayo-2")
     assert pqzone("verify", signed).returncode == 0
     lost = ["mail.example.", "3600", "IN", "RRSIG", "A", "249"]
     lines = [words for words in records(signed) if words[:6] != lost]
-    assert blamed(errors_of(pqzone, rewritten(tmp_path, lines))) == {("mail.example.", "A")}
+    assert blamed(errors_of(rewritten(tmp_path, lines))) == {("mail.example.", "A")}
 
 
 @pytest.mark.parametrize(
@@ -146,41 +157,42 @@ def test_a_signature_of_each_algorithm_is_needed(pqzone, tmp_path):
         ("nsec3-optout", "signed.example."),
     ],
 )
-def test_a_link_cut_from_the_chain_is_bogus(pqzone, ours, tmp_path, denial, name):
+def test_a_link_cut_from_the_chain_is_bogus(ours, tmp_path, denial, name):
     link = (name, "NSEC") if denial == "nsec" else (nsec3_owner(name), "NSEC3")
     lines = [words for words in ours[denial] if not is_rrset(words, *link)]
     assert len(lines) == len(ours[denial]) - 2
-    assert name in {owner for owner, _ in blamed(errors_of(pqzone, rewritten(tmp_path, lines)))}
+    assert name in {owner for owner, _ in blamed(errors_of(rewritten(tmp_path, lines)))}
 
 
 @pytest.mark.parametrize("denial", DENIALS)
-def test_an_rrset_removed_with_its_signature_leaves_a_wrong_type_map(
-    pqzone, ours, tmp_path, denial
-):
+def test_an_rrset_removed_with_its_signature_leaves_a_wrong_type_map(ours, tmp_path, denial):
     lines = [words for words in ours[denial] if not is_rrset(words, "www.example.", "AAAA")]
-    errors = errors_of(pqzone, rewritten(tmp_path, lines))
+    errors = errors_of(rewritten(tmp_path, lines))
     assert {owner for owner, _ in blamed(errors)} == {"www.example."}
 
 
 @pytest.mark.parametrize("denial", DENIALS)
-def test_a_name_removed_with_its_signatures_leaves_a_stray_link(pqzone, ours, tmp_path, denial):
+def test_a_name_removed_with_its_signatures_leaves_a_stray_link(ours, tmp_path, denial):
     lines = [words for words in ours[denial] if words[0] != "mail.example."]
-    expected = "deep.example." if denial == "nsec" else nsec3_owner("mail.example.")
-    errors = errors_of(pqzone, rewritten(tmp_path, lines))
-    assert any(expected in str(error).lower() or "mail.example." in str(error) for error in errors)
+    link = (
+        ("insecure.example.", "NSEC")
+        if denial == "nsec"
+        else (nsec3_owner("mail.example."), "NSEC3")
+    )
+    assert link in blamed(errors_of(rewritten(tmp_path, lines)))
 
 
 @pytest.mark.parametrize(
     ("denial", "valid"), [("nsec", False), ("nsec3", False), ("nsec3-optout", True)]
 )
-def test_only_opt_out_lets_an_insecure_delegation_be_added(pqzone, ours, tmp_path, denial, valid):
+def test_only_opt_out_lets_an_insecure_delegation_be_added(ours, tmp_path, denial, valid):
     added = ["new.example.", "3600", "IN", "NS", "ns.example.net."]
     run = pqzone("verify", rewritten(tmp_path, [*ours[denial], added]))
     assert run.returncode == (0 if valid else 1)
     assert ("new.example." in run.stdout) != valid
 
 
-def test_a_well_signed_nsec_that_skips_a_name_is_bogus(pqzone, tmp_path):
+def test_a_well_signed_nsec_that_skips_a_name_is_bogus(tmp_path):
     """Every signature here is good, so only the check of the chain can object."""
     private = ed25519.Ed25519PrivateKey.generate()
     key = dns.dnssec.make_dnskey(private.public_key(), "ED25519", flags=257)
@@ -203,29 +215,29 @@ def test_a_well_signed_nsec_that_skips_a_name_is_bogus(pqzone, tmp_path):
         return write(tmp_path, "".join(lines))
 
     assert pqzone("verify", signed_zone("a.example.")).returncode == 0
-    assert blamed(errors_of(pqzone, signed_zone("example."))) == {("example.", "NSEC")}
+    assert blamed(errors_of(signed_zone("example."))) == {("example.", "NSEC")}
 
 
-def test_signatures_are_valid_from_their_first_second_to_their_last(pqzone, tmp_path):
+def test_signatures_are_valid_from_their_first_second_to_their_last(tmp_path):
     times = ["--inception", "2026-01-01T00:00:00Z", "--expiration", "20260201000000"]
-    signed, _ = sign(pqzone, write(tmp_path, TRICKY), "ecdsa-p256", *times)
+    signed, _ = sign(write(tmp_path, TRICKY), "ecdsa-p256", *times)
     for moment in ("2026-01-01", "2026-02-01T01:00:00+01:00"):
         assert pqzone("verify", signed, "--at", moment).returncode == 0
 
-    late = errors_of(pqzone, signed, "--at", "2026-02-01T00:00:01Z")
-    early = errors_of(pqzone, signed, "--at", "2025-12-31T23:59:59Z")
+    late = errors_of(signed, "--at", "2026-02-01T00:00:01Z")
+    early = errors_of(signed, "--at", "2025-12-31T23:59:59Z")
     assert all("expired" in error["reason"] for error in late)
     assert not any("expired" in error["reason"] for error in early)
     assert ("www.example.", "A") in blamed(late) & blamed(early)
 
 
-def test_an_unsigned_zone_is_bogus(pqzone, tmp_path):
-    assert ("example.", "DNSKEY") in blamed(errors_of(pqzone, write(tmp_path, TRICKY)))
+def test_an_unsigned_zone_is_bogus(tmp_path):
+    assert ("example.", "DNSKEY") in blamed(errors_of(write(tmp_path, TRICKY)))
 
 
-def test_another_testbeds_number_is_never_passed_unchecked(pqzone, tmp_path):
+def test_another_testbeds_number_is_never_passed_unchecked(tmp_path):
     number = ["--number", "17=falcon-512"]
-    signed, _ = sign(pqzone, write(tmp_path, TRICKY), "falcon-512", *number)
+    signed, _ = sign(write(tmp_path, TRICKY), "falcon-512", *number)
     assert {words[5] for words in records(signed) if words[3] == "RRSIG"} == {"17"}
     assert pqzone("verify", signed, *number).returncode == 0
 

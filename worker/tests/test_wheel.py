@@ -16,7 +16,7 @@ from signed_zones import result_of, tool
 ROOT = Path(__file__).parents[2]
 TOKEN = "a-token-for-the-wheel-test"
 
-pytestmark = [pytest.mark.timeout(900), pytest.mark.xdist_group("wheel")]
+pytestmark = pytest.mark.timeout(900)
 
 
 def succeed(*command, **options):

@@ -9,7 +9,7 @@ from pqzone.errors import InputError
 from pqzone.model.engine import Signed, ZoneSummary
 from pqzone_worker.commands.options import AllowInclude, AsJson, Origin, ZoneFile
 from pqzone_worker.commands.reading import read_zone
-from pqzone_worker.terminal import Status, print_facts, print_json, styled
+from pqzone_worker.terminal import Status, print_facts, print_json, styled, zone_name
 
 
 def inspect(
@@ -39,7 +39,7 @@ def inspect(
 
 
 def _print_summary(zone: ZoneSummary) -> None:
-    print(styled(f"Zone {zone.origin}", "bold"))
+    print(styled(f"Read {zone_name(zone.origin)}", "bold"))
     left_out = {"duplicate": zone.duplicates, "outside the zone": zone.out_of_zone}
     print_facts(
         [

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from pqzone import wording
 from pqzone.model.fit import BudgetLimits
+from pqzone.model.lab import LabDelivery
 from pqzone.model.outlook import Delivery, DeliveryMethod, Exchange
 from pqzone.model.report import Report
 from pqzone.model.timing import Timing
@@ -101,15 +102,15 @@ def _traffic(report: Report) -> None:
     _section("Traffic", header, rows, [f"The mix: {mix}.", *report.assumptions.traffic])
 
 
-def _exchange(exchange: Exchange | None) -> str:
-    return f"{exchange.round_trips}: {exchange.milliseconds:,.1f} ms" if exchange else "-"
+def _exchange(exchange: Exchange | LabDelivery | None) -> str:
+    return f"{exchange.milliseconds:,.1f} ms ({exchange.round_trips})" if exchange else "-"
 
 
 def _delivery(report: Report) -> None:
     def rows(name: str, delivery: Delivery) -> list[list[str]]:
         largest = {each.response_class: each for each in delivery.responses}  # after the median
         return [
-            [name, delivery.denial, each.response_class, f"{each.bytes:,}"]
+            [name, delivery.denial, each.response_class, f"{each.bytes:,}", each.fit]
             + [_exchange(each.methods.get(method)) for method in METHODS]
             for each in largest.values()
         ]
@@ -118,8 +119,8 @@ def _delivery(report: Report) -> None:
     named += [(f"{each.algorithm} {each.proposal}", each) for each in report.mtl_proposals]
     proposals = dict.fromkeys(f"{p.proposal}: {p.description}" for p in report.mtl_proposals)
     _section(
-        "Delivering the largest response of each class: round trips and time, estimated",
-        ["algorithm", "denial", "class", "bytes", *METHODS],
+        "Delivering the largest response of each class: estimated time (and round trips)",
+        ["algorithm", "denial", "class", "bytes", "fit", *METHODS],
         [row for name, delivery in named for row in rows(name, delivery)],
         [*report.assumptions.delivery, *proposals],
     )
@@ -163,7 +164,7 @@ def _statistics(report: Report) -> None:
             for c in report.cells
             for memory in [shown(c.peak_rss_bytes, wording.size)]
         ],
-        [*report.assumptions.timing, *report.assumptions.sizes, f"Seed: {report.plan.seed}."],
+        [*report.assumptions.timing, *report.assumptions.sizes],
     )
     _section(
         "Kruskal–Wallis: do the algorithms differ at all?",
@@ -192,14 +193,14 @@ def _lab(report: Report) -> None:
     measured = [(each, each.measured) for each in report.lab if each.measured]
     link = report.plan.lab
     _section(
-        f"The lab, at {link.rtt_ms if link else 0:g} ms a round trip: round trips and time",
+        f"The lab, at {link.rtt_ms if link else 0:g} ms a round trip: time (and round trips)",
         ["algorithm", "response", "method", "measured", "calculated", "bytes", "validated"],
         [
             [
                 each.algorithm,
                 f"{result.response_bytes:,}",
                 method,
-                f"{delivery.round_trips}: {delivery.milliseconds:,.1f} ms",
+                _exchange(delivery),
                 _exchange(each.calculated.get(method)),
                 f"{delivery.bytes:,}",
                 "yes" if delivery.validated else "NO",

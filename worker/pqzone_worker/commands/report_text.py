@@ -9,7 +9,7 @@ from pqzone.model.fit import FitCounts, ZoneFit
 from pqzone.model.report import Report
 from pqzone.model.timing import Cell, Timing
 from pqzone_worker import host
-from pqzone_worker.terminal import print_heading, print_paragraph, print_table, styled
+from pqzone_worker.terminal import print_heading, print_paragraph, print_table, styled, zone_name
 
 OUTCOMES = {
     "works": ("works", "green"),
@@ -24,7 +24,7 @@ FIT_LEGEND = (
 
 def print_summary(report: Report) -> None:
     zone = report.zone
-    print(styled(f"Zone {zone.origin}{' (synthetic)' if report.synthetic else ''}", "bold"))
+    print(styled(f"Study of {zone_name(zone.origin)}{' (synthetic)' * report.synthetic}", "bold"))
     print_paragraph(
         f"{zone.records:,} records, {zone.delegations:,} delegations, "
         f"{wording.size(zone.text_bytes)} unsigned.",
@@ -78,7 +78,8 @@ def _print_verdicts(report: Report) -> None:
         for verdict in verdicts:
             warning = f" ({verdict.warning})" if verdict.warning else ""
             print(f"  {labels[verdict.algorithm]}{warning}: {styled(*OUTCOMES[verdict.outcome])}")
-            print_paragraph(" ".join(verdict.reasons), "    ")
+            for reason in verdict.reasons:
+                print_paragraph(reason, "    - ")
 
 
 def _print_times(report: Report) -> None:
@@ -150,7 +151,7 @@ def _print_sizes(report: Report) -> None:
     edited = ", as edited" if report.traffic_mix and report.traffic_mix.edited else ""
     print_notes(
         [
-            "~ is estimated; the rest is exact. Growth is over the unsigned zone.",
+            "~ is estimated; the rest is computed or measured. Growth is over the unsigned zone.",
             f"Over UDP: the zone's responses that cannot be cut to {report.what_if.udp_size:,} "
             f"bytes. TCP queries: the same as a share of queries{mix}{edited}.",
         ]

@@ -1,19 +1,20 @@
 import sys
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from pqzone import catalogue, wording
-from pqzone.analysis.fit import query_fits, zone_fit
-from pqzone.errors import InputError, PqzoneError
+from pqzone.analysis.fit import POINTER_REACH_BYTES, query_fits, zone_fit
+from pqzone.errors import InputError
 from pqzone.model.fit import QueryFit, ZoneFit
-from pqzone.model.shapes import QueryShapes
 from pqzone_worker import study
 from pqzone_worker.cache import Cache
 from pqzone_worker.commands import options as flags
 from pqzone_worker.commands.reading import display_name, read_zone, say_standing
 from pqzone_worker.commands.report_text import FIT_LEGEND, print_classes
+from pqzone_worker.engine import Watch, file_called
 from pqzone_worker.terminal import (
     Status,
     print_heading,
@@ -22,6 +23,7 @@ from pqzone_worker.terminal import (
     print_table,
     printable,
     styled,
+    zone_name,
 )
 from pqzone_worker.zones import STANDARD_INPUT, Signing, Zone
 
@@ -49,34 +51,53 @@ def responses(
     """
     entry = catalogue.find(algorithm)
     signing = flags.signing_from(denial, keys, nsec3_salt, nsec3_iterations)
-    asked = None if queries is None else _read_queries(queries, file)
+    asked = _read_queries(queries, file) if queries else b""
     with Status() as status, read_zone(file, origin, allow_include, status) as zone:
         say_standing(algorithm, status)
         status.step("Sizing responses")
-        signatures = study.tally(zone, signing, status.watch).signatures
-        if queries is not None and asked is not None:
-            shapes = _query_shapes(zone, signing, asked, queries, status)
-            questions = [(s.examples[0].name, s.examples[0].type) for s in shapes.shapes]
-            fits = query_fits(
-                shapes,
-                questions,
-                entry.id,
-                keys=keys,
-                udp_size=udp_size,
-                cookies=cookies,
-                zone_signatures=signatures,
-            )
-            status.clear()
-            _print_queries(fits, as_json)
-            return
-        prepared = study.prepare(zone, signing, status.watch)
-    fit = zone_fit(
-        prepared.shapes, entry.id, udp_size=udp_size, cookies=cookies, zone_signatures=signatures
-    )
-    if as_json:
-        print_json({**fit.model_dump(mode="json"), "warning": entry.warning})
+        sizing = _Sizing(zone, signing, entry.id, udp_size, cookies, status.watch)
+        result = sizing.of_queries(asked, display_name(queries)) if queries else sizing.of_zone()
+    if isinstance(result, list):
+        _print_queries(result, as_json)
+    elif as_json:
+        print_json({**result.model_dump(mode="json"), "warning": entry.warning})
     else:
-        _print_zone(zone.summary.origin, fit)
+        _print_zone(zone.summary.origin, result)
+
+
+@dataclass(frozen=True)
+class _Sizing:
+    zone: Zone
+    signing: Signing
+    algorithm: str
+    udp_size: int
+    cookies: bool
+    watch: Watch
+
+    def of_zone(self) -> ZoneFit:
+        shapes = study.prepare(self.zone, self.signing, self.watch).shapes
+        fit = zone_fit(shapes, self.algorithm, **self._conditions())
+        if all((each.max_bytes or 0) <= POINTER_REACH_BYTES for each in fit.classes.values()):
+            return fit
+        shapes = study.tailored_shapes(self.zone, self.signing, self.algorithm, self.watch)
+        return zone_fit(shapes, self.algorithm, tailored=True, **self._conditions())
+
+    def of_queries(self, asked: bytes, name: str) -> list[QueryFit]:
+        # Through a copy, since the engine must not wait on a pipe while it holds the host's lock.
+        with Cache().scratch() as folder:
+            path = folder / "queries"
+            path.write_bytes(asked)
+            with file_called(name, str(path)):
+                found = study.query_shapes(
+                    self.zone, self.signing, self.algorithm, path, self.watch
+                )
+        questions = [(shape.examples[0].name, shape.examples[0].type) for shape in found.shapes]
+        conditions = self._conditions() | {"keys": self.signing.keys, "tailored": True}
+        return query_fits(found, questions, self.algorithm, **conditions)
+
+    def _conditions(self) -> dict[str, Any]:
+        signatures = study.tally(self.zone, self.signing, self.watch).signatures
+        return {"udp_size": self.udp_size, "cookies": self.cookies, "zone_signatures": signatures}
 
 
 def _read_queries(queries: str, file: str) -> bytes:
@@ -87,21 +108,6 @@ def _read_queries(queries: str, file: str) -> bytes:
     except OSError as error:
         remedy = "Give a file of `name type` lines."
         raise InputError(f"{error.strerror}.", remedy, file=queries) from None
-
-
-def _query_shapes(
-    zone: Zone, signing: Signing, asked: bytes, name: str, status: Status
-) -> QueryShapes:
-    """Through a copy, since the engine must not wait on a pipe while it holds the host's lock."""
-    with Cache().scratch() as folder:
-        path = folder / "queries"
-        path.write_bytes(asked)
-        try:
-            return study.query_shapes(zone, signing, path, status.watch)
-        except PqzoneError as error:
-            if error.file == str(path):
-                error.file = display_name(name)
-            raise
 
 
 def _print_queries(fits: list[QueryFit], as_json: bool) -> None:
@@ -127,13 +133,10 @@ def _print_queries(fits: list[QueryFit], as_json: bool) -> None:
 
 def _print_zone(origin: str, fit: ZoneFit) -> None:
     label, denial = catalogue.find(fit.algorithm).label, wording.DENIAL_LABELS[fit.denial]
-    title = (
-        f"Responses of {origin} with {label} and {denial}, against {fit.udp_size:,} bytes of UDP"
-    )
-    print(styled(title, "bold"))
+    print(styled(f"Responses of {zone_name(origin)} with {label} and {denial}", "bold"))
     print_classes(fit)
     print()
-    print_paragraph(FIT_LEGEND)
+    print_paragraph(f"Sizes are in bytes, and the UDP limit is {fit.udp_size:,}. {FIT_LEGEND}")
     print_heading("The largest of each class, and how to see it while `pqzone lab serve` runs")
     for name, sized in fit.classes.items():
         for largest in sized.largest[:1]:

@@ -11,7 +11,7 @@ from pqzone_worker import host
 from pqzone_worker.cache import Cache
 from pqzone_worker.commands import options as flags
 from pqzone_worker.commands.reading import read_zone, say_standing
-from pqzone_worker.terminal import Status, print_facts, print_json, styled
+from pqzone_worker.terminal import Status, print_facts, print_json, styled, zone_name
 
 _PASSED_ON = ("text_bytes", "wire_bytes", "mean_signature_bytes", "ds", "machine")
 
@@ -110,7 +110,7 @@ def _print_result(result: dict[str, Any], unsigned_bytes: int) -> None:
         f"{name} {wording.duration(took)}" for name, took in result["phases"].items() if took
     )
     growth = wording.times(result["text_bytes"] / unsigned_bytes)
-    print(styled(f"Signed {result['origin']} with {label} and {denial}", "bold"))
+    print(styled(f"Signed {zone_name(result['origin'])} with {label} and {denial}", "bold"))
     print_facts(
         [
             ("signatures", f"{result['signatures']:,}"),

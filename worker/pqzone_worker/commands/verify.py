@@ -6,7 +6,7 @@ from pqzone import catalogue, wording
 from pqzone_worker import host
 from pqzone_worker.commands import options as flags
 from pqzone_worker.commands.reading import read_zone
-from pqzone_worker.terminal import Status, print_facts, print_json, printable, styled
+from pqzone_worker.terminal import Status, print_facts, print_json, printable, styled, zone_name
 
 SHOWN_ERRORS = 50
 
@@ -63,8 +63,8 @@ def _print_result(result: dict[str, Any]) -> None:
         print(printable(f"{error['owner']} {error['type']}: {error['reason']}"))
     if rest := result["error_count"] - len(shown):
         print(f"... and {rest:,} more; --json lists up to 1,000.")
-    outcome = styled("valid", "green") if result["valid"] else styled("bogus", "red")
-    print(f"Zone {result['origin']} is {outcome}")
+    outcome = styled("Valid", "green") if result["valid"] else styled("Bogus", "red")
+    print(f"{outcome}: {zone_name(result['origin'])}")
     print_facts(
         [
             ("errors", f"{result['error_count']:,}"),
