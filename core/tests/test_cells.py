@@ -64,6 +64,12 @@ def test_what_cannot_be_told_apart_is_inconclusive_and_noise_is_reported():
     assert notice_kinds(study(rounds=2)) == {"few-rounds"}
 
 
+def test_a_steadily_busy_machine_is_reported_although_its_rounds_agree():
+    assert notice_kinds(with_results(study(), lambda _: measurement(1, 1))) == set()
+    starved = with_results(study(), lambda _: measurement(1, 1, verify_cpu_seconds=0.7))
+    assert notice_kinds(starved) == {"busy"}
+
+
 def test_quick_mode_adds_the_chain_once_and_is_labelled_estimated():
     data = study(mode="quick", noise=0)
     cell = entry(build_report(data).cells, "ml-dsa-44")

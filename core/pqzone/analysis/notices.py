@@ -12,6 +12,10 @@ from pqzone.model.timing import Cell
 
 NOISY_VARIATION = 0.10
 SHORT_SECONDS = 0.01
+BUSY_CPU_SHARE = 0.6
+# Less work than this may leave threads idle on any machine.
+BUSY_MIN_SECONDS = 0.1
+BUSY_MIN_SIGNATURES_PER_THREAD = 256
 
 
 def notices(
@@ -45,6 +49,26 @@ def notices(
             remedy="To compare the algorithms themselves, use a larger zone or `pqzone speed`.",
         )
     yield from _noise(plan, cells, short)
+    shares = [share for cell in cells if (share := _cpu_share(cell, machines))]
+    if shares and max(shares) < BUSY_CPU_SHARE:
+        yield Notice(
+            kind="busy",
+            message=f"The measurements got at most {max(shares):.0%} of their threads' time, so "
+            "the machine was busy or throttled and the seconds are too high. Ratios suffer less.",
+            remedy="Stop other work, or use no more threads than you have free cores.",
+        )
+
+
+def _cpu_share(cell: Cell, machines: Sequence[Machine]) -> float | None:
+    """Steady competition slows every round alike, so it shows here and not as noise."""
+    phases, cpu = cell.phases, cell.verify_cpu_seconds
+    if cell.machine is None or phases is None or cpu is None:
+        return None
+    threads, seconds = machines[cell.machine].threads, phases.verify_signatures or 0
+    signatures = cell.sampled_signatures or cell.signatures or 0
+    if seconds < BUSY_MIN_SECONDS or signatures < BUSY_MIN_SIGNATURES_PER_THREAD * threads:
+        return None
+    return cpu.value / (seconds * threads)
 
 
 def _noise(plan: PlanSummary, cells: Sequence[Cell], short: bool) -> Iterator[Notice]:

@@ -38,7 +38,7 @@ class Progress(Model):
 class Notice(Model):
     """Something that weakens the results."""
 
-    kind: Literal["noisy", "few-rounds", "incomplete", "mixed-machines", "short"]
+    kind: Literal["noisy", "busy", "few-rounds", "incomplete", "mixed-machines", "short"]
     message: str
     remedy: str
 
