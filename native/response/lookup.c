@@ -47,6 +47,15 @@ static void add_soa(pqz_responder *responder) {
     pqz_response_add(responder, PQZ_AUTHORITY, soa->owner, soa)->ttl = responder->negative_ttl;
 }
 
+/* In NSD's order, which decides what is still within a pointer's reach in a large message. */
+static void deny_type(pqz_responder *responder, uint32_t node) {
+    bool soa_last = responder->chain->hashed && !pqz_image_node(responder->image, node).rrsets;
+    responder->response.class = PQZ_CLASS_NODATA;
+    if (!soa_last) add_soa(responder);
+    pqz_prove_no_type(responder, node);
+    if (soa_last) add_soa(responder);
+}
+
 static void add_host_addresses(pqz_responder *responder, const uint8_t *cut, bool required,
                                uint16_t type) {
     const pqz_host *hosts = (const pqz_host *)responder->hosts.data;
@@ -151,9 +160,7 @@ static step answer_from(pqz_responder *responder, const uint8_t *owner, uint32_t
         pqz_response_add(responder, PQZ_ANSWER, owner, &found);
         return step_to(responder, alias_target(&found), alias_target(&found));
     }
-    responder->response.class = PQZ_CLASS_NODATA;
-    add_soa(responder);
-    pqz_prove_no_type(responder, node);
+    deny_type(responder, node);
     return done;
 }
 

@@ -40,6 +40,20 @@ static uint32_t prove_opted_out(pqz_responder *responder, uint32_t node) {
     return encloser;
 }
 
+/* For some opted-out empty non-terminals, NSD sends only half of that. */
+static bool prove_half(pqz_responder *responder, uint32_t index) {
+    pqz_node node = pqz_image_node(responder->image, index);
+    if (responder->dialect != PQZ_AS_NSD || node.rrsets) return false;
+    uint32_t parent_link = responder->chain->link_of_node[pqz_parent_node(responder->image, index)];
+    if (responder->response.question.type == PQZ_TYPE_DS) {
+        pqz_prove_link(responder, parent_link);
+        return parent_link != PQZ_NONE;
+    }
+    if (parent_link != PQZ_NONE || !pqz_name_is_wildcard(node.name)) return false;
+    prove_cover(responder, node.name);
+    return true;
+}
+
 void pqz_prove_no_type(pqz_responder *responder, uint32_t node) {
     if (!wants_proof(responder)) return;
     const uint32_t *link_of_node = responder->chain->link_of_node;
@@ -48,7 +62,7 @@ void pqz_prove_no_type(pqz_responder *responder, uint32_t node) {
             node--;
         pqz_prove_link(responder, link_of_node[node]);
     } else if (link_of_node[node] == PQZ_NONE) {
-        prove_opted_out(responder, node);
+        if (!prove_half(responder, node)) prove_opted_out(responder, node);
     } else {
         /* RFC 5155 §7.2.5. NSD adds the encloser even when the wildcard is asked for by name. */
         if (node && pqz_name_is_wildcard(pqz_image_node(responder->image, node).name))

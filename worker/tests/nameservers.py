@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import dns.flags
-import dns.message
 import dns.name
+import dns.rdataclass
 import dns.rdatatype
 import dns.wire
 
@@ -50,7 +50,7 @@ class Reply:
         parser.get_bytes(4)
         for section, count in enumerate(counts):
             for _ in range(count):
-                start, owner = parser.current, parser.get_name()
+                start, owner = parser.current, parser.get_name(decompress=True)
                 rdtype, _, _, length = parser.get_struct("!HHIH")
                 parser.get_bytes(length)
                 if rdtype != dns.rdatatype.OPT:
@@ -59,7 +59,11 @@ class Reply:
 
 
 def query(name, rdtype, udp_size=1232):
-    return dns.message.make_query(name, rdtype, want_dnssec=True, payload=udp_size).to_wire()
+    """Packed here, since dnspython's messages would take most of the tests' time."""
+    header = struct.pack("!6H", 1, 0, 1, 0, 0, 1)
+    question = struct.pack("!HH", dns.rdatatype.from_text(rdtype), dns.rdataclass.IN)
+    opt = struct.pack("!xHHIH", dns.rdatatype.OPT, udp_size, dns.flags.DO, 0)
+    return header + dns.name.from_text(name).to_wire() + question + opt
 
 
 @dataclass(frozen=True)

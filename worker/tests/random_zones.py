@@ -30,6 +30,7 @@ class RandomZone:
     seed: int
     origin: str = "example."
     size: int = 70
+    apex_wildcard: bool = False
     roles: dict = field(default_factory=dict)
     rrsets: dict = field(default_factory=dict)
 
@@ -45,8 +46,8 @@ class RandomZone:
         name = self.rng.choice([self.origin] * len(self.roles) + list(self.roles))
         for _ in range(self.rng.choice([1, 1, 2, 3])):
             # NSD's proofs go wrong under "*.*", which no real zone has.
-            rarity = 200 if name == self.origin else 6
-            wild = self.rng.randrange(rarity) == 0 and not name.startswith("*")
+            allowed = not name.startswith("*") and (name != self.origin or self.apex_wildcard)
+            wild = allowed and self.rng.random() < 0.15
             name = child("*" if wild else self.rng.choice(LABELS), name)
         role = self.rng.choice(ROLES)
         if name.startswith("*") and role in ("delegation", "dname"):

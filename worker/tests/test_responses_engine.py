@@ -1,0 +1,100 @@
+"""The engine's `shapes` and `queries` commands, apart from what a name server can judge."""
+
+import json
+
+import pytest
+from random_zones import RandomZone
+from response_checks import DENIALS, Zone, result
+
+APEX = "$TTL 60\n@ SOA ns.example.net. admin.example.net. 1 2 3 4 5\n@ NS ns.example.net.\n"
+
+
+@pytest.fixture
+def zone(engine, tmp_path):
+    return Zone.of(engine, tmp_path / "example.zone", f"$ORIGIN example.\n{APEX}www A 192.0.2.1\n")
+
+
+@pytest.mark.parametrize("denial", DENIALS)
+def test_shapes_do_not_depend_on_the_threads(engine, tmp_path, denial):
+    names = "".join(
+        f"d{n * n}.example. 60 NS ns{n % 3}.d{n // 9}.example.\n" for n in range(20_000)
+    )
+    zone = Zone.of(engine, tmp_path / "example.zone", RandomZone(1).text() + names)
+    one, five = (zone.run("shapes", "--denial", denial, "--threads", n) for n in (1, 5))
+    assert result(one) == result(five)
+    assert sum(shape["count"] for shape in result(one)["shapes"]) > 40_000
+
+
+def test_a_shape_lists_records_that_add_up_to_it(engine, tmp_path):
+    zone = Zone.of(engine, tmp_path / "example.zone", RandomZone(2).text())
+    for shape in result(zone.run("shapes"))["shapes"]:
+        query_bytes = shape["query_bytes"] / shape["count"]
+        for name, required in [("required", True), ("optional", False)]:
+            records = [r for r in shape["records"] if r.get("required", True) == required]
+            rrsigs = [record for record in records if record.get("signed")]
+            part = shape[name]
+            assert part["rrsigs"] == len(rrsigs)
+            assert part["rrsig_bytes"] == sum(record["bytes"] for record in rrsigs)
+            assert part["depth"] == sum(record["depth"] for record in rrsigs)
+            rest = part["bytes"] + part["rrsig_bytes"] - sum(record["bytes"] for record in records)
+            assert rest == required * query_bytes or shape["count"] > 1
+
+
+@pytest.mark.parametrize("denial", DENIALS)
+@pytest.mark.parametrize("record", ["* A 192.0.2.1", "@ DNAME example.net."])
+def test_no_example_is_given_for_an_nxdomain_that_cannot_be_had(engine, tmp_path, denial, record):
+    zone = Zone.of(engine, tmp_path / "example.zone", f"$ORIGIN example.\n{APEX}{record}\n")
+    shapes = result(zone.run("shapes", "--denial", denial))["shapes"]
+    assert {len(shape["examples"]) for shape in shapes if shape["class"] == "nxdomain"} == {0}
+
+
+@pytest.mark.parametrize(("last_label", "nxdomains"), [(55, 1), (59, 1), (60, 0), (61, 0)])
+def test_made_up_names_stay_within_255_bytes(engine, tmp_path, last_label, nxdomains):
+    origin = ".".join(["x" * 63] * 3 + ["y" * last_label])
+    zone = Zone.of(engine, tmp_path / "long.zone", f"$ORIGIN {origin}.\n{APEX}")
+    shapes = result(zone.run("shapes"))["shapes"]
+    assert sum(shape["count"] for shape in shapes if shape["class"] == "nxdomain") == nxdomains
+    assert all(len(e["name"]) <= 254 for shape in shapes for e in shape["examples"])
+
+
+def test_questions_may_be_written_as_for_dig(zone, tmp_path):
+    file = tmp_path / "questions"
+    text = (
+        "\ufeff; note\r\nWWW.Example a\r\n\r\n# note\n\ta\\ b.example.  TYPE1 ; note\nexample any"
+    )
+    file.write_bytes(text.encode())
+    shapes = result(zone.run("queries", "--queries", file))["shapes"]
+    assert [(shape["class"], *shape["examples"][0].values()) for shape in shapes] == [
+        ("answer", "WWW.Example.", "A"),
+        ("nxdomain", "a\\032b.example.", "A"),
+        ("answer", "example.", "ANY"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("www.example.", "has no type"),
+        ("www.example. AA", '"AA" is not a record type'),
+        ("www.example. IN A", '"A" follows the name and the type'),
+        ("www A", '"www" is outside the zone'),
+        ("a..example. A", '"a..example."'),
+        (f"{'x' * 64}.example. A", "63"),
+        ("example. AXFR", '"AXFR"'),
+        ("example. TYPE252", "asks for no records"),
+    ],
+)
+def test_a_bad_question_is_refused_with_its_line(zone, tmp_path, line, cause):
+    file = tmp_path / "questions"
+    file.write_text(f"example. SOA\n\n{line}\n")
+    run = zone.run("queries", "--queries", file)
+    error = json.loads(run.stderr.splitlines()[-1])
+    assert (run.returncode, run.stdout, error["file"], error["line"]) == (2, "", str(file), 3)
+    assert cause in error["cause"]
+
+
+@pytest.mark.parametrize("lengths", ["", "64,", "-1", "mtl2", "1,2,3,4,5", "999999999"])
+def test_bad_signature_lengths_are_refused(zone, lengths):
+    run = zone.run("shapes", "--signature-bytes", lengths)
+    assert run.returncode == 2
+    assert "not a list of signature lengths" in run.stderr
