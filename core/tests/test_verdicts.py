@@ -1,5 +1,5 @@
 import pytest
-from core_facts import TIMES, entry, speed, study, summary
+from core_facts import APEX, NSEC, TIMES, entry, shape, shapes, speed, study, summary
 
 from pqzone.analysis.report import build_report
 from pqzone.model.what_if import WhatIf
@@ -106,6 +106,19 @@ def test_today_s_algorithm_is_not_flattered_by_having_fewer_keys_than_the_upload
     zone = summary(signed={"keys": keys, "signatures": signatures, "denial": "nsec"})
     found = verdict("rsa-2048", study(["rsa-2048"], zone=zone, rounds=3))
     assert any("upload publishes" in each and "1,414 bytes" in each for each in found.reasons)
+
+
+def test_a_denial_that_would_change_the_outcome_is_named():
+    data = study(["falcon-512"], denials=["nsec", "nsec3-optout"], rounds=3)
+    opted_out = shapes([*APEX, shape("referral-secure", "a. NS", NSEC * 2)], "nsec3-optout")
+    prepared = data.prepared["nsec"].model_copy(update={"shapes": opted_out})
+    data = data.model_copy(update={"prepared": data.prepared | {"nsec3-optout": prepared}})
+    found = verdict("falcon-512", data, traffic="tld")
+    assert found.outcome == "works-with-costs"
+    assert "Under NSEC3 opt-out the TCP share would be 92%, over the ceiling." in found.reasons
+    assert (
+        verdict("falcon-512", data, traffic="tld", verdict_denial="nsec3-optout").outcome == "fails"
+    )
 
 
 def test_keys_that_cannot_be_rolled_fail():

@@ -46,6 +46,7 @@ class Evidence:
     today: Today | None
     fit: ZoneFit | None
     traffic: Traffic | None
+    traffic_by_denial: list[Traffic]
     operations: Operations | None
     rollovers: list[Rollover]
 
@@ -66,6 +67,10 @@ def check_all(evidence: Evidence) -> list[Check]:
         _rate(evidence, "sign", what_if.min_signs_per_second),
         _rate(evidence, "verify", what_if.min_verifies_per_second),
     ]
+
+
+def within_tcp_ceiling(traffic: Traffic, what_if: WhatIf) -> bool:
+    return round(traffic.tcp_share.value * 100, 9) <= what_if.max_tcp_percent
 
 
 def _why_untimed(cell: Cell) -> str:
@@ -134,7 +139,7 @@ def _tcp_share(evidence: Evidence) -> Check:
     if evidence.traffic is None:
         return _unchecked("tcp-share", NOT_SIZED)
     share, ceiling = evidence.traffic.tcp_share.value, evidence.what_if.max_tcp_percent
-    passed = round(share * 100, 9) <= ceiling
+    passed = within_tcp_ceiling(evidence.traffic, evidence.what_if)
     shown = wording.percent(share)
     if not passed and shown == f"{ceiling:g}%":
         shown = f"{share:.2%}"

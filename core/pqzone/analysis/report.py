@@ -147,6 +147,7 @@ class _Builder:
                     today=report.today,
                     fit=next(iter(_at(place, report.fit)), None),
                     traffic=next(iter(_at(place, report.traffic)), None),
+                    traffic_by_denial=[t for t in report.traffic if t.algorithm == algorithm.id],
                     operations=daily.get(place),
                     rollovers=_at(place, report.rollovers),
                 )

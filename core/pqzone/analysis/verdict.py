@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pqzone import wording
-from pqzone.analysis.checks import Evidence, check_all
+from pqzone.analysis.checks import Evidence, check_all, within_tcp_ceiling
 from pqzone.model.base import ResponseClass
 from pqzone.model.fit import ClassFit
 from pqzone.model.verdict import Check, Outcome, Verdict
@@ -64,6 +64,7 @@ def _findings(evidence: Evidence, checks: dict[str, Check]) -> Iterator[Finding]
         yield from _speed(evidence)
     yield from _growth(evidence)
     yield from _tcp(evidence, checks["tcp-share"])
+    yield from _other_denials(evidence, checks["tcp-share"])
     yield from _dnskey_today(evidence)
     yield from _rollover(evidence)
     yield from _standing(evidence)
@@ -128,6 +129,16 @@ def _tcp(evidence: Evidence, check: Check) -> Iterator[Finding]:
             "The SOA and DNSKEY signatures carry MTL's ladder, and every denial has a SOA."
         )
     yield Finding(check.text, cost)
+
+
+def _other_denials(evidence: Evidence, check: Check) -> Iterator[Finding]:
+    """Where another of the study's denials would turn the TCP check the other way."""
+    for traffic in evidence.traffic_by_denial if evidence.traffic else ():
+        within = within_tcp_ceiling(traffic, evidence.what_if)
+        if within != (check.result == "passed"):
+            denial, side = wording.DENIAL_LABELS[traffic.denial], "within" if within else "over"
+            share = wording.percent(traffic.tcp_share.value)
+            yield Finding(f"Under {denial} the TCP share would be {share}, {side} the ceiling.")
 
 
 def _dnskey_today(evidence: Evidence) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 from pqzone.catalogue.entries import algorithms
 from pqzone.model.algorithm import StudyPreset
 
+DEFAULT_ALGORITHMS = ("ecdsa-p256", "falcon-512", "mayo-2", "ml-dsa-44")
 # One such signature leaves about 500 of 1,232 bytes for the rest of a response.
 SMALL_SIGNATURE_BYTES = 700
 
@@ -21,7 +22,7 @@ def presets() -> list[StudyPreset]:
             id="default",
             label="Good defaults",
             description="Today's ECDSA against the three most discussed candidates.",
-            algorithms=["ecdsa-p256", "falcon-512", "mayo-2", "ml-dsa-44"],
+            algorithms=list(DEFAULT_ALGORITHMS),
         ),
         StudyPreset(
             id="standardised",

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self, TypeVar
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from pqzone import catalogue
+from pqzone.catalogue.presets import DEFAULT_ALGORITHMS as DEFAULT_ALGORITHMS
 from pqzone.errors import InputError
 from pqzone.model.base import CpuLevel, Denial, Figure, Input, Keys, Model
 from pqzone.model.engine import Measurement, Speed, Tally, ZoneSummary
@@ -20,7 +21,6 @@ MAX_MEASUREMENTS = 10_000
 MAX_NSEC3_ITERATIONS = 2500  # RFC 5155 §10.3
 MAX_SEED = 2**31 - 1
 DEFAULT_BASELINE = "ecdsa-p256"
-DEFAULT_ALGORITHMS = ("ecdsa-p256", "falcon-512", "mayo-2", "ml-dsa-44")
 
 T = TypeVar("T")
 
