@@ -7,6 +7,7 @@ import dns.zone
 import pytest
 from signed_zones import (
     DENIALS,
+    DIGEST,
     TINY,
     TRICKY,
     pqzone,
@@ -180,3 +181,34 @@ def test_signing_a_signed_zone_replaces_its_dnssec_records(zone):
     signed, again = sign(sign_with_bind(zone, "ED25519", ["-3", "-"]), "ecdsa-p256")
     assert again["text_bytes"] == fresh["text_bytes"]
     assert result_of(pqzone("verify", signed, "--json"))["denial"] == "nsec"
+
+
+# Two bytes short of the limit, since BIND cannot sign a name that has no room for "*." in front.
+LONGEST_NAME = ".".join(["a" * 63] * 3 + ["b" * 51, "example."])
+CORNERS = {
+    "data below a DNAME": "d 60 DNAME example.net.\nhidden.d 60 A 192.0.2.1\n",
+    "a DNAME at the apex": "@ 60 DNAME example.net.\n",
+    "a secure cut below a cut": f"c 60 NS x.\nd.c 60 NS x.\nd.c 60 DS 1 13 2 {DIGEST}\n",
+    "the longest name": f"{LONGEST_NAME} 60 A 192.0.2.1\n",
+    "the most labels": "a." * 122 + "example. 60 A 192.0.2.1\n",
+    "a wildcard that is an empty non-terminal": "a.*.w 60 A 192.0.2.1\n*.*.w 60 A 192.0.2.2\n",
+    "a large RRset": "".join(f"many 60 AAAA 2001:db8::{n:x}\n" for n in range(90)),
+    "RDATA that is a prefix of other RDATA": 't 60 TXT "a"\nt 60 TXT "a" ""\nt 60 TXT "A"\n',
+    "types in every window": "".join(f"t 60 TYPE{n * 256 + 255} \\# 0\n" for n in range(1, 255)),
+    "names that sort by their bytes": "".join(
+        f"{n} 60 A 192.0.2.1\n" for n in [r"Z", r"\200", r"\001", r"_", r"[", r"z.a"]
+    ),
+    "only insecure cuts": "a 60 NS x.\nb.c 60 NS x.\n",
+    "a TTL of nought": "z 0 A 192.0.2.1\n",
+}
+
+
+@pytest.mark.parametrize("corner", CORNERS)
+def test_bind_and_we_accept_each_others_signing_of_a_corner_case(tmp_path, corner):
+    zone = write(tmp_path, f"$ORIGIN example.\n{TINY}{CORNERS[corner]}")
+    for denial, flags in zip(DENIALS, ("", "-3 - -H 0", "-3 - -H 0 -A"), strict=True):
+        signed, _ = sign(zone, "ed25519", "--denial", denial)
+        judged = tool("dnssec-verify", "-o", "example.", signed)
+        assert judged.returncode == 0, judged.stderr
+        for each in (signed, sign_with_bind(zone, "ED25519", flags.split())):
+            assert result_of(pqzone("verify", each, "--json"))["valid"]

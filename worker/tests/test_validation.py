@@ -245,3 +245,37 @@ def test_another_testbeds_number_is_never_passed_unchecked(tmp_path):
     assert unknown.returncode == 1
     assert "--number 17=ID" in unknown.stderr
     assert pqzone("verify", signed, "--number", "17=falcon-1024").returncode == 1
+
+
+def test_a_zone_in_the_middle_of_a_rollover_is_valid(tmp_path):
+    """It has two algorithms, two signing ZSKs, a key that does not sign yet, and a revoked one."""
+    for flags in (
+        "-a ED25519",
+        "-a ED25519 -f KSK",
+        "-a 13",
+        "-a 13 -P now -A none",
+        "-a 13 -f KSK -R now",
+    ):
+        tool("dnssec-keygen", *flags.split(), "example.", cwd=tmp_path, check=True)
+    signed = sign_with_bind(write(tmp_path, TRICKY), flags=["-O", "full"])
+    assert sum(words[3] == "DNSKEY" for words in records(signed)) == 7
+    assert result_of(pqzone("verify", signed, "--json"))["valid"]
+
+
+def test_a_signature_moved_to_another_owner_is_bogus(ours, tmp_path):
+    """A wildcard's signature would cover the name in a response, but not in the zone."""
+    wildcard = [words for words in ours["nsec"] if is_rrset(words, "*.example.", "TXT")]
+    lines = ours["nsec"] + [["www.example.", *words[1:]] for words in wildcard]
+    assert ("www.example.", "TXT") in blamed(errors_of(rewritten(tmp_path, lines)))
+
+
+def test_signatures_of_another_key_are_bogus(ours, tmp_path):
+    foreign = [words for words in ours["nsec3"] if is_rrset(words, "www.example.", "A")]
+    lines = [words for words in ours["nsec"] if not is_rrset(words, "www.example.", "A")]
+    assert blamed(errors_of(rewritten(tmp_path, lines + foreign))) == {("www.example.", "A")}
+
+
+@pytest.mark.parametrize("denial", DENIALS)
+def test_a_zone_with_no_chain_is_bogus(ours, tmp_path, denial):
+    lines = [words for words in ours[denial] if not {"NSEC", "NSEC3"} & set(words[3:5])]
+    assert errors_of(rewritten(tmp_path, lines))
