@@ -33,7 +33,7 @@ static pqz_status read_salt(const char *text, pqz_chain_params *params) {
 }
 
 pqz_status pqz_arg_chain_params(const pqz_args *args, pqz_chain_params *out) {
-    *out = (pqz_chain_params){PQZ_NSEC};
+    *out = (pqz_chain_params){.denial = PQZ_NSEC};
     const char *denial = pqz_arg(args, "--denial");
     while (denial && strcmp(denial, pqz_denial_names[out->denial]) != 0)
         if (out->denial++ == PQZ_NSEC3_OPTOUT)

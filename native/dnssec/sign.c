@@ -114,6 +114,8 @@ static pqz_status validate_rrset(cursor *at, const pqz_signable *signable) {
 
 static pqz_status visit_span(cursor *at, pqz_span span) {
     const job *j = at->job;
+    for (uint32_t i = span.begin; i < span.end; i++)
+        pqz_item_prefetch(j->chain, j->order ? j->order[i] : i);
     for (uint32_t i = span.begin; i < span.end; i++) {
         pqz_walk walk =
             pqz_walk_item(j->chain, &j->dnskeys, j->order ? j->order[i] : i, &at->lane->scratch);

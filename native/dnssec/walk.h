@@ -22,6 +22,14 @@ static inline uint32_t pqz_item_first_id(const pqz_chain *chain, uint32_t item) 
     return item <= nodes ? chain->first_id[item] : chain->first_id[nodes] + (item - nodes);
 }
 
+/* An NSEC3 record's name lies anywhere in the image, so ask for it before it is needed. */
+static inline void pqz_item_prefetch(const pqz_chain *chain, uint32_t item) {
+    const pqz_image *image = chain->image;
+    if (item < image->node_count) return;
+    __builtin_prefetch(image->contents.data +
+                       image->offsets[chain->hashed[item - image->node_count].node]);
+}
+
 pqz_walk pqz_walk_item(const pqz_chain *chain, const pqz_rrset *dnskeys, uint32_t item,
                        pqz_buf *scratch);
 /* Gives the item's next RRset, which lasts until the next call. Its id is PQZ_NONE if it is not
