@@ -55,10 +55,10 @@ PUBLISHED = {
         "arrf-parallel": (26140, 262.9, 63.45, 602.4),
     },
 }
-# Those of Gento Suela et al. that differ in more than padding or hash function.
+# MAYO-2, and those of Gento Suela et al. that run here and differ in more than padding or hash.
 ONLINE_ALGORITHMS = (
     "rsa-2048,rsa-4096,ecdsa-p256,ecdsa-p384,ed25519,falcon-512,falcon-1024,ml-dsa-44,ml-dsa-65,"
-    "ml-dsa-87,mayo-1,mayo-2,mayo-3,snova-24-5-4,sphincs-sha2-128s"
+    "ml-dsa-87,mayo-1,mayo-2,mayo-3,sphincs-sha2-128s"
 )
 
 

@@ -12,19 +12,23 @@ typedef struct {
 
 static const char MALFORMED[] = "The response is malformed.";
 
-/* Only these types' names may be compressed; the others are sent as they are signed. */
+/* How many names of a type's RDATA may be compressed (RFC 3597 §4). Others are sent as signed. */
+static unsigned compressible_names(uint16_t type) {
+    enum { MD = 3, MF = 4, MB = 7, MG = 8, MR = 9, MINFO = 14 };
+    if (type == PQZ_TYPE_SOA || type == MINFO) return 2;
+    return type == PQZ_TYPE_NS || type == PQZ_TYPE_CNAME || type == PQZ_TYPE_PTR ||
+           type == PQZ_TYPE_MX || type == MD || type == MF || type == MB || type == MG ||
+           type == MR;
+}
+
 static bool expand_rdata(pqz_bytes message, const pqz_record *record, pqz_buf *out) {
-    uint16_t type = record->type;
     pqz_bytes rest = record->rdata;
-    unsigned names = type == PQZ_TYPE_SOA ? 2
-                                          : type == PQZ_TYPE_NS || type == PQZ_TYPE_CNAME ||
-                                                type == PQZ_TYPE_PTR || type == PQZ_TYPE_MX;
-    if (type == PQZ_TYPE_MX) {
+    if (record->type == PQZ_TYPE_MX) {
         if (rest.len < 2) return false;
         pqz_buf_add(out, rest.data, 2);
         rest = (pqz_bytes){rest.data + 2, rest.len - 2};
     }
-    for (; names; names--)
+    for (unsigned names = compressible_names(record->type); names; names--)
         if (!pqz_take_name(message, &rest, out)) return false;
     pqz_buf_room(out, rest.len);
     pqz_buf_add(out, rest.data, rest.len);

@@ -10,6 +10,7 @@
 static const char ZONE[] = "$ORIGIN example.\n$TTL 60\n"
                            "@ SOA ns host 1 1 1 1 1\n@ NS ns\nns A 192.0.2.1\nns A 192.0.2.2\n"
                            "alias CNAME ns\n*.wild MX 1 ns\nold DNAME wild\n"
+                           "list MINFO ns ns\nlist MB ns\nlist MG ns\nlist MR ns\nlist PTR ns\n"
                            "child NS ns.child\nns.child A 192.0.2.3\n";
 
 static pqz_answerer answerer;
@@ -51,6 +52,13 @@ static void every_kind_of_response_is_valid(void) {
     }
 }
 
+static void every_compressed_type_is_valid(void) {
+    for (uint16_t type = PQZ_TYPE_A; type <= PQZ_TYPE_MX; type++) {
+        ask("List.Example.", type, true);
+        CHECK(!problem());
+    }
+}
+
 static void no_change_to_rdata_goes_unseen(void) {
     ask("alias.example.", PQZ_TYPE_A, true);
     pqz_bytes rest = pqz_buf_bytes(&response), question;
@@ -83,6 +91,7 @@ int main(void) {
     validator = pqz_validator_new(&schemes, image.origin, &dnskeys, (uint32_t)time(NULL));
 
     every_kind_of_response_is_valid();
+    every_compressed_type_is_valid();
     no_change_to_rdata_goes_unseen();
     return check_status();
 }

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from ipaddress import ip_network
 from pathlib import Path
 
 import dns.exception
@@ -32,6 +33,7 @@ alias CNAME www
 *.wild TXT "any name"
 leaf.empty A 192.0.2.3
 old DNAME wild
+moved DNAME empty
 secure NS ns.secure
 secure DS 12345 13 2 {digest}
 ns.secure A 192.0.2.4
@@ -124,13 +126,15 @@ def unbound(folder, lab, anchor, udp_size=1232):
         f'stub-zone:\n  name: "{zone}"\n  stub-addr: {HOST}@{lab.port}\n'
         for zone in (".", lab.announced["origin"])
     )
+    elsewhere = ip_network("0.0.0.0/0").address_exclude(ip_network(HOST))
+    barred = (f"  do-not-query-address: {network}\n" for network in elsewhere)
     config.write_text(f"""
 server:
   interface: {HOST}@{port}
   outgoing-interface: {HOST}
   do-ip6: no
   do-not-query-localhost: no
-  do-not-query-address: 128.0.0.0/1
+{"".join(barred)}
   username: ""
   chroot: ""
   pidfile: ""
@@ -140,6 +144,7 @@ server:
   trust-anchor: "{anchor}"
   trust-anchor-signaling: no
   aggressive-nsec: no
+  qname-minimisation: no
   edns-buffer-size: {udp_size}
   infra-cache-min-rtt: 5000
   unknown-server-time-limit: 5000

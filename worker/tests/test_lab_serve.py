@@ -22,7 +22,9 @@ from nameservers import HOST, WAIT_SECONDS, query
 from signed_zones import result_of, write
 
 WWW = ("www.lab.example.", "A")
-QUESTIONS = [(name, rdtype) for name, rdtype, _, _ in ANSWERS] + [
+# Without the DNAME that leads to a wildcard, where the sizes follow NSD (docs/responses.md).
+QUESTIONS = [(name, rdtype) for name, rdtype, _, _ in ANSWERS if ".old." not in name] + [
+    ("leaf.moved.lab.example.", "A"),
     ("lab.example.", "DNSKEY"),
     ("lab.example.", "SOA"),
     *((f"{child}.lab.example.", "NS") for child in ("secure", "plain", "glued", "sibling")),
