@@ -69,8 +69,11 @@ static pqz_status repeat(void *user, unsigned thread) {
     uint32_t turns = 1;
     if (elapsed < j->seconds) {
         start += elapsed;
-        for (turns = 0, elapsed = 0; elapsed < j->seconds; elapsed = pqz_now_seconds() - start)
+        turns = 0;
+        do {
             PQZ_TRY(j->step(j, thread, ++turns));
+            elapsed = pqz_now_seconds() - start;
+        } while (elapsed < j->seconds);
     }
     j->lanes[thread].per_second = turns / elapsed;
     return PQZ_OK;

@@ -67,6 +67,7 @@ pqz_status pqz_parallel(pqz_thread_fn work, void *user) {
     if (pool.threads > 1) pthread_barrier_wait(&pool.start);
     take_part(0);
     if (pool.threads > 1) pthread_barrier_wait(&pool.finish);
+    pool.user = NULL;
     return pool.failure;
 }
 
