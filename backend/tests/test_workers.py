@@ -1,0 +1,96 @@
+"""Workers on other hosts: each knows two URLs and a token, and shares no folder with the API."""
+
+import platform
+import subprocess
+
+import pytest
+from service_stack import PQZONE, Puppet, Stack, environment, eventually
+
+V2, V3 = "x86-64-v2", "x86-64-v3"
+
+
+@pytest.fixture(scope="module")
+def stack(tmp_path_factory):
+    quick = {"sweep_seconds": 0.1, "heartbeat_seconds": 0.2, "lease_seconds": 3}
+    quick |= {"resend_seconds": 0.5, "host_lost_seconds": 1, "stall_seconds": 4}
+    with Stack(tmp_path_factory.mktemp("workers"), "--no-worker", **quick) as running:
+        yield running
+
+
+def age(stack, table, column):
+    """Two hours pass."""
+    stack.sql(f"UPDATE {table} SET {column} = {column} - interval '2 hours'")
+
+
+def test_with_no_worker_everything_says_so_and_in_the_end_fails(stack):
+    zone = stack.post("/zones", sample="small-business")
+    assert "No worker is online" in zone["waiting"]
+    path = stack.begin(zone)
+    assert "No worker is online" in stack.get(path)["waiting"]
+    assert stack.api.get(f"{path}/report").json()["code"] == "not-ready"
+    eventually(lambda: stack.sql("SELECT 1 FROM tasks"))
+    age(stack, "tasks", "touched_at")
+    assert "No worker that could do this" in stack.settled(path)["reason"]
+
+
+def test_two_workers_of_different_cpu_levels(stack, tmp_path):
+    if platform.machine() != "x86_64":
+        pytest.skip("only x86 has CPU levels")
+    with stack.worker(tmp_path / "old", "old", "--max-cpu-level", V2):
+        old, zone = stack.online("old"), stack.upload()
+        assert sorted(old["cpu_levels"]) == ["native", V2]
+        refused = stack.api.post("/studies", json={"zone_id": zone["id"], "cpu_levels": [V3]})
+        assert (refused.status_code, refused.json()["code"]) == (422, "no-worker")
+        assert V3 in refused.json()["cause"]
+        if old["machine"]["own_level"] == V2:
+            pytest.skip("this CPU has one level")
+        with stack.worker(tmp_path / "new", "new"):
+            new = stack.online("new")
+            both = stack.begin(zone, cpu_levels=[V2, V3], rounds=1)
+            chosen = stack.begin(zone, cpu_levels=[V2], rounds=1, worker="old")
+            assert stack.assert_exact(both)["worker_id"] == new["id"]
+            assert stack.assert_exact(chosen)["worker_id"] == old["id"]
+        waiting = stack.get(stack.begin(zone, cpu_levels=[V3]))
+        assert waiting["waiting"] == f"No worker that can run {V3} is online."
+        assert len(list(tmp_path.rglob(f"*{zone['sha256']}*"))) == 2
+        assert not list((stack.home / "cache").glob("*"))
+        stack.api.delete(f"/zones/{zone['id']}")
+        eventually(lambda: not list((tmp_path / "old").rglob(f"*{zone['sha256']}*")))
+
+
+def test_when_a_host_is_lost_its_study_starts_again_on_another_or_fails(stack, tmp_path):
+    puppet = Puppet(tmp_path)
+    puppet.hold("ED25519")
+    with stack.worker(tmp_path / "lost", "lost", engine=puppet.path) as lost:
+        stack.online("lost")
+        zone = stack.upload()
+        movable = stack.begin(zone, seed=1)
+        eventually(lambda: len(puppet.measurements()) == 2)
+        bound = stack.begin(zone, worker="lost")
+        eventually(lambda: stack.get(bound)["state"] == "running")
+        lost.kill()
+    with stack.worker(tmp_path / "heir", "heir"):
+        heir, study = stack.online("heir"), stack.assert_exact(movable)
+    assert (study["worker_id"], study["restarts"]) == (heir["id"], 1)
+    measurers = stack.sql(
+        "SELECT DISTINCT worker_id::text FROM tasks WHERE study_id = %s", study["id"]
+    )
+    assert measurers == [(heir["id"],)]
+    assert stack.get(bound)["waiting"] == "Its worker, lost, is offline."
+    age(stack, "workers", "last_seen_at")
+    assert "went offline" in stack.settled(bound)["reason"]
+    assert stack.api.delete(f"/workers/{heir['id']}").status_code == 204
+    assert stack.get(f"{movable}/report")["progress"]["done"] == 6
+
+
+def test_a_worker_that_gets_no_messages_starts_afresh_and_a_revoked_one_stops(stack, tmp_path):
+    elsewhere = stack.private.broker_url.removesuffix("0") + "1"  # where the API sends nothing
+    with stack.worker(tmp_path, "deaf", "--broker", elsewhere) as deaf:
+        stack.online("deaf")
+        stack.api.post("/zones", content="; never read")
+        eventually(lambda: (tmp_path / "output.log").read_text().count("Worker registered") == 2)
+        checked = subprocess.run([PQZONE, "worker", "--check"], env=environment(tmp_path))
+        assert checked.returncode == 0
+        stack.api.delete(f"/tokens/{stack.get('/tokens')['items'][0]['id']}")
+        assert deaf.wait(60) == 1
+    assert "no longer takes this worker's token" in (tmp_path / "output.log").read_text()
