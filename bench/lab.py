@@ -9,16 +9,7 @@ from harness import against, pqzone, print_machine, print_table, say, workspace
 
 from pqzone import wording
 
-# Three RRsets of the sizes in Goertzen and Stebila's response, which is 213 bytes + 3 signatures.
-ZONE = """\
-$ORIGIN goertzen.
-$TTL 300
-@ SOA ns1 hostmaster 1 7200 3600 86400 60
-@ NS ns1
-ns1 A 192.0.2.1
-a CNAME ns1
-$GENERATE 0-999 test$ CNAME a
-"""
+ZONE = Path(__file__).with_name("goertzen.zone")
 DELIVERY_QUERY = "test0.goertzen A"
 ONLINE_QUERY = "ns1.goertzen A"
 TOLERANCE = 0.1
@@ -62,18 +53,17 @@ ONLINE_ALGORITHMS = (
 )
 
 
-def lab(zone: Path, algorithm: str, *flags: object) -> Any:
+def lab(algorithm: str, *flags: object) -> Any:
     say(f"{algorithm} {' '.join(map(str, flags))}")
-    return pqzone("lab", "run", zone, "-a", algorithm, "--json", *flags).json()
+    return pqzone("lab", "run", ZONE, "-a", algorithm, "--json", *flags).json()
 
 
-def delivery(zone: Path, algorithms: list[str], repeats: int) -> bool:
+def delivery(algorithms: list[str], repeats: int) -> bool:
     """Prints the table, and returns whether every row was as calculated."""
     rows, errors, same_trips = [], [], True
     for algorithm in algorithms:
         results = {
             name: lab(
-                zone,
                 algorithm,
                 *("--query", DELIVERY_QUERY, "--repeats", repeats),
                 *("--rtt-ms", network.rtt_ms, "--bandwidth-mbps", network.megabits),
@@ -104,9 +94,9 @@ def delivery(zone: Path, algorithms: list[str], repeats: int) -> bool:
     return same_trips and max(errors) <= TOLERANCE
 
 
-def online_row(zone: Path, algorithm: str, seconds: float) -> list[str]:
+def online_row(algorithm: str, seconds: float) -> list[str]:
     flags = ["--query", ONLINE_QUERY, "--online", "--load-seconds", seconds, "--rtt-ms", 0]
-    online = lab(zone, algorithm, *flags)["online"]
+    online = lab(algorithm, *flags)["online"]
     times = (online[f"{name}_milliseconds"] for name in ("sign", "median", "p99", "cpu"))
     return [
         f"`{algorithm}`",
@@ -128,15 +118,13 @@ def main() -> None:
     delivered = options.delivery.split(",") if options.delivery else []
     if not set(delivered) <= set(PUBLISHED):
         parser.error(f"--delivery takes only {', '.join(PUBLISHED)}")
-    with workspace(options.threads) as folder:
-        zone = folder / "goertzen.zone"
-        zone.write_text(ZONE)
+    with workspace(options.threads):
         print_machine()
-        met = not delivered or delivery(zone, delivered, options.repeats)
+        met = not delivered or delivery(delivered, options.repeats)
         if options.online:
             print("Online signing of one A record with the cache off; times are for a query.\n")
             header = ["algorithm", "response bytes", "signing", "median latency", "99th percentile"]
-            rows = [online_row(zone, a, options.load_seconds) for a in options.online.split(",")]
+            rows = [online_row(a, options.load_seconds) for a in options.online.split(",")]
             print_table([*header, "server CPU", "peak memory", "queries a second"], rows)
     sys.exit(0 if met else 1)
 

@@ -53,7 +53,7 @@ static void every_kind_of_response_is_valid(void) {
 }
 
 static void every_compressed_type_is_valid(void) {
-    for (uint16_t type = PQZ_TYPE_A; type <= PQZ_TYPE_MX; type++) {
+    for (int type = PQZ_TYPE_A; type <= PQZ_TYPE_MX; type++) {
         ask("List.Example.", type, true);
         CHECK(!problem());
     }

@@ -65,17 +65,7 @@ ANSWERS = [
     ("a.b.www.lab.example.", "A", "NXDOMAIN", []),
 ]
 
-# The response of Goertzen and Stebila has records of 16, 18 and 16 bytes, each with an RRSIG. Ours
-# are minimal, so a CNAME chain stands in for their NS record and its address.
-PAPER_ZONE = """\
-$ORIGIN goertzen.
-$TTL 300
-@ SOA ns1 hostmaster 1 7200 3600 86400 60
-@ NS ns1
-ns1 A 192.0.2.1
-a CNAME ns1
-$GENERATE 0-9 test$ CNAME a
-"""
+PAPER_ZONE = (Path(__file__).parents[2] / "bench/goertzen.zone").read_text()
 
 
 @dataclass(frozen=True)
