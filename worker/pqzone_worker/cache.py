@@ -20,6 +20,7 @@ from pqzone.errors import PqzoneError
 from pqzone_worker import settings
 from pqzone_worker.engine import POLL_SECONDS, Progress, Watch
 
+GRACE_NS = 600 * 10**9
 SCRATCH_PREFIX = "scratch-"
 _DROPPED = "dropped"  # marks a folder for removal by its last user
 
@@ -63,7 +64,8 @@ class Cache:
         return sum(_usage(self.root / name)[1] for name in self.names())
 
     def trim(self) -> None:
-        """Folders in use count towards the limit but stay, so one large zone can exceed it."""
+        """Folders in use count towards the limit but stay. So does one that is over the limit by
+        itself and was used just now, or each measurement would compile its zone again."""
         folders = sorted((*_usage(self.root / name), self.root / name) for name in self.names())
         unwanted = [
             (size, path)
@@ -72,8 +74,9 @@ class Cache:
         ]
         excess = sum(size for _, size, _ in folders) - self.limit_bytes
         excess -= sum(size for size, path in unwanted if _remove(path))
-        for _, size, path in folders:
-            if excess > 0 and _remove(path):
+        for used_ns, size, path in folders:
+            spared = 0 < self.limit_bytes < size and time.time_ns() - used_ns < GRACE_NS
+            if excess > 0 and not spared and _remove(path):
                 excess -= size
 
     def _hold(self, path: Path) -> int:

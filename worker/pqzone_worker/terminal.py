@@ -49,6 +49,14 @@ class Status:
         self.clear()
         print(printable(text), file=sys.stderr, flush=True)
 
+    def confirm(self, question: str) -> bool:
+        """Asks at the terminal, since the zone may have used up standard input. Yes without one."""
+        if not self._on_terminal:
+            return True
+        self.clear()
+        print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+        return os.read(sys.stderr.fileno(), 100).strip().lower() in (b"y", b"yes")
+
     def clear(self) -> None:
         if self._drawn:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -1,14 +1,18 @@
 """Zones, and other people's signers and validators, for the tests of signing and validation."""
 
 import json
+import os
 import subprocess
+import sys
 import time
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from io import StringIO
+from pathlib import Path
 
 from pqzone import cli
 from pqzone.samples import SAMPLES
 
+PQZONE = Path(sys.executable).with_name("pqzone")
 DENIALS = ["nsec", "nsec3", "nsec3-optout"]
 
 TINY = """\
@@ -107,6 +111,15 @@ def records(signed):
     """Each record of a file that has one a line, as its words."""
     lines = signed.read_text().splitlines()
     return [line.split() for line in lines if line.strip() and not line.lstrip().startswith(";")]
+
+
+def read_terminal(descriptor):
+    shown = b""
+    with suppress(OSError):  # how a terminal says that its last writer has gone
+        while data := os.read(descriptor, 4096):
+            shown += data
+    os.close(descriptor)
+    return shown
 
 
 def eventually(condition, seconds=60):

@@ -105,6 +105,17 @@ def test_the_least_recently_used_zone_goes_first_but_never_one_in_use(images):
     assert images.hashes() == set()
 
 
+def test_a_zone_larger_than_the_whole_cache_outlasts_its_study(images):
+    stored = Stored(TRICKY)
+    images.cache.limit_bytes = 100
+    zone, _ = use(images, stored)
+    use(images, stored)
+    assert stored.fetches == 1
+    os.utime(zone.folder, (0, 0))
+    images.cache.trim()
+    assert images.hashes() == set()
+
+
 def test_a_dropped_zone_goes_when_its_last_user_is_done(images):
     stored = Stored(TINY)
     with images.open(stored.source) as zone:

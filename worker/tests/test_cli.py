@@ -6,17 +6,14 @@ import os
 import pty
 import subprocess
 import sys
-from contextlib import suppress
 from importlib.metadata import distribution
-from pathlib import Path
 
 import pytest
-from signed_zones import TINY, TRICKY, result_of, tool, write
+from signed_zones import PQZONE, TINY, TRICKY, read_terminal, result_of, tool, write
 from signed_zones import pqzone as in_process
 
 from pqzone.cli import SECTIONS
 
-PQZONE = Path(sys.executable).with_name("pqzone")
 COMMANDS = distribution("pqzone").entry_points.select(group="pqzone.commands").names
 
 
@@ -118,11 +115,7 @@ def test_progress_shows_on_a_terminal_and_stays_out_of_the_result(tmp_path):
     command += ["--threads", "1", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal) as process:
         os.close(terminal)
-        shown = b""
-        with suppress(OSError):  # how a terminal says that its last writer has gone
-            while data := os.read(screen, 4096):
-                shown += data
-        os.close(screen)
+        shown = read_terminal(screen)
         assert json.load(process.stdout)["signatures"] == 2787
     assert b"% Signing with falcon-1024" in shown
     assert shown.endswith(b"\r\x1b[K")

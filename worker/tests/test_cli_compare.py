@@ -1,13 +1,13 @@
 import csv
 import io
 import json
+import os
+import pty
 import signal
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-from signed_zones import TRICKY, eventually, result_of, write
+from signed_zones import PQZONE, TRICKY, eventually, read_terminal, result_of, sample_text, write
 from signed_zones import pqzone as in_process
 
 from pqzone.model.what_if import WhatIf
@@ -97,6 +97,29 @@ def test_the_plan_of_a_long_study_can_be_had_without_starting_it(pqzone):
     assert plan["expected_seconds"]["value"] > 100 * 2787 * 0.01 / plan["threads"]
 
 
+def test_a_study_of_hours_asks_first_even_when_the_zone_came_through_a_pipe():
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"n\n")
+    command = [
+        PQZONE,
+        "compare",
+        "-",
+        "-a",
+        "sphincs-sha2-128s",
+        "--mode",
+        "full",
+        "--rounds",
+        "200",
+    ]
+    zone = sample_text("root-like")
+    run = subprocess.run(command, input=zone, text=True, stderr=terminal, timeout=120)
+    os.close(terminal)
+    shown = read_terminal(keyboard)
+    assert run.returncode == 1
+    assert b"Start a study of about" in shown
+    assert b"Not started." in shown
+
+
 def test_the_lab_joins_the_report(pqzone):
     flags = "-a ml-dsa-44 --rounds 1 --lab-rtt-ms 1 --lab-online --lab-load-seconds 0.05"
     run = pqzone("compare", "sample:small-business", *flags.split())
@@ -121,7 +144,7 @@ def test_ctrl_c_reports_the_rounds_that_are_done(tmp_path, monkeypatch):
     hang_at_the_third = f"""[ $1 = measure ] && echo >>"{calls}" &&
         [ $(wc -l <"{calls}") = 3 ] && exec sleep 200"""
     wrap_engine(tmp_path, monkeypatch, hang_at_the_third)
-    command = [Path(sys.executable).with_name("pqzone"), "compare", "sample:small-business"]
+    command = [PQZONE, "compare", "sample:small-business"]
     with subprocess.Popen([*command, "-a", "ecdsa-p256", "--json"], stdout=subprocess.PIPE) as run:
         eventually(lambda: calls.read_text() == "\n" * 3)
         run.send_signal(signal.SIGINT)

@@ -4,14 +4,13 @@ import fcntl
 import os
 import signal
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
 
 import pytest
-from signed_zones import TINY, eventually, pqzone, sample_text, write
+from signed_zones import PQZONE, TINY, eventually, pqzone, sample_text, write
 
 from pqzone.errors import PqzoneError
 from pqzone_worker import host, settings, study
@@ -29,7 +28,7 @@ def root_like(tmp_path_factory):
 @contextmanager
 def signing_slowly(zone, out):
     """A `pqzone sign` that has begun its output, and its engine's process id."""
-    command = [Path(sys.executable).with_name("pqzone"), "sign", zone, "-a", SLOW, "-o", out]
+    command = [PQZONE, "sign", zone, "-a", SLOW, "-o", out]
     with subprocess.Popen([*command, "--threads", "1"], stderr=subprocess.PIPE) as process:
         try:
             [partial] = eventually(lambda: list(out.parent.glob(f"{out.name}.*.part")))

@@ -1,12 +1,11 @@
-import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from typer import Exit, Option, confirm
+from typer import Exit, Option
 
 from pqzone import catalogue, wording
 from pqzone.analysis.report import build_report
-from pqzone.errors import InputError
+from pqzone.errors import InputError, PqzoneError
 from pqzone.model.report import Report
 from pqzone.model.study import DEFAULT_ALGORITHMS, PlanSummary, StudyOptions
 from pqzone.model.what_if import WhatIf
@@ -183,8 +182,10 @@ def _approve(
         raise Exit(0)
     status.say(plan.explanation)
     seconds = plan.expected_seconds.value
-    if ask and seconds > ASK_ABOVE_SECONDS and sys.stdin.isatty():
-        confirm(f"Start a study of about {wording.duration(seconds)}?", abort=True, err=True)
+    if ask and seconds > ASK_ABOVE_SECONDS:
+        question = f"Start a study of about {wording.duration(seconds)}?"
+        if not status.confirm(question):
+            raise PqzoneError("Not started.", "--mode quick, or fewer --rounds, would be shorter.")
 
 
 def _exit_status(report: Report) -> int:

@@ -92,8 +92,14 @@ class _Sizing:
                     self.zone, self.signing, self.algorithm, path, self.watch
                 )
         questions = [(shape.examples[0].name, shape.examples[0].type) for shape in found.shapes]
-        conditions = self._conditions() | {"keys": self.signing.keys, "tailored": True}
-        return query_fits(found, questions, self.algorithm, **conditions)
+        return query_fits(
+            found,
+            questions,
+            self.algorithm,
+            keys=self.signing.keys,
+            tailored=True,
+            **self._conditions(),
+        )
 
     def _conditions(self) -> dict[str, Any]:
         signatures = study.tally(self.zone, self.signing, self.watch).signatures
