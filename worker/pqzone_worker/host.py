@@ -4,6 +4,7 @@ import datetime
 import platform
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
+from itertools import combinations
 from typing import Any
 
 from pqzone import catalogue
@@ -50,7 +51,14 @@ def signing_schemes(algorithm_id: str, numbers: Mapping[int, str] | None = None)
         for part in catalogue.parts(algorithm_id)
         for scheme in catalogue.scheme_candidates(part.id)
     )
-    return catalogue.signing_schemes(algorithm_id, _available(candidates), numbers)
+    schemes = catalogue.signing_schemes(algorithm_id, _available(candidates), numbers)
+    for first, second in combinations(schemes, 2):
+        if scheme_number(first) == scheme_number(second) and not (
+            ":rsa:" in first and ":rsa:" in second
+        ):
+            cause = f"Two algorithms would sign under number {scheme_number(first)}."
+            raise InputError(cause, "Choose another with --number.")
+    return schemes
 
 
 def validation_schemes(used: Collection[int], numbers: Mapping[int, str]) -> list[str]:

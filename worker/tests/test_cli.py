@@ -64,6 +64,12 @@ def test_sign_and_verify_import_nothing_heavy(zone):
             "not an NSEC3 salt",
         ),
         ("sign example.zone -a ed25519 -o out --denial nsec3 --nsec3-iterations 9999", "2500"),
+        ("sign example.zone -a ed25519+ecdsa-p256 -o out --number 13=ed25519", "under number 13"),
+        (
+            "sign example.zone -a ed25519 -o out --inception 2026-02-01 --expiration 2026-01-01",
+            "before they start",
+        ),
+        ("inspect nameless.zone", "with --origin"),
         ("verify example.zone --at yesterday", "2026-01-07T00:00:00Z"),
         ("responses example.zone -a mayo-2 --udp-size 100", "512"),
         ("responses example.zone -a mayo-2 --queries bad.queries", "bad.queries:2: "),
@@ -82,6 +88,7 @@ def test_bad_input_gets_its_cause_and_status_2(zone, arguments, message, monkeyp
     monkeypatch.chdir(zone.parent)
     monkeypatch.delenv("PQZONE_TOKEN", raising=False)
     write(zone.parent, TINY + "www.example. 60 IN A 192.0.2\n", "bad.zone")
+    write(zone.parent, "@ 60 SOA ns h 1 1 1 1 1\n", "nameless.zone")
     write(zone.parent, "www.example. A\nwww.example. NOTATYPE\n", "bad.queries")
     run = in_process(*arguments.split())
     assert (run.returncode, run.stdout) == (2, "")
@@ -102,6 +109,11 @@ def test_commands_join_in_a_pipe(zone):
 def test_a_reader_that_leaves_early_causes_no_complaint():
     run = shell("pqzone inspect sample:root-like --records | head -n 1")
     assert (len(run.stdout.splitlines()), run.stderr) == (1, "")
+
+
+def test_text_prints_in_an_ascii_locale(pqzone, zone):
+    environment = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "×" in pqzone("sign", zone, "-a", "ed25519", "-o", os.devnull, env=environment).stdout
 
 
 def test_a_full_disk_is_a_failed_run(pqzone, zone):

@@ -66,5 +66,6 @@ def _counts(counts: Mapping[str, int]) -> str:
 
 def _signed(signed: Signed) -> str:
     parts = [f"{each.count:,} signatures of algorithm {each.number}" for each in signed.signatures]
-    parts += [f"{len(signed.keys)} DNSKEY records", signed.denial or "no denial chain"]
+    parts.append(wording.counted(len(signed.keys), "DNSKEY record"))
+    parts.append(wording.DENIAL_LABELS[signed.denial] if signed.denial else "no denial chain")
     return ", ".join(parts)

@@ -78,10 +78,8 @@ def require_nsec3(denials: list[Denial], salt: str, iterations: int) -> None:
         raise InputError("NSEC has no salt or iterations.", "Add --denial nsec3, or drop them.")
 
 
-def time_flag(flag: str, text: str | None) -> list[object]:
-    """That engine flag with Unix seconds, or nothing. A time with no zone is UTC, as in DNSSEC."""
-    if text is None:
-        return []
+def unix_time(flag: str, text: str) -> int:
+    """A time with no zone is UTC, as in DNSSEC."""
     try:
         if re.fullmatch(r"[0-9]{9,10}", text):
             moment = datetime.fromtimestamp(int(text), UTC)
@@ -95,7 +93,7 @@ def time_flag(flag: str, text: str | None) -> list[object]:
     if not 0 <= seconds < 2**32:
         cause = f'{flag} is "{text}", which is not a time from 1970 to 2105.'
         raise InputError(cause, "Write it as in 2026-01-07T00:00:00Z.")
-    return [flag, seconds]
+    return seconds
 
 
 def split_commas(values: list[str] | None) -> list[str] | None:

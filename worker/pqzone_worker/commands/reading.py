@@ -2,11 +2,11 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 from pqzone import catalogue
-from pqzone.errors import InputError
+from pqzone.errors import InputError, OriginNeeded
 from pqzone.model.engine import ZoneSummary
 from pqzone_worker.cache import digest
 from pqzone_worker.engine import Progress, Watch
@@ -15,6 +15,7 @@ from pqzone_worker.zones import STANDARD_INPUT, ImageCache, Zone, ZoneSource, op
 
 SAMPLE_PREFIX = "sample:"
 SHOWN_WARNINGS = 10
+ORIGIN_REMEDY = "Give the zone's name with --origin, or add an $ORIGIN line."
 
 
 def sample_id(file: str) -> str | None:
@@ -54,13 +55,18 @@ def read_zone(
             engine_flags=engine_flags,
             watch=status.watch,
         )
-    with opened as zone:
+    with ExitStack() as stack:
+        try:
+            zone = stack.enter_context(opened)
+        except OriginNeeded as error:
+            error.remedy = error.remedy if origin else ORIGIN_REMEDY
+            raise
         say_warnings(file, zone.summary, status, shown_warnings)
         yield zone
 
 
 def display_name(file: str) -> str:
-    return "standard input" if file == STANDARD_INPUT else file
+    return "<stdin>" if file == STANDARD_INPUT else file
 
 
 def say_warnings(

@@ -15,7 +15,13 @@ from pqzone.errors import InputError, PqzoneError
 from pqzone.model.engine import ZoneSummary
 from pqzone.model.report import Report
 from pqzone.model.study import PlanSummary, StudyOptions
-from pqzone_worker.commands.reading import display_name, refuse_keyboard, sample_id, say_warnings
+from pqzone_worker.commands.reading import (
+    ORIGIN_REMEDY,
+    display_name,
+    refuse_keyboard,
+    sample_id,
+    say_warnings,
+)
 from pqzone_worker.terminal import Status
 from pqzone_worker.zones import STANDARD_INPUT, is_stream
 
@@ -72,6 +78,8 @@ class RemoteStudy:
         if problem := zone["problem"]:
             with suppress(PqzoneError):
                 self._call("DELETE", f"/zones/{zone['id']}")
+            if problem.get("code") == "origin-needed" and not origin:
+                problem["remedy"] = ORIGIN_REMEDY
             raise _error_from(problem, display_name(file))
         say_warnings(file, ZoneSummary.model_validate(zone["summary"]), self._status)
         return str(zone["id"])

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from pqzone import catalogue, wording
+from pqzone.errors import InputError
 from pqzone_worker import host
 from pqzone_worker.cache import Cache
 from pqzone_worker.commands import options as flags
@@ -32,7 +33,7 @@ def sign(
         str | None, Option(metavar="TIME", help=f"When signatures start. {flags.TIME_HELP}")
     ] = None,
     expiration: Annotated[
-        str | None, Option(metavar="TIME", help="When they end, likewise.")
+        str | None, Option(metavar="TIME", help="When they end. Give both, or neither.")
     ] = None,
     number: flags.Numbers = None,
     cpu_level: flags.Level = "native",
@@ -47,8 +48,7 @@ def sign(
     timing = host.timing_flags(cpu_level, threads)
     arguments = [
         *flags.signing_from(denial, keys, nsec3_salt, nsec3_iterations).flags,
-        *flags.time_flag("--inception", inception),
-        *flags.time_flag("--expiration", expiration),
+        *_validity(inception, expiration),
         *timing,
     ]
     if not _is_stream(out):
@@ -85,6 +85,19 @@ def sign(
             print_json(result)
         else:
             _print_result(result, zone.summary.text_bytes)
+
+
+def _validity(inception: str | None, expiration: str | None) -> list[object]:
+    if inception is None and expiration is None:
+        return []
+    if inception is None or expiration is None:
+        raise InputError("--inception and --expiration go together.", "Give both, or neither.")
+    start = flags.unix_time("--inception", inception)
+    end = flags.unix_time("--expiration", expiration)
+    if not 0 < end - start < 2**31:  # times are compared as serial numbers (RFC 4034 §3.1.5)
+        cause = "The signatures would expire before they start."
+        raise InputError(cause, "Put --expiration after --inception, by under 68 years.")
+    return ["--inception", start, "--expiration", end]
 
 
 def _is_standard_output(out: str) -> bool:

@@ -8,7 +8,7 @@ from pqzone_worker.commands import options as flags
 from pqzone_worker.commands.reading import read_zone
 from pqzone_worker.terminal import Status, print_facts, print_json, printable, styled, zone_name
 
-SHOWN_ERRORS = 50
+SHOWN_ERRORS = 20
 
 
 def verify(
@@ -29,7 +29,7 @@ def verify(
     """
     numbers = catalogue.parse_numbers(number or [])
     timing = host.timing_flags(cpu_level, threads)
-    arguments = [*flags.time_flag("--at", at), *timing]
+    arguments = timing if at is None else [*timing, "--at", flags.unix_time("--at", at)]
     with (
         Status() as status,
         read_zone(
