@@ -6,7 +6,7 @@
 #include "util/store.h"
 #include "zone/image_format.h"
 
-enum { BLOCK_RUNS = 1024, NODES_MAX = 1000000000 };
+enum { BLOCK_RUNS = 1024, BLOCK_BYTES = 512 << 10, NODES_MAX = 1000000000 };
 
 /* Each thread builds a block, and then waits for its turn to write it. */
 typedef struct {
@@ -69,10 +69,16 @@ static pqz_status add_block(void *user, unsigned thread, size_t begin, size_t en
                          "The zone has more names than the limit of %d.", NODES_MAX);
 }
 
+/* Fewer where signatures are large, so that a block's memory does not grow with them. */
+static size_t block_runs(const pqz_stage *stage) {
+    uint64_t fitting = (uint64_t)BLOCK_BYTES * stage->run_count / (stage->spilled_bytes + 1);
+    return PQZ_MIN(fitting + 1, BLOCK_RUNS);
+}
+
 static pqz_status add_nodes(builder *b) {
     b->blocks = pqz_alloc_per_thread(sizeof *b->blocks);
-    pqz_status status =
-        pqz_parallel_for("sort", b->reader->stage.run_count, BLOCK_RUNS, add_block, b);
+    pqz_status status = pqz_parallel_for("sort", b->reader->stage.run_count,
+                                         block_runs(&b->reader->stage), add_block, b);
     const pqz_rules *earliest = NULL;
     for (pqz_block *block = b->blocks; block < b->blocks + pqz_threads(); block++) {
         if (block->counts) pqz_counts_add(&b->reader->summary.counts, block->counts);

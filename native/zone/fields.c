@@ -148,10 +148,17 @@ static pqz_status read_name(pqz_fields *fields, bool lower) {
     return PQZ_OK;
 }
 
-static void warn_of_curly_quotes(const pqz_fields *fields, const pqz_token *token) {
-    if (token->quoted || (!pqz_token_starts(token, "“") && !pqz_token_starts(token, "„"))) return;
-    pqz_warn(fields->naming->notes, fields->naming->notes->place, PQZ_WARN_TYPOGRAPHY,
-             "Curly quotes do not quote, so they became part of the text. Use straight ones (\").");
+/* Word processors and web pages put these in. The text is kept as it is, as name servers keep it.
+ */
+static void warn_of_typography(const pqz_fields *fields, const pqz_token *token) {
+    pqz_notes *notes = fields->naming->notes;
+    if (!token->quoted && (pqz_token_starts(token, "“") || pqz_token_starts(token, "„")))
+        pqz_warn(
+            notes, notes->place, PQZ_WARN_TYPOGRAPHY,
+            "Curly quotes do not quote, so they became part of the text. Use straight ones (\").");
+    if (token->quoted && memmem(token->text, token->len, "\xc2\xa0", 2))
+        pqz_warn(notes, notes->place, PQZ_WARN_TYPOGRAPHY,
+                 "The text holds a no-break space, which was kept. An ordinary one may be meant.");
 }
 
 static pqz_status read_strings(pqz_fields *fields) {
@@ -159,7 +166,7 @@ static pqz_status read_strings(pqz_fields *fields) {
     do {
         const pqz_token *token;
         PQZ_TRY(pqz_take_token(fields, "some text", &token));
-        warn_of_curly_quotes(fields, token);
+        warn_of_typography(fields, token);
         fields->scratch.len = 0;
         if (!pqz_unescape(token->text, token->len, &fields->scratch))
             return pqz_refuse_field(fields, token, a_string);
@@ -244,7 +251,7 @@ pqz_status pqz_read_field(pqz_fields *fields, pqz_field field) {
     case PQZ_F_STRINGS:
         return read_strings(fields);
     case PQZ_F_VALUE:
-        if (pqz_fields_left(fields)) warn_of_curly_quotes(fields, fields->next);
+        if (pqz_fields_left(fields)) warn_of_typography(fields, fields->next);
         return read_token(fields, pqz_unescape, a_string);
     case PQZ_F_HEX:
         return read_joined(fields, pqz_hex_parse, some_hex);

@@ -137,7 +137,7 @@ static pqz_status explain(const pqz_reader *reader, const pqz_lexer *lexer, cons
     if (!error->line || strcmp(error->file, pqz_notes_file(notes, notes->place)) != 0)
         return status;
     const pqz_other_format *format = reader->entries ? NULL : pqz_sniff_text(lexer->head);
-    if (format && status == PQZ_EINPUT) {
+    if (format) {
         pqz_clear_error();
         return pqz_refuse_format(pqz_notes_file(notes, notes->place), format);
     }

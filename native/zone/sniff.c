@@ -1,6 +1,6 @@
 #include "zone/sniff.h"
 
-#include "zone/encoding.h"
+#include "zone/lexer.h"
 #include "zone/text.h"
 
 #define UNPACK "Unpack it, and give the zone file inside, plain or gzipped."
@@ -74,19 +74,23 @@ static const char *first_line_of_substance(const char *text) {
     }
 }
 
-/* A lower-case "a" or "in" is as likely to be English, unless a number stands beside it. */
+static bool is_english(const pqz_token *word) {
+    return word->text[word->len - 1] >= 'a' &&
+           (pqz_token_is(word, "a") || pqz_token_is(word, "in") || pqz_token_is(word, "any") ||
+            pqz_token_is(word, "key"));
+}
+
+/* It has a class or a type. Those that are also English count only beside a number. */
 static bool resembles_record(const char *line, size_t len) {
     if (*line == '$' || (*line == '@' && (line[1] == ' ' || line[1] == '\t'))) return true;
     bool after_number = false;
-    for (size_t at = 0, word_len; at < len && line[at] != ';'; at += word_len + 1) {
-        const char *word = line + at;
-        word_len = strcspn(word, " \t\r\n");
-        if (!word_len) continue;
-        bool class = word_len == 2 && pqz_starts_with(word, 2, "IN");
-        bool type = at && pqz_type_parse(word, word_len, &(uint16_t){0});
-        bool soa = type && pqz_starts_with(word, word_len, "SOA");
-        if (soa || ((class || type) && (after_number || *word == pqz_upper(*word)))) return true;
-        after_number = pqz_is_digit(*word);
+    for (const char *at = line; at < line + len && *at != ';';) {
+        pqz_token word = {.text = at, .len = (uint32_t)strcspn(at, " \t\r\n")};
+        at += word.len + strspn(at + word.len, " \t");
+        bool known = pqz_token_is(&word, "IN") ||
+                     (word.text != line && pqz_type_parse(word.text, word.len, &(uint16_t){0}));
+        if (known && (!is_english(&word) || after_number || pqz_is_digit(*at))) return true;
+        after_number = pqz_is_digit(word.text[0]);
     }
     return false;
 }

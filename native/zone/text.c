@@ -76,7 +76,7 @@ static bool field_text(pqz_buf *out, pqz_field field, pqz_bytes bytes) {
     case PQZ_F_NAME:
     case PQZ_F_NAME_ASIS:
         pqz_name_text(out, bytes.data);
-        break;
+        return bytes.len == 1 || bytes.data[1] != '@'; /* which ldns takes for the origin */
     case PQZ_F_IPV4:
         pqz_ipv4_text(out, bytes.data);
         break;
