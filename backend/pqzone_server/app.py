@@ -1,12 +1,14 @@
 """The FastAPI application."""
 
 import threading
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
@@ -53,6 +55,8 @@ async def _as_problem(request: Request, error: Exception) -> Response:
 
 def create_app(context: Context | None) -> FastAPI:
     """Without a context it cannot serve, but can describe itself."""
+    # FastAPI silences this about its own parameters, but core's models are built after it has.
+    warnings.simplefilter("ignore", UnsupportedFieldAttributeWarning)
     app = FastAPI(
         title="pqzone",
         version=version("pqzone"),
@@ -60,6 +64,8 @@ def create_app(context: Context | None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         lifespan=_lifespan,
+        # Traces would hold addresses, and so the tokens of links.
+        telemetry={"tracing": False, "logs": False},
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={HTTPException: _as_problem, RequestValidationError: _as_problem},

@@ -15,7 +15,6 @@ from sqlalchemy import (
     MetaData,
     Text,
     UniqueConstraint,
-    text,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
@@ -159,7 +158,7 @@ class TaskRow(Versioned, Row):
     __tablename__ = "tasks"
     __table_args__ = (
         Index(None, "study_id", "state", "seq"),
-        Index("tasks_active_idx", "queue", postgresql_where=text("state IN ('queued', 'running')")),
+        Index(None, "state", "queue"),
         UniqueConstraint("zone_id", "key"),
     )
 

@@ -171,13 +171,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("seq", name=op.f("tasks_seq_key")),
         sa.UniqueConstraint("zone_id", "key", name=op.f("tasks_zone_id_key_key")),
     )
-    op.create_index(
-        "tasks_active_idx",
-        "tasks",
-        ["queue"],
-        unique=False,
-        postgresql_where=sa.text("state IN ('queued', 'running')"),
-    )
+    op.create_index(op.f("tasks_state_queue_idx"), "tasks", ["state", "queue"], unique=False)
     op.create_index(
         op.f("tasks_study_id_state_seq_idx"), "tasks", ["study_id", "state", "seq"], unique=False
     )

@@ -9,13 +9,17 @@ from pqzone_server.stack.folder import Folder, Private, write_private
 from pqzone_server.stack.processes import Child
 
 
-def server(folder: Folder, private: Private) -> Child:
+def find_program() -> str:
     program = shutil.which("redis-server") or shutil.which("valkey-server")
     if program is None:
         raise PqzoneError(
             "redis-server was not found. Install it (apt install redis-server), "
             "or set PQZONE_BROKER_URL to a Redis of your own."
         )
+    return program
+
+
+def server(folder: Folder, private: Private) -> Child:
     home = folder.subfolder("redis")
     # Nothing is saved: the API sends lost tasks again, and a torn file could stop a restart.
     lines = [
@@ -28,7 +32,7 @@ def server(folder: Folder, private: Private) -> Child:
     write_private(home / "redis.conf", "\n".join(lines) + "\n")
     return Child(
         "redis",
-        [program, "redis.conf"],
+        [find_program(), "redis.conf"],
         log=folder.subfolder("logs") / "redis.log",
         options={"cwd": home},
     )

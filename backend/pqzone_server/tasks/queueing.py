@@ -4,7 +4,7 @@ from bisect import bisect
 from functools import partial
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, bindparam, select, update
 from sqlalchemy.orm import aliased
 
 from pqzone.protocol import Job, worker_queue
@@ -14,6 +14,25 @@ from pqzone_server.tables import ACTIVE, UNFINISHED, StudyRow, TaskRow, now
 # A worker has one measurement in hand for each of these lengths: under 5 s, under 5 minutes, and
 # longer. The host's lock lets them take turns, so a short study never waits out a long one.
 LANE_SECONDS = (5, 300)
+
+# Built once, since they run between every two measurements.
+_IN_HAND = select(TaskRow.study_id, TaskRow.expected_seconds).where(
+    TaskRow.queue == bindparam("queue"), TaskRow.state.in_(ACTIVE), TaskRow.cell.is_not(None)
+)
+_waiting = aliased(TaskRow)
+_FIRST_WAITING = (
+    select(_waiting.id)
+    .where(_waiting.study_id == StudyRow.id, _waiting.state == "waiting")
+    .order_by(_waiting.seq)
+    .limit(1)
+    .scalar_subquery()
+)
+_NEXT_OF_EACH_STUDY = (
+    select(TaskRow)
+    .join_from(StudyRow, TaskRow, TaskRow.id == _FIRST_WAITING)
+    .where(StudyRow.host_id == bindparam("host"), StudyRow.state == "running")
+    .order_by(StudyRow.remaining_seconds, StudyRow.seq)
+)
 
 
 def new_task(job: Job, queue: str, zone_id: UUID, **columns: object) -> TaskRow:
@@ -37,31 +56,11 @@ def cancel(change: Change, *which: ColumnElement[bool]) -> None:
 
 def dispatch(change: Change, worker_id: UUID) -> None:
     """Fill the worker's free lanes. The study with the least time left goes first."""
-    in_hand = change.db.execute(
-        select(TaskRow.study_id, TaskRow.expected_seconds).where(
-            TaskRow.queue == worker_queue(worker_id),
-            TaskRow.state.in_(ACTIVE),
-            TaskRow.cell.is_not(None),
-        )
-    ).all()
+    in_hand = change.db.execute(_IN_HAND, {"queue": worker_queue(worker_id)}).all()
     busy_studies = {study_id for study_id, _ in in_hand}
     busy_lanes = {bisect(LANE_SECONDS, seconds) for _, seconds in in_hand}
-    waiting = aliased(TaskRow)
-    next_of_study = (
-        select(waiting.id)
-        .where(waiting.study_id == StudyRow.id, waiting.state == "waiting")
-        .order_by(waiting.seq)
-        .limit(1)
-        .scalar_subquery()
-    )
-    candidates = (
-        select(TaskRow.id, StudyRow.id, TaskRow.expected_seconds)
-        .join_from(StudyRow, TaskRow, TaskRow.id == next_of_study)
-        .where(StudyRow.host_id == worker_id, StudyRow.state == "running")
-        .order_by(StudyRow.remaining_seconds, StudyRow.seq)
-    )
-    for task_id, study_id, seconds in change.db.execute(candidates).all():
-        lane = bisect(LANE_SECONDS, seconds)
-        if study_id not in busy_studies and lane not in busy_lanes:
+    for task in change.db.scalars(_NEXT_OF_EACH_STUDY, {"host": worker_id}).all():
+        lane = bisect(LANE_SECONDS, task.expected_seconds)
+        if task.study_id not in busy_studies and lane not in busy_lanes:
             busy_lanes.add(lane)
-            enqueue(change, change.db.get_one(TaskRow, task_id))
+            enqueue(change, task)
