@@ -142,6 +142,9 @@ class RemoteStudy:
         answered = f"{self._url} answered {response.status_code} {response.reason_phrase}"
         if response.status_code in (502, 503, 504):
             raise _Unreachable(f"{answered}.", "Try again later.")
+        if response.status_code == 401:
+            remedy = "On the server, `pqzone token create NAME` makes one."
+            raise InputError(f"{self._url} does not take this token.", remedy)
         if content_type.startswith("application/problem+json"):
             raise _error_from(response.json(), None)
         if response.status_code == 204:
