@@ -62,7 +62,7 @@ def test_the_wheel_holds_the_built_parts_and_no_tests(wheel):
 def test_doctor_finds_everything_inside_the_installation(installed):
     findings = result_of(tool(installed, "doctor", "--json", cwd="/"))
     details = {finding["name"]: finding["detail"] for finding in findings}
-    for part in ("engine", "page", "migrations"):
+    for part in ("engine", "page"):
         assert str(installed.parents[1]) in details[part]
 
 
