@@ -8,7 +8,7 @@ export const SMALL_ZONE = `$ORIGIN example.org.\n${HEAD}www 3600 IN A 192.0.2.80
 /** The names that a shared report must not hold all contain this. */
 export const PRIVATE = "confidential";
 
-/** Every class of response, a warning that names an owner, and names that look like markup. */
+/** Every class of response, a warning that names an owner, and a name that looks like markup. */
 export const RICH_ZONE = `$ORIGIN example.net.
 ${HEAD}${PRIVATE}-host 3600 IN A 192.0.2.1
 ${PRIVATE}-host 60 IN A 192.0.2.2

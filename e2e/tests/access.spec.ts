@@ -9,7 +9,7 @@ test("a shared report can be explored, holds no name of the zone, and can be rev
   const report = page.waitForResponse(/\/report/);
   await page.goto(`${study.path}?verdict_denial=nsec3-optout`);
   expect(await (await report).text()).toContain(PRIVATE);
-  await page.getByRole("button", { name: "Share" }).click();
+  await page.getByRole("button", { name: "Share", exact: true }).click();
   const replaced = await page.getByLabel("Share link").inputValue();
   await page.getByRole("radio", { name: "1 day" }).check();
   await expect(page.getByLabel("Share link")).not.toHaveValue(replaced);

@@ -86,7 +86,7 @@ test("a report can be explored and shared by keyboard alone", async ({ page, stu
   await page.goto(study.path);
   await expect(section(page, "Verdicts")).toBeVisible();
   await press("Tab", "Enter", "Tab", "Tab");
-  const share = page.getByRole("button", { name: "Share" });
+  const share = page.getByRole("button", { name: "Share", exact: true });
   await expect(share).toBeFocused();
   await press("Enter");
   await expect(page.getByLabel("Share link")).toBeVisible();
@@ -115,7 +115,7 @@ test("dark mode is remembered, and paper is light, with tables and without contr
   await page.evaluate(() => window.dispatchEvent(new Event("beforeprint")));
   await expect(page.locator("body")).toHaveCSS("color", "rgb(23, 32, 43)");
   await expect(tick).toHaveCSS("fill", "rgb(23, 32, 43)");
-  await expect(page.getByRole("table", { name: "Signing time" })).toBeVisible();
+  await expect(page.getByRole("table", { name: "Signing time", exact: true })).toBeVisible();
   await expect(page.getByRole("navigation")).toHaveCount(0);
   await expect(page.getByRole("radio")).toHaveCount(0);
 });

@@ -43,7 +43,7 @@ test("the root zone goes from the browser to a report that a colleague opens", a
 
   await page.getByRole("radio", { name: "1,400" }).check();
   await expect(section(page, "UDP fit")).toContainText("limit of 1,400 bytes");
-  await page.getByRole("button", { name: "Share" }).click();
+  await page.getByRole("button", { name: "Share", exact: true }).click();
   await stranger.goto(await page.getByLabel("Share link").inputValue());
 
   await expect(stranger.getByRole("heading", { level: 1 })).toHaveText("The root zone");

@@ -17,8 +17,10 @@ test("with no worker, each step says so at once", async ({ page }) => {
   await page.goto("/");
   await expect(page.getByText("No worker is online")).toBeVisible();
   await page.getByRole("button", { name: "Run an example" }).click();
-  await expect(page.getByRole("alert")).toContainText(/no worker/i);
+  await expect(page.getByRole("button", { name: "Cancel" })).toBeVisible();
+  await expect(page.getByRole("note")).toContainText(/no worker/i);
 
+  await page.goto("/");
   await page.getByRole("button", { name: /small business/i }).click();
   await page.getByRole("link", { name: "See the workers" }).click();
   await expect(page.getByText("No worker has connected yet")).toBeVisible();

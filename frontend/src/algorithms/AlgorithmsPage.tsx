@@ -1,19 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
-import type { Data } from "plotly.js";
 import { algorithmsQuery } from "../api/queries";
 import type { Algorithm } from "../api/types";
 import { Chart } from "../chart/Chart";
-import {
-  algorithmMarker,
-  type Draw,
-  lines,
-  literal,
-  logAxis,
-  rule,
-  withLegend,
-} from "../chart/layout";
-import { count, exactBytes } from "../format/numbers";
+import { count } from "../format/numbers";
 import { AlgorithmName } from "../ui/AlgorithmName";
 import { type Column, DataTable } from "../ui/DataTable";
 import { Loaded } from "../ui/Failure";
@@ -22,7 +12,7 @@ import { Tag } from "../ui/Tag";
 import { Aside } from "../ui/Text";
 import { Standing, signatureNote } from "./Standing";
 
-const USUAL_UDP_BYTES = 1232;
+import { drawSizeChart, USUAL_UDP_BYTES } from "./sizeChart";
 
 export function AlgorithmsPage() {
   const algorithms = useQuery(algorithmsQuery);
@@ -40,9 +30,9 @@ export function AlgorithmsPage() {
           {(rows) => (
             <Chart
               title="Key size against signature size"
-              reading={`Lower left is better. Above the dashed line one signature alone is over ${count(USUAL_UDP_BYTES)} bytes, the usual UDP limit; right of the other, one key is. MTL is drawn at its full signature, which most of its responses do without.`}
+              reading={`Lower left is better. Past a dashed line, one signature or one key is by itself over ${count(USUAL_UDP_BYTES)} bytes, the usual UDP limit. MTL is drawn at its full signature, which most of its responses do without.`}
               bases={[]}
-              draw={drawCatalogue(rows)}
+              draw={drawSizeChart(rows)}
               tableOpen
             >
               <DataTable
@@ -98,8 +88,8 @@ const COLUMNS: Column<Algorithm>[] = [
     ),
   },
   {
-    title: "Category",
-    unit: "NIST, claimed",
+    title: "NIST category",
+    unit: "claimed",
     sort: { id: "category", key: (entry) => entry.category },
     cell: (entry) => entry.category ?? "none",
   },
@@ -119,47 +109,3 @@ const COLUMNS: Column<Algorithm>[] = [
     ),
   },
 ];
-
-function drawCatalogue(algorithms: readonly Algorithm[]): Draw {
-  return (canvas) => {
-    const name = ({ label, warning }: Algorithm) => (warning ? `${label} (${warning})` : label);
-    const data = algorithms.map((entry): Data => {
-      const { public_key_bytes: key, signature_bytes: signature } = entry;
-      // Several share one spot, and a tooltip shows only the topmost.
-      const here = algorithms.filter(
-        (a) => a.public_key_bytes === key && a.signature_bytes === signature,
-      );
-      return {
-        type: "scatter",
-        mode: "markers",
-        name: literal(name(entry)),
-        x: [key],
-        y: [signature],
-        marker: algorithmMarker(entry.id, canvas, 12),
-        hovertext: [
-          lines(...here.map(name), `Key ${exactBytes(key)}, signature ${exactBytes(signature)}`),
-        ],
-        hoverinfo: "text",
-      };
-    });
-    return {
-      data,
-      layout: {
-        ...withLegend(algorithms.map(name), 380, canvas),
-        xaxis: logAxis(
-          "Public key, bytes",
-          algorithms.map((a) => a.public_key_bytes),
-          count,
-          canvas,
-        ),
-        yaxis: logAxis(
-          "Signature, bytes",
-          algorithms.map((a) => a.signature_bytes),
-          count,
-          canvas,
-        ),
-        shapes: [rule("x", USUAL_UDP_BYTES, canvas), rule("y", USUAL_UDP_BYTES, canvas)],
-      },
-    };
-  };
-}

@@ -862,7 +862,7 @@ export interface components {
             role?: "admin" | "user" | "worker";
         };
         Notice: {
-            kind: "noisy" | "few-rounds" | "incomplete" | "mixed-machines" | "short";
+            kind: "noisy" | "busy" | "few-rounds" | "incomplete" | "mixed-machines" | "short";
             message: string;
             remedy: string;
         };

@@ -58,7 +58,7 @@ export function themed(layout: Partial<Layout>, canvas: Canvas): Partial<Layout>
     },
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", traceorder: "normal" },
     xaxis: axis,
-    yaxis: axis,
+    yaxis: { ...axis, ticks: "outside", ticklen: 6, tickcolor: canvas.paper },
   };
   return {
     template: { layout: shared },
@@ -83,9 +83,6 @@ export function rowAxis(labels: readonly string[], canvas: Canvas): Partial<Layo
     range: [labels.length - 0.5, -0.5],
     showgrid: false,
     fixedrange: true,
-    ticks: "outside",
-    ticklen: 6,
-    tickcolor: canvas.paper,
   };
 }
 
@@ -127,7 +124,7 @@ export function logAxis(
   const ticks = logTicks(least / room, most * room, canvas.narrow ? 4 : 7);
   return {
     type: "log",
-    title: { text: wrapped(`${title} (log scale)`, canvas.narrow ? 32 : 60) },
+    title: { text: wrapped(`${title} (log\u00a0scale)`, canvas.narrow ? 24 : 60) },
     range: [Math.log10(least / room), Math.log10(most * room)],
     tickvals: ticks,
     ticktext: ticks.map((tick) => literal(format(tick))),
@@ -144,21 +141,18 @@ export function rule(axis: "x" | "y", at: number, canvas: Canvas): Partial<Shape
   return { type: "line", line: { color: canvas.rule, width: 1, dash: "dash" }, ...span };
 }
 
+export const legendName = (label: string) => wrapped(label, 34);
+
 /** A legend, and a height that has room for it: beside the plot, or on a phone above it. */
 export function withLegend(labels: readonly string[], plotPx: number, canvas: Canvas) {
-  const legendPx = labels.length * 20;
-  const beside = { orientation: "v", x: 1.02, y: 1, yanchor: "top" } as const;
-  const above = {
-    orientation: "v",
-    x: 0,
-    xref: "container",
-    y: 1,
-    yref: "container",
-    yanchor: "top",
-  } as const;
+  const legendPx = labels.map(legendName).join("<br>").split("<br>").length * 19;
+  const beside = { x: 1.02, y: 1, yanchor: "top" } as const;
+  const above = { x: 0, y: 1, yanchor: "bottom" } as const;
+  const place = canvas.narrow ? above : beside;
   return {
     showlegend: true,
-    legend: { ...(canvas.narrow ? above : beside), maxheight: legendPx + 40, font: { size: 11 } },
+    legend: { ...place, orientation: "v" as const, maxheight: legendPx + 40, font: { size: 11 } },
+    margin: canvas.narrow ? { t: legendPx + 20 } : {},
     height: canvas.narrow ? plotPx + legendPx : Math.max(plotPx, legendPx + 90),
   };
 }

@@ -61,7 +61,7 @@ export function scaled(value: number, scale: Scale, digits = 3): string {
 
 export const seconds = (value: number) => scaled(value, SECONDS);
 /** For a forecast, where a third digit would claim too much. */
-export const roughSeconds = (value: number) => scaled(Math.ceil(value), SECONDS, 2);
+export const roughSeconds = (value: number) => scaled(Math.max(value, 1), SECONDS, 2);
 export const milliseconds = (value: number) => seconds(value / 1000);
 export const bytes = (value: number) => scaled(value, BYTES);
 export const times = (value: number) => scaled(value, TIMES, 2);
@@ -89,11 +89,11 @@ export function withInterval({ value, low, high }: Bounded, scale: Scale) {
   }
   const { size, suffix } = scale(value);
   const firstDigitPlace = (of: number) => -Math.floor(Math.log10(of / size));
-  // Down to the first digit of the half-width, but between 2 and 4 significant digits.
+  // Down to the first digit of the half-width, but between 2 and 3 significant digits.
   const magnitude = firstDigitPlace(value || high);
   const wanted = Math.min(
     Math.max(firstDigitPlace((high - low) / 2), magnitude + 1),
-    magnitude + 3,
+    magnitude + 2,
   );
   const places = Math.min(Math.max(wanted, 0), 20);
   const fixed = (of: number) =>

@@ -1,4 +1,4 @@
-import type { Denial, Fit, ResponseClass } from "../api/types";
+import type { Algorithm, Denial, Fit, Report, ResponseClass } from "../api/types";
 
 export const DENIALS: Record<Denial, string> = {
   nsec: "NSEC",
@@ -33,7 +33,13 @@ export function keys<Key extends string>(table: Record<Key, unknown>) {
   return Object.keys(table) as Key[];
 }
 
-/** A lone dot is easy to miss. */
-export function zoneTitle(origin: string): string {
-  return origin === "." ? "The root zone" : origin;
+/** A lone dot is easy to miss, and a generated zone must not pass for the real one. */
+export function zoneTitle({ zone: { origin }, synthetic }: Report): string {
+  if (origin === ".") return synthetic ? "A synthetic root zone" : "The root zone";
+  return synthetic ? `${origin} (synthetic)` : origin;
+}
+
+/** An algorithm's name in plain text, with the security warning that has to go wherever it does. */
+export function withWarning({ label, warning }: Pick<Algorithm, "label" | "warning">): string {
+  return warning ? `${label} (${warning.charAt(0).toLowerCase()}${warning.slice(1)})` : label;
 }

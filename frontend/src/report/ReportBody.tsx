@@ -1,9 +1,9 @@
 import type { Report } from "../api/types";
 import { ChartSubject } from "../chart/Chart";
 import { count, plural } from "../format/numbers";
-import { DENIALS, entries, zoneTitle } from "../format/words";
+import { DENIALS, zoneTitle } from "../format/words";
 import { Note } from "../ui/Note";
-import { SECTIONS } from "./parts";
+import { Contents } from "./Contents";
 import classes from "./report.module.css";
 import { type Scope, ScopeContext } from "./scope";
 import { Budget } from "./sections/Budget";
@@ -21,11 +21,10 @@ import { Verdicts } from "./sections/Verdicts";
 import { Toolbar } from "./Toolbar";
 
 /** The zone and the size of the study, in a line under the heading. */
-export function describeStudy({ zone, plan, cells, synthetic }: Report): string {
+export function describeStudy({ zone, plan, cells }: Report): string {
   const signatures = plan.denials.length === 1 && cells[0]?.signatures;
   const denials = plan.denials.map((denial) => DENIALS[denial]).join(", ");
   return [
-    synthetic && "Synthetic zone",
     plural(zone.records, "record"),
     zone.delegations > 0 && plural(zone.delegations, "delegation"),
     signatures ? `${plural(signatures, "signature")} under ${denials}` : denials,
@@ -40,18 +39,12 @@ export function ReportBody({ scope, busy }: { scope: Scope; busy: boolean }) {
   const { report, denial, cpuLevel } = scope;
   const { udp_size, cookies } = report.what_if;
   const setting = `${DENIALS[denial]}, CPU level ${cpuLevel}, UDP limit ${count(udp_size)} bytes${cookies ? " with cookies" : ""}`;
-  const zone = zoneTitle(report.zone.origin) + (report.synthetic ? " (synthetic)" : "");
+  const zone = zoneTitle(report);
   return (
     <ScopeContext value={scope}>
       <ChartSubject value={`${zone}: ${setting}.`}>
         <div className={classes.layout}>
-          <nav className={`${classes.contents} screen-only`} aria-label="Sections">
-            {entries(SECTIONS).map(([id, title]) => (
-              <a key={id} href={`#${id}`}>
-                {title}
-              </a>
-            ))}
-          </nav>
+          <Contents />
           <div className={classes.sections}>
             <Toolbar busy={busy} />
             <p className="print-only">Shown for {setting}.</p>

@@ -110,11 +110,11 @@ export function figureColumn<Row>(
   };
 }
 
-/** Says why a row's figures are missing. It is left out when none is. */
+/** Says why these rows' figures are missing. It is left out when none is. */
 export function reasonColumn<Row extends { reason: string | null }>(
   rows: readonly Row[],
 ): Column<Row> | false {
-  const cell = (row: Row) => <Aside>{row.reason}</Aside>;
+  const cell = (row: Row) => rows.includes(row) && <Aside>{row.reason}</Aside>;
   return rows.some((row) => row.reason) && { title: "Note", kind: "prose", cell };
 }
 

@@ -1,6 +1,6 @@
 import { createContext, use } from "react";
 import type { Algorithm, CpuLevel, Denial, Problem, Report } from "../api/types";
-import { keys } from "../format/words";
+import { keys, withWarning } from "../format/words";
 import { type DisplayName, shownIds, type View } from "./view";
 
 type Keyed = { algorithm: string; denial?: Denial; cpu_level?: CpuLevel };
@@ -19,7 +19,7 @@ export type Scope = {
   algorithms: Algorithm[];
   algorithm: (id: string) => Algorithm | undefined;
   label: (id: string) => string;
-  /** The label, with the security warning that has to go wherever the algorithm does. */
+  /** The label with its security warning. */
   chartLabel: (id: string) => string;
   /** The items of one of the report's lists that are in view. */
   within: <Item extends Keyed>(items: readonly Item[]) => Item[];
@@ -40,10 +40,7 @@ export function scopeOf(given: Pick<Scope, "report" | "view" | "change" | "refus
     algorithms: algorithms.filter((entry) => ids.includes(entry.id)),
     algorithm,
     label,
-    chartLabel: (id) => {
-      const warning = algorithm(id)?.warning;
-      return warning ? `${label(id)} (${warning})` : label(id);
-    },
+    chartLabel: (id) => withWarning(algorithm(id) ?? { label: id, warning: null }),
     within: (items) =>
       items.filter(
         (item) =>
@@ -62,14 +59,19 @@ export function useScope(): Scope {
   return scope;
 }
 
-/** Props for a `Choice` that lives in the URL. The first option is the default. */
-export function useDisplay<Value extends string>(name: DisplayName, labels: Record<Value, string>) {
+/** Props for a `Choice` that lives in the URL. The default is `usual`, or else the first option. */
+export function useDisplay<Value extends string>(
+  name: DisplayName,
+  labels: Record<Value, string>,
+  usual?: NoInfer<Value>,
+) {
   const { view, change } = useScope();
   const values = keys(labels);
-  const value = values.find((option) => option === view[name]) ?? (values[0] as Value);
+  const fallback = usual ?? (values[0] as Value);
+  const value = values.find((option) => option === view[name]) ?? fallback;
   return {
     value,
     options: values.map((option) => [option, labels[option]] as const),
-    onChange: (next: Value) => change({ [name]: next === values[0] ? undefined : next }),
+    onChange: (next: Value) => change({ [name]: next === fallback ? undefined : next }),
   };
 }

@@ -53,7 +53,7 @@ function SharedReport({ token, link }: { token: string; link: Schemas["SharedLin
   return (
     <>
       <PageHeading
-        title={scope ? zoneTitle(scope.report.zone.origin) : "Shared report"}
+        title={scope ? zoneTitle(scope.report) : "Shared report"}
         lead={
           <>
             {scope && describeStudy(scope.report)}

@@ -38,7 +38,7 @@ export function StartPage() {
             Run an example
           </Button>
           <Text size="xs" c="dimmed" mt={6}>
-            Four algorithms on a root-like zone, in about half a minute
+            A root-like zone, in half a minute
           </Text>
         </div>
       </div>
@@ -81,7 +81,7 @@ function ReadyZones() {
       <Loaded query={samples}>
         {(zones) => (
           <fieldset className={classes.picks} disabled={add.isPending}>
-            <legend>Built-in zones, all synthetic</legend>
+            <legend>Built-in zones</legend>
             {zones.map(({ id, label, description, approximate_bytes }) => (
               <button key={id} type="button" onClick={() => add.mutate({ sample: id })}>
                 <strong>{label}</strong> <span>{bytes(approximate_bytes)}</span>{" "}

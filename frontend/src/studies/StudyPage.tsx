@@ -59,7 +59,7 @@ function StudyReport({ study }: { study: Study }) {
   return (
     <>
       <PageHeading
-        title={study.origin ? zoneTitle(study.origin) : study.zone_name}
+        title={scope ? zoneTitle(scope.report) : study.zone_name}
         lead={
           <>
             <Link to="/zones/$zoneId" params={{ zoneId: study.zone_id }}>

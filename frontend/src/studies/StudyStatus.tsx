@@ -48,7 +48,7 @@ export function StudyStatus({ study }: { study: Study }) {
         </Note>
       )}
       <Text size="sm" c="dimmed" mt="-0.5rem">
-        {plan?.explanation} Results fill in as rounds finish, and the study goes on if you leave.
+        Results fill in as rounds finish, and the study goes on if you leave.
       </Text>
     </Panel>
   );

@@ -5,7 +5,7 @@ import { algorithmsQuery, isActive } from "../api/queries";
 import { ofStudy } from "../api/studies";
 import type { Study } from "../api/types";
 import { count, dateTime, plural } from "../format/numbers";
-import { DENIALS } from "../format/words";
+import { DENIALS, withWarning } from "../format/words";
 import { Confirm } from "../ui/Confirm";
 import { DataTable } from "../ui/DataTable";
 import { LoadedList } from "../ui/Failure";
@@ -27,7 +27,7 @@ export function StudyTable({ query }: { query: UseInfiniteQueryResult<Study[]> }
   const catalogue = useQuery(algorithmsQuery).data;
   const named = (id: string) => {
     const entry = catalogue?.find((each) => each.id === id);
-    return entry?.warning ? `${entry.label} (${entry.warning})` : (entry?.label ?? id);
+    return entry ? withWarning(entry) : id;
   };
   return (
     <LoadedList query={query} empty={<Link to="/">No study yet. Start one.</Link>}>

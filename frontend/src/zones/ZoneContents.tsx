@@ -42,7 +42,7 @@ export function ZoneContents({ summary }: { summary: Summary }) {
     <Stack>
       <Facts
         facts={{
-          Origin: <code>{summary.origin}</code>,
+          Origin: summary.origin === "." ? ". (the root)" : summary.origin,
           Records: count(summary.records),
           RRsets: count(summary.rrsets),
           Delegations: count(summary.delegations),

@@ -4,8 +4,8 @@ import { Chart } from "../../chart/Chart";
 import {
   algorithmMarker,
   type Draw,
+  legendName,
   lines,
-  literal,
   logAxis,
   withLegend,
 } from "../../chart/layout";
@@ -53,6 +53,7 @@ function Curve({ budget }: { budget: SignatureBudget }) {
   return (
     <>
       <Facts
+        least="5.5rem"
         facts={Object.fromEntries(
           entries(LIMITS).map(([field, label]) => [label, upTo(budget[field])]),
         )}
@@ -128,7 +129,7 @@ function drawCurve(budget: SignatureBudget, weight: Weight, { within, chartLabel
       (mark): Data => ({
         type: "scatter",
         mode: "markers",
-        name: literal(chartLabel(mark.algorithm)),
+        name: legendName(chartLabel(mark.algorithm)),
         x: [mark.signature_bytes],
         y: [mark[weight]],
         marker: algorithmMarker(mark.algorithm, canvas, 13),

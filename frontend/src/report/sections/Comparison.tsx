@@ -23,7 +23,7 @@ export function Comparison() {
   return (
     <Section
       id="comparison"
-      lead={`Times are multiples of ${label(baseline)}'s, with 95% intervals; lower is faster. Growth is over the unsigned zone.`}
+      lead={`Times are multiples of the baseline, ${label(baseline)}, with 95% intervals; lower is faster.`}
     >
       <DataTable
         label="Algorithms side by side"
@@ -76,8 +76,8 @@ function columns({ algorithm, label }: Scope): Column<Row>[] {
     timeColumn("Signing", "sign"),
     timeColumn("Validation", "verify"),
     {
-      title: "Zone growth",
-      unit: "as text",
+      title: "Zone size",
+      unit: "÷ unsigned text",
       sort: { id: "size", key: (row) => row.text_bytes?.value },
       cell: ({ text_growth, text_bytes }) =>
         text_growth && text_bytes ? (
@@ -92,7 +92,7 @@ function columns({ algorithm, label }: Scope): Column<Row>[] {
         ),
     },
     {
-      title: "Over TCP",
+      title: "Over\u00a0TCP",
       unit: "of queries",
       sort: { id: "tcp", key: (row) => row.tcpShare?.value },
       cell: ({ tcpShare }) =>
@@ -134,7 +134,7 @@ function timeColumn(title: string, metric: Metric): Column<Row> {
 }
 
 function Selection() {
-  const { report, algorithms, baseline, change, label } = useScope();
+  const { report, algorithms, baseline, change, chartLabel } = useScope();
   const all = report.plan.algorithms;
   const timed = all.filter((id) => !report.plan.size_only.includes(id));
   return (
@@ -144,7 +144,7 @@ function Selection() {
         size="xs"
         maw="16rem"
         value={baseline}
-        data={timed.map((id) => ({ value: id, label: label(id) }))}
+        data={timed.map((id) => ({ value: id, label: chartLabel(id) }))}
         onChange={(event) => change({ baseline: event.currentTarget.value })}
       />
       <Checkbox.Group

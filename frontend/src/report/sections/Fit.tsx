@@ -6,6 +6,7 @@ import { CLASSES, entries, FITS, keys } from "../../format/words";
 import { Choice } from "../../ui/Choice";
 import { type Column, DataTable } from "../../ui/DataTable";
 import { Disclosure } from "../../ui/Disclosure";
+import { sortedBy } from "../../ui/sorting";
 import { Aside } from "../../ui/Text";
 import { ALGORITHM_COLUMN, basesOf, FitTag, MISSING, Named, NoResults, Section } from "../parts";
 import { type Scope, useDisplay, useScope } from "../scope";
@@ -46,7 +47,7 @@ export function Fit() {
         <>
           <Chart
             title="Fit by class of response"
-            reading="Each bar is all the responses of one class. The dark part, with its percentage, does not fit UDP."
+            reading="Each bar is all the responses of one class. Its percentage is the share that does not fit UDP."
             bases={basesOf(fits)}
             draw={drawFit(rows, classes)}
           >
@@ -96,7 +97,11 @@ const SIZE_FIELDS = {
 
 function Sizes({ rows }: { rows: readonly Row[] }) {
   const scope = useScope();
-  const chosen = useDisplay("class", classesOf(scope));
+  const classes = classesOf(scope);
+  // Start with what the zone mostly holds: answers, or one kind of referral.
+  const weight = (each: ResponseClass) =>
+    each === "nodata" || each === "nxdomain" ? 0 : rows.at(-1)?.classes[each]?.count;
+  const chosen = useDisplay("class", classes, sortedBy(keys(classes), weight, true)[0]);
   const name = chosen.value;
   const title = `Response sizes: ${CLASSES[name]}`;
   const size = (value: number | null | undefined) => (value ? exactBytes(value) : MISSING);

@@ -11,7 +11,7 @@ import { Tag } from "../../ui/Tag";
 import { Aside, Bullets, Facts } from "../../ui/Text";
 import { ALGORITHM_COLUMN, MISSING, NoResults, reasonColumn, Section } from "../parts";
 import { useDisplay, useScope } from "../scope";
-import { drawExchanges, ExchangeCell, METHODS } from "./Delivery";
+import { drawExchanges, ExchangeCell, METHODS } from "./exchanges";
 
 type Run = Schemas["LabComparison"];
 type Online = Schemas["LabOnline"];

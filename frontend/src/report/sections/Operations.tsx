@@ -1,13 +1,36 @@
 import type { Schemas } from "../../api/types";
-import { BYTES, PLAIN, SECONDS } from "../../format/numbers";
-import { DataTable } from "../../ui/DataTable";
+import { BYTES, count, PLAIN, percent, SECONDS } from "../../format/numbers";
+import { type Column, DataTable } from "../../ui/DataTable";
+import { Aside } from "../../ui/Text";
 import { Controls, NumberWhatIf } from "../controls";
-import { ALGORITHM_COLUMN, figureColumn, NoResults, reasonColumn, Section } from "../parts";
+import {
+  ALGORITHM_COLUMN,
+  figureColumn,
+  MISSING,
+  NoResults,
+  reasonColumn,
+  Section,
+} from "../parts";
 import { useScope } from "../scope";
+
+const CORES: Column<Schemas["Operations"]> = {
+  title: "Cores to meet the window",
+  unit: "estimated",
+  cell: ({ cores_needed: cores }) =>
+    cores ? (
+      <>
+        {count(Math.ceil(cores.value))}
+        <Aside>{percent(cores.value / Math.ceil(cores.value))} busy</Aside>
+      </>
+    ) : (
+      MISSING
+    ),
+};
 
 export function Operations() {
   const { report, within } = useScope();
-  const rows: Schemas["Operations"][] = within(report.operations);
+  const rows = within(report.operations);
+  const projecting = report.what_if.own_signer_seconds !== null;
   return (
     <Section
       id="operations"
@@ -33,10 +56,10 @@ export function Operations() {
             figureColumn("Signatures a day", rows, (row) => row.signatures_per_day, PLAIN),
             figureColumn("CPU time a day", rows, (row) => row.cpu_seconds_per_day, SECONDS),
             figureColumn("IXFR a day", rows, (row) => row.ixfr_bytes_per_day, BYTES),
-            figureColumn("Cores to meet the window", rows, (row) => row.cores_needed, PLAIN),
-            report.what_if.own_signer_seconds !== null &&
+            CORES,
+            projecting &&
               figureColumn("On your signer", rows, (row) => row.projected_seconds, SECONDS),
-            reasonColumn(rows),
+            reasonColumn(rows.filter((row) => projecting || !row.cpu_seconds_per_day)),
           ]}
         />
       )}

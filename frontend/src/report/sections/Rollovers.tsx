@@ -5,15 +5,15 @@ import { Chart } from "../../chart/Chart";
 import {
   algorithmMarker,
   type Draw,
+  legendName,
   lines,
-  literal,
   logAxis,
   rule,
   withLegend,
   wrapped,
 } from "../../chart/layout";
 import { bytes, count, exactBytes, percent } from "../../format/numbers";
-import { entries, KEYS } from "../../format/words";
+import { entries, KEYS, withWarning } from "../../format/words";
 import type { Basis } from "../../ui/Basis";
 import { Choice } from "../../ui/Choice";
 import { type Column, DataTable } from "../../ui/DataTable";
@@ -86,7 +86,7 @@ function RolloverControls() {
   const choices = {
     ...CLASSICAL,
     ...(today && { [today.algorithm]: today.label }),
-    ...Object.fromEntries(report.algorithms.map(({ id, label }) => [id, label])),
+    ...Object.fromEntries(report.algorithms.map((entry) => [entry.id, withWarning(entry)])),
   };
   const layout = view.rollover_keys ?? what_if.rollover_keys ?? undefined;
   return (
@@ -212,7 +212,7 @@ function drawStages(rollovers: readonly Rollover[], measure: Measure, scope: Sco
       return {
         type: "scatter",
         mode: "lines+markers",
-        name: literal(label),
+        name: legendName(label),
         x: stages.map((_, place) => place),
         y: stages.map(of),
         line: { color: marker.color, width: 2 },

@@ -1,4 +1,5 @@
 import { Group, Switch } from "@mantine/core";
+import type { ReactNode } from "react";
 import type { Cell, Schemas } from "../../api/types";
 import { Chart } from "../../chart/Chart";
 import { count, pValue, SECONDS, seconds, TIMES } from "../../format/numbers";
@@ -105,7 +106,7 @@ function TimeChart({ metric, cells, unit, every }: ChartProps) {
       bases={basesOf(rows.map((row) => row.figure))}
       draw={
         unit === "ratio"
-          ? drawIntervals(rows, `Time ÷ ${label(baseline)}'s`, TIMES)
+          ? drawIntervals(rows, `Time ÷ ${label(baseline)}`, TIMES)
           : drawIntervals(rows, "Time for the whole zone", SECONDS)
       }
     >
@@ -120,7 +121,7 @@ function TimeChart({ metric, cells, unit, every }: ChartProps) {
 }
 
 function timeColumns(metric: Metric, cells: readonly Cell[]): Column<Cell>[] {
-  const timing = (show: (of: Schemas["Timing"]) => React.ReactNode) => (cell: Cell) => {
+  const timing = (show: (of: Schemas["Timing"]) => ReactNode) => (cell: Cell) => {
     const found = cell[metric];
     return found ? show(found) : MISSING;
   };

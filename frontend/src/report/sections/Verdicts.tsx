@@ -70,16 +70,21 @@ export function Verdicts() {
 
 function VerdictRow({ verdict }: { verdict: Verdict }) {
   const label = useScope().label(verdict.algorithm);
+  const [deciding, ...others] = verdict.reasons;
   return (
     <article className={classes.verdict} aria-label={`Verdict on ${label}`}>
-      <h3>
-        <Named id={verdict.algorithm} />
-      </h3>
+      <header>
+        <h3>
+          <Named id={verdict.algorithm} />
+        </h3>
+        <div>
+          <OutcomeTag verdict={verdict} />
+        </div>
+      </header>
       <div>
-        <OutcomeTag verdict={verdict} />
-      </div>
-      <div className={classes.reasons}>
-        <Text size="sm">{verdict.reasons.join(" ")}</Text>
+        <Text size="sm">
+          <strong>{deciding}</strong> {others.join(" ")}
+        </Text>
         <Disclosure summary="Each limit" name={`Each limit, for ${label}`}>
           <dl className={classes.checks}>
             {verdict.checks.map((check) => (

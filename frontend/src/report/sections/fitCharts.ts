@@ -20,12 +20,12 @@ export type FitRow = {
   classes: Partial<Record<string, Schemas["ClassFit"]>>;
 };
 
-/** Lighter is better, and a pattern tells them apart without colour. No algorithm has these. */
+/** Fainter is better, and a pattern tells them apart without colour. No algorithm has these. */
 const LOOKS = {
-  whole: { color: "#cfe6dc", shape: "" },
-  trimmed: { color: "#8fb8cf", shape: "." },
-  tcp: { color: "#c2571f", shape: "" },
-  unsendable: { color: "#4a1020", shape: "x" },
+  whole: { color: "rgba(0, 158, 115, 0.22)", shape: "" },
+  trimmed: { color: "rgba(86, 180, 233, 0.45)", shape: "." },
+  tcp: { color: "#b84e17", shape: "" },
+  unsendable: { color: "#7a1236", shape: "x" },
 } as const satisfies Record<Fit, unknown>;
 
 /** A column is 1 wide; this is from one's start to the next's. */
@@ -71,8 +71,8 @@ export function drawFit(rows: readonly FitRow[], classes: readonly ResponseClass
     // A sliver too thin to see still gets its number.
     const annotations = boxes.flatMap(({ fit, row, left }) => {
       const share = (fit.tcp + fit.unsendable) / fit.count;
-      if (share === 0 || canvas.narrow) return [];
-      const font = { size: 11, color: share > 0.5 ? "#ffffff" : "#17202b" };
+      if (share === 0) return [];
+      const font = { size: canvas.narrow ? 8 : 11, color: share > 0.5 ? "#ffffff" : canvas.text };
       const place =
         share > 0.5
           ? { x: left + 1, xanchor: "right" as const }
@@ -82,7 +82,7 @@ export function drawFit(rows: readonly FitRow[], classes: readonly ResponseClass
         y: row,
         text: literal(percent(share)),
         showarrow: false,
-        borderpad: 4,
+        borderpad: canvas.narrow ? 0 : 4,
         font,
       };
     });
@@ -91,6 +91,7 @@ export function drawFit(rows: readonly FitRow[], classes: readonly ResponseClass
       data,
       layout: {
         barmode: "overlay",
+        margin: { r: 2 },
         showlegend: true,
         legend: { y: 0, yanchor: "top", itemclick: false, itemdoubleclick: false },
         annotations,

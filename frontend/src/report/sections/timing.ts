@@ -55,7 +55,8 @@ export function drawIntervals(rows: readonly IntervalRow[], title: string, scale
       const { value, low, high } = figure;
       // A label near either edge runs inwards.
       const across = (Math.log10(value) - left) / (right - left);
-      const side = across < 0.2 ? "right" : across > 0.8 ? "left" : "center";
+      const side =
+        across < 0.2 || (ratio && value === 1) ? "right" : across > 0.8 ? "left" : "center";
       const mark: Data = {
         type: "scatter",
         mode: "text+markers",
@@ -95,7 +96,7 @@ export function drawIntervals(rows: readonly IntervalRow[], title: string, scale
         xaxis,
         yaxis: rowAxis(labels, canvas),
         height: rowsHeight(labels, canvas, 44),
-        shapes: ratio ? [{ ...rule("x", 1, canvas), layer: "below" }] : [],
+        shapes: ratio ? [rule("x", 1, canvas)] : [],
         annotations: rows.flatMap((each, row) =>
           each.figure ? [] : rowNote(row, each.note, canvas),
         ),

@@ -7,7 +7,7 @@ import { api, result } from "../../api/client";
 import { algorithmsQuery, presetsQuery } from "../../api/queries";
 import { startStudy } from "../../api/studies";
 import type { Algorithm, Denial, Schemas } from "../../api/types";
-import { roughSeconds } from "../../format/numbers";
+
 import { Failure, Loaded } from "../../ui/Failure";
 import { Panel } from "../../ui/Panel";
 import { Tag } from "../../ui/Tag";
@@ -108,12 +108,10 @@ function Forecast({ plan }: { plan: Schemas["PlanSummary"] }) {
   return (
     <>
       <Text component="div" fw={650}>
-        About {roughSeconds(value)} <Tag>{basis}</Tag>{" "}
+        How long it will take <Tag>{basis}</Tag>{" "}
         {value > LONG_STUDY_SECONDS && <Tag tone="bad">a long study</Tag>}
       </Text>
-      <Text size="sm" c="dimmed">
-        {plan.explanation}
-      </Text>
+      <Text size="sm">{plan.explanation}</Text>
     </>
   );
 }

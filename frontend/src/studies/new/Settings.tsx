@@ -2,7 +2,7 @@ import { Checkbox, Group, NativeSelect, Stack, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { workersQuery } from "../../api/queries";
 import type { CpuLevel, Denial } from "../../api/types";
-import { DENIALS, entries, KEYS } from "../../format/words";
+import { DENIALS, entries, KEYS, withWarning } from "../../format/words";
 import { Disclosure } from "../../ui/Disclosure";
 import { Columns } from "../../ui/Panel";
 import type { DraftProps } from "./AlgorithmPicker";
@@ -115,10 +115,7 @@ function MethodSettings(props: DraftProps & { hosts: Record<string, string> }) {
       <NativeSelect
         label="Baseline"
         description="Always part of the study"
-        data={baselines.map(({ id, label, warning }) => ({
-          value: id,
-          label: warning ? `${label} (${warning})` : label,
-        }))}
+        data={baselines.map((entry) => ({ value: entry.id, label: withWarning(entry) }))}
         {...text("baseline")}
       />
       <NativeSelect label="Keys" data={options(KEYS)} {...text("keys")} />
