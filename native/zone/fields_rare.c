@@ -219,7 +219,10 @@ static pqz_status read_ipseckey(pqz_fields *fields) {
     pqz_buf_add8(&fields->rdata, (uint8_t)kind);
     PQZ_TRY(pqz_read_field(fields, PQZ_F_U8));
     PQZ_TRY(read_gateway(fields, kind));
-    return read_base64_or_none(fields);
+    if (pqz_fields_left(fields)) return pqz_read_field(fields, PQZ_F_BASE64);
+    pqz_warn(fields->naming->notes, fields->naming->notes->place, PQZ_WARN_IPSECKEY,
+             "This IPSECKEY record has no key. RFC 4025 allows that, but BIND refuses it.");
+    return PQZ_OK;
 }
 
 /* RFC 8777 §4.3.1 */

@@ -5,7 +5,7 @@
 #include "zone/reader.h"
 #include "zone/text.h"
 
-/* For a whole zone. The bytes are counted with names written in full. */
+/* For a whole zone. */
 enum { RECORDS_MAX = 5000000, BYTES_MAX = 512 << 20, WIDTH_MAX = 255 };
 
 static const char usage[] = "Write it like this: $GENERATE 1-254 host${0,3,d} A 192.0.2.$";
@@ -125,7 +125,14 @@ static pqz_status read_expansion(pqz_reader *reader, const pqz_entry *entry, uin
     return pqz_read_record(reader, record);
 }
 
-/* The first record's size stands for all, so that the refusal comes before the work. */
+/* The size of a name and of its ancestors that `previous` lacks, since each becomes a node. */
+static size_t new_name_bytes(const uint8_t *name, const uint8_t *previous) {
+    size_t bytes = 0;
+    for (; !pqz_name_within(previous, name); name = pqz_name_parent(name))
+        bytes += pqz_name_len(name);
+    return bytes;
+}
+
 static pqz_status read_range(pqz_reader *reader, const pqz_entry *entry, range over, pqz_buf *line,
                              pqz_entry *record) {
     const char *remedy = "Narrow the range, or write the records out.";
@@ -135,12 +142,15 @@ static pqz_status read_range(pqz_reader *reader, const pqz_entry *entry, range o
                           "$GENERATE would make %" PRIu64 " records; the limit for a zone is %d.",
                           reader->generated_records, RECORDS_MAX);
     for (uint64_t i = 0; i < count; i++) {
+        pqz_owner previous = reader->owner;
         PQZ_TRY(
             read_expansion(reader, entry, (uint32_t)(over.start + i * over.step), line, record));
-        size_t wire_bytes = reader->owner.len + reader->fields.rdata.len;
+        size_t wire_bytes =
+            new_name_bytes(reader->owner.name, previous.name) + reader->fields.rdata.len;
         uint64_t bytes = PQZ_MAX(line->len, wire_bytes);
         reader->generated_bytes += bytes;
-        if (reader->generated_bytes + (i ? 0 : (count - 1) * bytes) > BYTES_MAX)
+        /* The second record stands for the rest, so that the refusal comes before the work. */
+        if (reader->generated_bytes + (i == 1 ? (count - 2) * bytes : 0) > BYTES_MAX)
             return pqz_refuse(&reader->notes, remedy,
                               "$GENERATE would make more than the limit of %d MiB for a zone.",
                               BYTES_MAX >> 20);

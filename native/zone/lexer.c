@@ -194,7 +194,7 @@ static pqz_status refill(pqz_lexer *lexer) {
     pqz_buf *text = &lexer->text;
     bool first = !text->data;
     text->len -= lexer->at;
-    if (lexer->at) memmove(text->data, text->data + lexer->at, text->len);
+    if (!first) memmove(text->data, text->data + lexer->at, text->len);
     lexer->at = 0;
     for (size_t goal = text->len + READ_BYTES / 2, got; text->len < goal && !lexer->ended;) {
         char *room = (char *)pqz_buf_room(text, READ_BYTES);
@@ -210,6 +210,8 @@ static pqz_status refill(pqz_lexer *lexer) {
 pqz_status pqz_lexer_next(pqz_lexer *lexer, pqz_entry *entry) {
     if (!lexer->text.data) PQZ_TRY(refill(lexer));
     for (;;) {
+        for (; lexer->text.data[lexer->at] == '\n'; lexer->at++)
+            lexer->next_place++;
         if (lexer->next_place >= UINT32_MAX)
             return pqz_refuse(lexer->notes, "Remove empty lines and comments.",
                               "The zone has more lines than the limit of %u.", UINT32_MAX - 1);

@@ -172,16 +172,21 @@ pqz_status pqz_read_name(const pqz_naming *naming, const pqz_token *token,
     pqz_notes *notes = naming->notes;
     PQZ_TRY(read_under(notes, token, naming->has_origin ? naming->origin : NULL, out));
     if (is_absolute(token) || !naming->has_apex) return PQZ_OK;
-    if (!naming->dotless && !memchr(token->text, '.', token->len)) return PQZ_OK;
+    bool dotted = memchr(token->text, '.', token->len);
+    if (!naming->dotless && !dotted) return PQZ_OK;
     uint8_t written[PQZ_NAME_MAX];
-    if (!spells_out_apex(naming, out, written)) return PQZ_OK;
-    if (naming->dotless) out[pqz_name_len(written) - 1] = 0;
-    pqz_warn(notes, notes->place, PQZ_WARN_MISSING_DOT,
-             naming->dotless ? "\"%s\" has no final dot. Like the SOA's owner, it was taken as "
-                               "absolute: %s"
-                             : "\"%s\" has no final dot, so it is relative and means %s Add the "
-                               "dot if that is not meant.",
-             PQZ_SHOW(token), pqz_show_name(out).text);
+    bool complete = spells_out_apex(naming, out, written);
+    if (complete && naming->dotless) {
+        out[pqz_name_len(written) - 1] = 0;
+        pqz_warn(notes, notes->place, PQZ_WARN_MISSING_DOT,
+                 "\"%s\" has no final dot. Like the SOA's owner, it was taken as absolute.",
+                 PQZ_SHOW(token));
+    } else if (complete || (naming->dotless && dotted)) {
+        pqz_warn(notes, notes->place, PQZ_WARN_MISSING_DOT,
+                 "\"%s\" has no final dot, so it is relative and means \"%s\". Add the dot if that "
+                 "is not meant.",
+                 PQZ_SHOW(token), pqz_show_name(out).text);
+    }
     return PQZ_OK;
 }
 

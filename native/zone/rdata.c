@@ -198,17 +198,27 @@ static const char *naptr_flaw(pqz_bytes rdata) {
     return "has a regular expression that is not of the form !pattern!replacement!";
 }
 
+/* RFC 1183 §3.1 */
+static const char *x25_flaw(pqz_bytes rdata) {
+    bool valid = rdata.len > 4;
+    for (size_t i = 1; i < rdata.len; i++)
+        valid &= pqz_is_digit(rdata.data[i]);
+    return valid ? NULL : "has an address that is not four or more digits";
+}
+
 const char *pqz_rdata_flaw(uint16_t type, pqz_bytes rdata) {
     switch (type) {
     case PQZ_TYPE_DS:
     case PQZ_TYPE_CDS:
     case PQZ_TYPE_TA:
     case PQZ_TYPE_DLV:
-        return digest_flaw((const uint8_t[]){20, 32, 32, 48}, rdata.data[3], rdata.len - 4);
+        return digest_flaw((const uint8_t[]){20, 32, 0, 48}, rdata.data[3], rdata.len - 4);
     case PQZ_TYPE_SSHFP:
         return digest_flaw((const uint8_t[]){20, 32, 0, 0}, rdata.data[1], rdata.len - 2);
     case PQZ_TYPE_NAPTR:
         return naptr_flaw(rdata);
+    case PQZ_TYPE_X25:
+        return x25_flaw(rdata);
     case PQZ_TYPE_MD:
     case PQZ_TYPE_MF:
         return "is of a type that MX replaced (RFC 973), and name servers refuse it";

@@ -139,6 +139,10 @@ static pqz_status set_owner(pqz_reader *reader, const pqz_token *token, bool nam
 }
 
 static pqz_status read_owner(pqz_reader *reader, const pqz_entry *entry, bool names_zone) {
+    if (!entry->indented && pqz_token_starts(entry->tokens, "\\052."))
+        pqz_warn(&reader->notes, reader->notes.place, PQZ_WARN_OWNER,
+                 "Escapes are decimal, so \\052 was read as \"4\". If it is Route 53's octal for a "
+                 "wildcard, write \"*\".");
     if (!entry->indented) return set_owner(reader, entry->tokens, names_zone);
     if (reader->owner.len) return PQZ_OK;
     pqz_warn(&reader->notes, reader->notes.place, PQZ_WARN_OWNER,
@@ -200,9 +204,14 @@ static pqz_status keep(pqz_reader *reader, uint32_t ttl) {
             return PQZ_OK;
         }
     }
+    pqz_staged record = {type, (uint16_t)rdata.len, ttl, reader->notes.place};
+    /* Sorting finds all duplicates, but a line repeated without end should not fill the memory. */
+    if (reader->owner.staged && pqz_stage_repeats(&reader->stage, record, rdata.data)) {
+        reader->summary.counts.duplicates++;
+        return PQZ_OK;
+    }
     pqz_bytes new_owner = {reader->owner.name, reader->owner.staged ? 0 : reader->owner.len};
     reader->owner.staged = true;
-    pqz_staged record = {type, (uint16_t)rdata.len, ttl, reader->notes.place};
     return pqz_stage_add(&reader->stage, new_owner, record, rdata.data);
 }
 

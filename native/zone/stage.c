@@ -75,6 +75,7 @@ pqz_status pqz_stage_add(pqz_stage *stage, pqz_bytes owner, pqz_staged record,
         stage->at += END_MARK_BYTES;
     if (owner.len) begin_run(stage, owner.data, owner.len);
 
+    const uint8_t *start = stage->at;
     stage->at = mempcpy(stage->at, &record, sizeof record);
     if (pqz_staged_is_spilled(&record)) {
         stage->at = mempcpy(stage->at, &stage->spilled_bytes, sizeof stage->spilled_bytes);
@@ -83,8 +84,15 @@ pqz_status pqz_stage_add(pqz_stage *stage, pqz_bytes owner, pqz_staged record,
     } else {
         stage->at = mempcpy(stage->at, rdata, record.len);
     }
+    stage->last_record_bytes = (size_t)(stage->at - start);
     memset(stage->at, 0, END_MARK_BYTES);
     return stage->unwritten.len < SPILL_WRITE_BYTES ? PQZ_OK : pqz_stage_flush(stage);
+}
+
+bool pqz_stage_repeats(const pqz_stage *stage, pqz_staged record, const uint8_t *rdata) {
+    const uint8_t *last = stage->at - stage->last_record_bytes;
+    return memcmp(last, &record, offsetof(pqz_staged, place)) == 0 &&
+           !pqz_staged_is_spilled(&record) && memcmp(last + sizeof record, rdata, record.len) == 0;
 }
 
 pqz_status pqz_stage_unspill(const pqz_stage *stage, const uint8_t *data, size_t len,

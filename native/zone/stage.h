@@ -26,7 +26,7 @@ typedef struct pqz_stage {
     size_t run_count, run_capacity;
     pqz_buf chunks;
     uint8_t *at, *end;
-    size_t chunk_bytes;
+    size_t chunk_bytes, last_record_bytes;
     int spill_fd;
     uint64_t spilled_bytes;
     pqz_buf unwritten;
@@ -36,6 +36,8 @@ pqz_stage pqz_stage_new(const char *image_path);
 /* `owner` is empty to go on with the last one. */
 pqz_status pqz_stage_add(pqz_stage *stage, pqz_bytes owner, pqz_staged record,
                          const uint8_t *rdata);
+/* Whether a record that goes on with the last owner is the same as the last record. */
+bool pqz_stage_repeats(const pqz_stage *stage, pqz_staged record, const uint8_t *rdata);
 /* Call after the last record. */
 pqz_status pqz_stage_flush(pqz_stage *stage);
 void pqz_stage_free(pqz_stage *stage);

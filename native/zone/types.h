@@ -7,6 +7,7 @@
 enum {
     PQZ_TYPE_MD = 3,
     PQZ_TYPE_MF = 4,
+    PQZ_TYPE_X25 = 19,
     PQZ_TYPE_SIG = 24,
     PQZ_TYPE_KEY = 25,
     PQZ_TYPE_NXT = 30,

@@ -34,6 +34,11 @@ def test_a_gzip_bomb_is_streamed_up_to_the_limit(read):
     reading.assert_refused(None, "inflated", "limit")
 
 
+def test_a_record_repeated_without_end_takes_no_memory(read):
+    zone = gzip.compress(HEAD.encode()) + gzip.compress(b" TXT x\n" * 100_000) * 50
+    assert read(zone, cap_mib=CAP_MIB).summary["duplicates"] == 5_000_000 - 1
+
+
 def test_a_line_may_have_1_mib(read):
     assert read(f"{HEAD};{'x' * (MIB - 2)}\n", cap_mib=CAP_MIB).status == 0
     read(f"{HEAD};{'x' * (MIB - 1)}\n", cap_mib=CAP_MIB).assert_refused(NEXT_LINE, "limit of 1 MiB")
@@ -68,6 +73,7 @@ def test_an_rrset_may_have_65535_records(read):
         ("$GENERATE 0-99999999999999 a$ TXT x", 0, "5000000"),
         ("$GENERATE 1-2 a$ TXT x\n$GENERATE 1-4999999 b$ TXT x", 1, "5000000"),
         (f"$GENERATE 1-1000000 a$ TXT {'${0,255}' * 4}", 0, "512 MiB"),
+        (f"$GENERATE 1-1000000 {'a.' * 110}$ TXT x", 0, "512 MiB"),
         ("$GENERATE 1-2 a$ TXT ${0,2000000000}", 0, "255"),
     ],
 )

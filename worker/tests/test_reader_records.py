@@ -112,6 +112,7 @@ BAD_RECORDS = {
     "NID 1 1:2:3:12345": "four groups",
     'NAPTR 1 1 "u" "s" "!a!b" .': "regular expression",
     f"HINFO {'x' * 256} y": "255",
+    "X25 12a45": "digits",
     "DHCID AQI": "base64",
     "DHCID AQ==AQ==": "base64",
     "TXT": "some text",

@@ -47,6 +47,8 @@ def test_where_bind_loads_a_file_we_read_the_same(name, read, tmp_path):
         ("a 2147483648 TXT x", "large-ttl", f'a.{ORIGIN} 0 IN TXT "x"'),
         ("@ NS ns1", "apex-ns", f"{ORIGIN} 3600 IN NS ns1.{ORIGIN}"),
         ("a.example.org TXT x", "missing-dot", f'a.{ORIGIN}{ORIGIN} 3600 IN TXT "x"'),
+        ("\\052.a TXT x", "owner", f'4.a.{ORIGIN} 3600 IN TXT "x"'),
+        ("a IPSECKEY 1 0 0 .", "ipseckey", f"a.{ORIGIN} 3600 IN IPSECKEY \\# 3 010000"),
         ("#old TXT x", "owner", f'\\035old.{ORIGIN} 3600 IN TXT "x"'),
         ("a TXT “x", "typography", f'a.{ORIGIN} 3600 IN TXT "\\226\\128\\156x"'),
         ('a TXT "\u00a0"', "typography", f'a.{ORIGIN} 3600 IN TXT "\\194\\160"'),
@@ -130,6 +132,8 @@ def test_the_zones_name_is_found_however_it_is_written(start, flags, read):
 def test_a_file_without_final_dots_is_read_as_meant(read):
     reading = read(f"example.org 60 {SOA}\nwww.example.org 60 CNAME example.org\n")
     assert f"www.{ORIGIN} 60 IN CNAME {ORIGIN}" in reading.text
+    doubtful = read(f"example.org 60 {SOA}\n@ 60 NS ns.example.net\n")
+    assert (2, "missing-dot") in doubtful.warnings
 
 
 def test_records_before_the_soa_take_its_minimum(read):
