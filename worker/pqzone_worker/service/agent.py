@@ -57,7 +57,8 @@ class Agent:
         self._welcome = welcome
         self._claiming: dict[UUID, Attempt] = {}
         self._running: dict[UUID, Attempt] = {}
-        self._studies: set[UUID] = set()
+        # A file for each study that may have keys here, so that a crash does not forget them.
+        self._studies = settings.cache_dir() / "studies"
         self._stopping = threading.Event()
         self._active_at = time.monotonic()
 
@@ -78,9 +79,10 @@ class Agent:
         self._running[attempt.claim] = attempt
         fields = {"task_id": attempt.task_id, "kind": task.job.kind, "study_id": task.study_id}
         log.debug("Task started", extra={"fields": fields})
-        if task.study_id:
-            self._studies.add(task.study_id)
         try:
+            if task.study_id:
+                self._studies.mkdir(parents=True, exist_ok=True)
+                (self._studies / str(task.study_id)).touch()
             result = jobs.perform(self._client, attempt, task)
             self._client.send_result(attempt, task.job.kind, result)
         except Exception as error:
@@ -121,7 +123,7 @@ class Agent:
                 for claim, attempt in self._running.copy().items()
             },
             zones=list(ImageCache().hashes()),
-            studies=list(self._studies),
+            studies=[UUID(path.name) for path in self._studies.glob("*")],
             stopping=self._stopping.is_set(),
         )
         return self._client.heartbeat(self._welcome.worker_id, beat)
@@ -132,9 +134,10 @@ class Agent:
                 attempt.stopped.set()
         for sha256 in orders.drop_zones:
             ImageCache().drop(sha256)
-        for study_id in orders.drop_studies:
+        # An attempt that is being stopped may still write keys, so that waits for the next beat.
+        for study_id in [] if orders.stop else orders.drop_studies:
             study.discard_keys(str(study_id))
-            self._studies.discard(study_id)
+            (self._studies / str(study_id)).unlink(missing_ok=True)
         idle_seconds = 0 if self._claiming else time.monotonic() - self._active_at
         # Celery can reconnect to Redis and yet never take a message again (its issue 8091).
         if orders.overdue and idle_seconds > self._welcome.stall_seconds:

@@ -118,12 +118,12 @@ def _ping(broker: str) -> None:
 
 def _wait_for(what: str, call: Callable[[], T]) -> T:
     """Everything may be starting at once, so silence is only mentioned after a while."""
-    complain_at = time.monotonic() + QUIET_SECONDS
+    complain_at, pause = time.monotonic() + QUIET_SECONDS, 0.03
     while True:
         try:
             return call()
         except (Unreachable, httpx.TransportError) as error:
             if time.monotonic() > complain_at:
                 log.warning("Still waiting for the %s: %s", what, error)
-                complain_at = time.monotonic() + ALIVE_SECONDS
-            time.sleep(0.2)
+                complain_at, pause = time.monotonic() + ALIVE_SECONDS, 0.5
+            time.sleep(pause)
