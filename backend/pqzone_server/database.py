@@ -24,7 +24,7 @@ def connect(url: str) -> Engine:
         # With the pool, one for each of the 40 threads that serve requests, and a few to spare.
         max_overflow=40,
         hide_parameters=True,
-        connect_args={"connect_timeout": 5},
+        connect_args={"connect_timeout": 5, "client_encoding": "utf8"},
         json_serializer=lambda value: pydantic_core.to_json(value).decode(),
         json_deserializer=pydantic_core.from_json,
     )

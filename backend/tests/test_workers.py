@@ -83,6 +83,16 @@ def test_when_a_host_is_lost_its_study_starts_again_on_another_or_fails(stack, t
     assert stack.get(f"{movable}/report")["progress"]["done"] == 6
 
 
+def test_exports_under_way_are_limited(stack, tmp_path):
+    algorithms = ["ecdsa-p256", "ecdsa-p384", "ed25519", "ed448"]
+    with stack.worker(tmp_path, "brief"):
+        path = stack.begin(stack.upload(), algorithms=algorithms, rounds=1)
+        stack.settled(path)
+    asked = [stack.api.post(f"{path}/exports", json={"algorithm": each}) for each in algorithms]
+    assert [response.status_code for response in asked] == [202, 202, 202, 409]
+    assert stack.api.delete(path).status_code == 204
+
+
 def test_a_worker_that_gets_no_messages_starts_afresh_and_a_revoked_one_stops(stack, tmp_path):
     elsewhere = stack.private.broker_url.removesuffix("0") + "1"  # where the API sends nothing
     with stack.worker(tmp_path, "deaf", "--broker", elsewhere) as deaf:

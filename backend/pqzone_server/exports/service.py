@@ -14,6 +14,9 @@ from pqzone_server.problems import Refusal, not_found
 from pqzone_server.tables import ACTIVE, StudyRow, TaskRow, now
 from pqzone_server.tasks import queueing
 
+# Each can take hours, so more could hold every thread of a worker, and keep studies waiting.
+MAX_AT_ONCE = 3
+
 
 def request(change: Change, study: StudyRow, algorithm: str, denial: Denial | None) -> TaskRow:
     """The export that is under way or ready, or else a new one."""
@@ -26,6 +29,10 @@ def request(change: Change, study: StudyRow, algorithm: str, denial: Denial | No
     for task in change.db.scalars(earlier):
         if task.job == job.model_dump():
             return task
+    under_way = select(TaskRow.id).where(TaskRow.kind == "export", TaskRow.state.in_(ACTIVE))
+    if len(change.db.scalars(under_way).all()) >= MAX_AT_ONCE:
+        cause = f"{MAX_AT_ONCE} exports are under way, which is the limit."
+        raise Refusal(409, "too-many-exports", cause, "Wait for one to end, or delete one.")
     task = queueing.new_task(job, PREPARE_QUEUE, study.zone_id, study_id=study.id)
     queueing.enqueue(change, task)
     return task

@@ -1,12 +1,13 @@
 """Making and revoking links, and what a link's reader can call."""
 
 from datetime import datetime, timedelta
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 from uuid import UUID
 
+import anyio
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import Field
-from sqlalchemy import select
+from sqlalchemy import Row, bindparam, select
 
 from pqzone.model.report import Report
 from pqzone_server.access.tokens import digest, new_secret
@@ -14,7 +15,7 @@ from pqzone_server.context import Ctx, find
 from pqzone_server.paging import Page, Paging
 from pqzone_server.problems import Refusal
 from pqzone_server.schema import Input, Output
-from pqzone_server.studies.reports import CSV, MARKDOWN, View, WhatIfs, report_response
+from pqzone_server.studies.reports import CSV, MARKDOWN, Version, View, WhatIfs, report_response
 from pqzone_server.studies.schemas import StudyProgress
 from pqzone_server.tables import ShareRow, StudyRow, StudyState, now
 
@@ -60,6 +61,11 @@ class SharedLink(Output):
     expires_at: datetime | None
     state: StudyState
     progress: StudyProgress
+
+
+class OpenShare(NamedTuple):
+    share: ShareRow
+    version: Version
 
 
 def _state(share: ShareRow) -> ShareState:
@@ -116,52 +122,59 @@ def revoke_share(share_id: UUID, context: Ctx) -> None:
         share.revoked_at = share.revoked_at or now()
 
 
-def _open_share(token: str, context: Ctx) -> ShareRow:
-    with context.session() as db:
-        share = db.scalar(select(ShareRow).where(ShareRow.digest == digest(token)))
+_BY_DIGEST = (
+    select(ShareRow, StudyRow.revision).join(StudyRow).where(ShareRow.digest == bindparam("digest"))
+)
+# Anyone can call these routes. More threads would only fight over the interpreter.
+_readers = anyio.CapacityLimiter(2)
+
+
+async def _open_share(token: str, context: Ctx) -> OpenShare:
+    def look_up() -> Row[ShareRow, int] | None:
+        with context.session() as db:
+            return db.execute(_BY_DIGEST, {"digest": digest(token)}).first()
+
+    share, revision = await anyio.to_thread.run_sync(look_up, limiter=_readers) or (None, 0)
     if share is None:
         remedy = "Check that all of it was copied; or its study may have been deleted."
         raise Refusal(404, "not-found", "There is no such link.", remedy)
     if (state := _state(share)) != "active":
         cause = "This link has expired." if state == "expired" else "This link was revoked."
         raise Refusal(410, state, cause, "Ask its sender for a new one.")
-    return share
+    return OpenShare(share, Version(share.study_id, revision))
 
 
-Opened = Annotated[ShareRow, Depends(_open_share)]
+Opened = Annotated[OpenShare, Depends(_open_share)]
 
 
 @router.get("/shared/{token}", response_model=Report)
 async def get_shared_report(
-    share: Opened, what_if: WhatIfs, request: Request, context: Ctx
+    link: Opened, what_if: WhatIfs, request: Request, context: Ctx
 ) -> Response:
     """The report behind a link. It holds no name below the zone's apex."""
-    return await report_response(
-        request, context, share.study_id, View(what_if, "json", shared=True)
-    )
+    return await report_response(request, context, link.version, View(what_if, "json", shared=True))
 
 
 @router.get("/shared/{token}/report.csv", response_class=Response, responses=CSV)
 async def get_shared_csv(
-    share: Opened, what_if: WhatIfs, request: Request, context: Ctx
+    link: Opened, what_if: WhatIfs, request: Request, context: Ctx
 ) -> Response:
     """The shared report's figures for a spreadsheet."""
-    return await report_response(
-        request, context, share.study_id, View(what_if, "csv", shared=True)
-    )
+    return await report_response(request, context, link.version, View(what_if, "csv", shared=True))
 
 
 @router.get("/shared/{token}/report.md", response_class=Response, responses=MARKDOWN)
 async def get_shared_markdown(
-    share: Opened, what_if: WhatIfs, request: Request, context: Ctx
+    link: Opened, what_if: WhatIfs, request: Request, context: Ctx
 ) -> Response:
     """A summary of the shared report."""
-    return await report_response(request, context, share.study_id, View(what_if, "md", shared=True))
+    return await report_response(request, context, link.version, View(what_if, "md", shared=True))
 
 
 @router.get("/shared/{token}/link")
-def get_shared_link(share: Opened, context: Ctx) -> SharedLink:
+def get_shared_link(link: Opened, context: Ctx) -> SharedLink:
     """The sender's view, the link's expiry, and how far the study has got."""
+    share = link.share
     with context.session() as db:
         study = find(db, StudyRow, share.study_id)
     progress = StudyProgress.model_validate(study)

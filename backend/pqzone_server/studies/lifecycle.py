@@ -1,5 +1,7 @@
 """A study's steps: its zone is read, then prepared; a worker hosts it, then measures."""
 
+import logging
+
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
@@ -21,6 +23,8 @@ from pqzone.protocol import (
 from pqzone_server.context import Change
 from pqzone_server.tables import ACTIVE, StudyRow, StudyState, TaskRow, WorkerRow, ZoneRow, now
 from pqzone_server.tasks import queueing
+
+log = logging.getLogger(__name__)
 
 # Only for choosing a lane and telling the time left.
 LAB_SECONDS = 10
@@ -185,6 +189,8 @@ def end(change: Change, study: StudyRow, state: StudyState, reason: str | None =
     study.state, study.finished_at, study.remaining_seconds = state, now(), 0.0
     study.reason = reason and reason.replace("\0", "")
     study.revision += 1
+    fields = {"study_id": study.id, "state": state, "done": study.done, "failed": study.failed}
+    change.afterwards.append(lambda: log.info("A study ended", extra={"fields": fields}))
     queueing.cancel(change, TaskRow.study_id == study.id, TaskRow.kind != "export")
     if study.host_id:
         queueing.dispatch(change, study.host_id)

@@ -8,15 +8,14 @@ from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
 from uuid import UUID
 
 import anyio
-from fastapi import Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import Depends, Query, Request, Response
 from sqlalchemy import Text, cast, select
 from sqlalchemy.orm import Session
 
 from pqzone.model.study import Prepared, StudyData, StudyOptions
 from pqzone.model.what_if import WhatIf
 from pqzone.protocol import Fault
-from pqzone_server.context import Context, find
+from pqzone_server.context import Context, Ctx, find
 from pqzone_server.problems import Refusal
 from pqzone_server.studies import lifecycle
 from pqzone_server.tables import ACTIVE, StudyRow, TaskRow
@@ -28,6 +27,11 @@ V = TypeVar("V")
 MEDIA_TYPES = {"json": "application/json", "csv": "text/csv", "md": "text/markdown"}
 CSV: Responses = {200: {"content": {"text/csv": {"schema": {"type": "string"}}}}}
 MARKDOWN: Responses = {200: {"content": {"text/markdown": {"schema": {"type": "string"}}}}}
+
+
+class Version(NamedTuple):
+    study_id: UUID
+    revision: int
 
 
 class View(NamedTuple):
@@ -125,9 +129,12 @@ def _render(data: StudyData, view: View) -> bytes:
     return gzip.compress(text.encode(), compresslevel=3)
 
 
-def _revision(context: Context, study_id: UUID) -> int | None:
+def current_version(study_id: UUID, context: Ctx) -> Version:
     with context.session() as db:
-        return db.scalar(select(StudyRow.revision).where(StudyRow.id == study_id))
+        return Version(study_id, find(db, StudyRow, study_id).revision)
+
+
+Current = Annotated[Version, Depends(current_version)]
 
 
 def _build(context: Context, study_id: UUID, view: View) -> bytes:
@@ -144,12 +151,12 @@ def _build(context: Context, study_id: UUID, view: View) -> bytes:
 
 
 async def report_response(
-    request: Request, context: Context, study_id: UUID, view: View
+    request: Request, context: Context, version: Version, view: View
 ) -> Response:
-    key = (study_id, await run_in_threadpool(_revision, context, study_id), view)
+    key = (*version, view)
 
     def build() -> bytes:
-        return _gzipped.find(key) or _build(context, study_id, view)
+        return _gzipped.find(key) or _build(context, version.study_id, view)
 
     body = _gzipped.find(key) or await anyio.to_thread.run_sync(build, limiter=_builder)
     headers = {"Vary": "Accept-Encoding"}

@@ -17,7 +17,7 @@ from pqzone_server.context import Ctx, find
 from pqzone_server.paging import Page, Paging
 from pqzone_server.schema import PREFIX, PRINTABLE
 from pqzone_server.studies import estimates, lifecycle, service
-from pqzone_server.studies.reports import CSV, MARKDOWN, View, WhatIfs, report_response
+from pqzone_server.studies.reports import CSV, MARKDOWN, Current, View, WhatIfs, report_response
 from pqzone_server.studies.schemas import NewStudy, Study
 from pqzone_server.tables import ACTIVE, StudyRow, StudyState
 
@@ -125,22 +125,24 @@ def rerun_study(study_id: UUID, context: Ctx, caller: Caller) -> Study:
 
 
 @router.get("/{study_id}/report", response_model=Report)
-async def get_report(study_id: UUID, what_if: WhatIfs, request: Request, context: Ctx) -> Response:
+async def get_report(
+    version: Current, what_if: WhatIfs, request: Request, context: Ctx
+) -> Response:
     """All that the study has found, under the what-ifs given. It is partial while it runs."""
-    return await report_response(request, context, study_id, View(what_if, "json"))
+    return await report_response(request, context, version, View(what_if, "json"))
 
 
 @router.get("/{study_id}/report.csv", response_class=Response, responses=CSV)
 async def get_report_csv(
-    study_id: UUID, what_if: WhatIfs, request: Request, context: Ctx
+    version: Current, what_if: WhatIfs, request: Request, context: Ctx
 ) -> Response:
     """The report's figures for a spreadsheet."""
-    return await report_response(request, context, study_id, View(what_if, "csv"))
+    return await report_response(request, context, version, View(what_if, "csv"))
 
 
 @router.get("/{study_id}/report.md", response_class=Response, responses=MARKDOWN)
 async def get_report_markdown(
-    study_id: UUID, what_if: WhatIfs, request: Request, context: Ctx
+    version: Current, what_if: WhatIfs, request: Request, context: Ctx
 ) -> Response:
     """A summary of the report, to paste into a ticket."""
-    return await report_response(request, context, study_id, View(what_if, "md"))
+    return await report_response(request, context, version, View(what_if, "md"))
