@@ -1,0 +1,158 @@
+"""Running the service: its commands, its schema, its backups, and data that must stay readable."""
+
+import gzip
+import io
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from prometheus_client.parser import text_string_to_metric_families
+from service_stack import Stack
+from sqlalchemy import Column, Integer, MetaData
+
+from pqzone.errors import InputError
+from pqzone.model.report import Report
+from pqzone_server import archive, database
+from pqzone_server.files import FileStore
+from pqzone_server.settings import Settings
+from pqzone_server.tables import Base
+
+# Made by the first release. Never regenerate or edit these: add a folder for each new format.
+FORMAT_1 = Path(__file__).parent / "stored/format-1"
+
+
+def pack(folder):
+    """A backup, from its members kept as text."""
+    manifest = json.loads((folder / "manifest.json").read_text())
+    names = ["manifest.json", *(f"tables/{name}" for name in manifest["tables"])]
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as tar:
+        for name in names + [f"zones/{sha256}" for sha256 in manifest["zones"]]:
+            tar.add(folder / name, name)
+    return packed.getvalue()
+
+
+@pytest.fixture
+def empty_database(stack):
+    """The URL of a second database in the shared PostgreSQL, as the C locale makes them."""
+    engine = database.connect(stack.private.database_url)
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        connection.exec_driver_sql("CREATE DATABASE other TEMPLATE template0 ENCODING SQL_ASCII")
+        yield stack.private.database_url.removesuffix("postgres") + "other"
+        connection.exec_driver_sql("DROP DATABASE other WITH (FORCE)")
+    engine.dispose()
+
+
+def test_the_migrations_make_exactly_the_tables_of_the_models(stack):
+    changed = MetaData(naming_convention=Base.metadata.naming_convention)
+    for table in Base.metadata.sorted_tables:
+        table.to_metadata(changed)
+    changed.tables["zones"].append_column(Column("forgotten", Integer))
+    with database.connect(stack.private.database_url).connect() as connection:
+        context = MigrationContext.configure(connection)
+        assert compare_metadata(context, Base.metadata) == []
+        assert compare_metadata(context, changed) != []
+
+
+def test_a_backup_of_a_running_server_restores_into_a_new_folder(stack, study, zone, tmp_path):
+    share, file = stack.post(f"{study}/shares")["token"], tmp_path / "backup.tar.gz"
+    assert stack.run("backup", file).returncode == 0
+    assert file.stat().st_mode & 0o077 == 0
+    assert "Stop it first" in stack.run("restore", file).stderr
+    restored = Stack(tmp_path)
+    assert restored.run("restore", file).returncode == 0
+    with restored:
+        assert restored.get(f"{study}/report") == stack.get(f"{study}/report")
+        assert restored.client().get(f"/shared/{share}").status_code == 200
+        restored.assert_exact(restored.begin(zone, rounds=1))
+
+
+def test_a_damaged_backup_restores_nothing_and_zones_are_never_overwritten(
+    empty_database, tmp_path
+):
+    engine, files = database.connect(empty_database), FileStore(Settings(data_dir=tmp_path))
+    whole = pack(FORMAT_1 / "backup")
+    altered = gzip.compress(gzip.decompress(whole).replace(b" A 192.0.2.1", b" A 192.0.2.9"))
+    wrong_checksum = whole[:-8] + bytes(8)
+    for damaged in (b"", b"not a backup", whole[: len(whole) // 2], altered, wrong_checksum):
+        with pytest.raises(InputError, match="not a whole pqzone backup"):
+            archive.read(engine, files, io.BytesIO(damaged))
+        with engine.connect() as connection:
+            assert database.current_revision(connection) is None
+    assert archive.read(engine, files, io.BytesIO(whole)) == 1
+    with pytest.raises(InputError, match="already holds zones"):
+        archive.read(engine, files, io.BytesIO(whole))
+    engine.dispose()
+
+
+def test_the_first_formats_database_and_report_still_open(stack, empty_database, tmp_path):
+    """On a database and a broker that are named in the settings, which `up` must then use."""
+    stored = Report.model_validate_json((FORMAT_1 / "report.json").read_text())
+    broker = stack.private.broker_url.removesuffix("0") + "2"
+    old = Stack(tmp_path, "--no-worker", database_url=empty_database, broker_url=broker)
+    (tmp_path / "backup.tar.gz").write_bytes(pack(FORMAT_1 / "backup"))
+    assert old.run("restore", tmp_path / "backup.tar.gz").returncode == 0
+    with old:
+        assert list(old.pids()) == ["api"]
+        [study], [_share], [_worker] = (
+            old.get(f"/{x}")["items"] for x in ("studies", "shares", "workers")
+        )
+        assert old.get(f"/zones/{study['zone_id']}")["summary"]["origin"] == "example.test."
+        report = Report.model_validate(old.get(f"/studies/{study['id']}/report"))
+    assert (report.zone, report.plan, report.progress) == (
+        stored.zone,
+        stored.plan,
+        stored.progress,
+    )
+    for now, then in zip(report.cells, stored.cells, strict=True):
+        assert (now.algorithm, now.rounds, now.wire_bytes) == (
+            then.algorithm,
+            then.rounds,
+            then.wire_bytes,
+        )
+        if then.sign:
+            assert now.sign.mean_seconds == pytest.approx(then.sign.mean_seconds)
+    for now, then in zip(report.fit, stored.fit, strict=True):
+        assert [each.tcp for each in now.classes.values()] == [
+            each.tcp for each in then.classes.values()
+        ]
+    assert report.lab[0].measured == stored.lab[0].measured
+
+
+def test_tokens_are_made_and_revoked_on_the_command_line(stack):
+    script = stack.client(stack.run("token", "create", "nightly job").stdout.strip())
+    assert script.get("/session").json()["role"] == "user"
+    assert "nightly job" in stack.run("token", "list").stdout
+    assert stack.run("token", "revoke", "nightly job").returncode == 0
+    assert script.get("/session").status_code == 401
+    assert "back at the next start" in stack.run("token", "revoke", "PQZONE_ADMIN_TOKEN").stderr
+
+
+def test_up_says_when_its_folder_or_its_port_is_taken(stack, tmp_path):
+    same_folder = stack.run("up", "--port", 0)
+    assert (same_folder.returncode, "Another pqzone" in same_folder.stderr) == (1, True)
+    same_port = Stack(tmp_path).run("up", "--port", stack.port)
+    assert (same_port.returncode, "Address already in use" in same_port.stderr) == (1, True)
+    assert stack.get(f"{stack.url}/healthz") == {"status": "ok", "workers_online": 1}
+
+
+def test_a_public_zone_must_be_fetched_over_https():
+    with pytest.raises(ValueError, match="https://"):
+        Settings(public_zones=[{"id": "a", "label": "A", "url": "http://zones.invalid/a"}])
+
+
+def test_prometheus_can_parse_the_metrics(stack, study):
+    families = text_string_to_metric_families(stack.api.get(f"{stack.url}/metrics").text)
+    samples = [sample for family in families for sample in family.samples]
+
+    def value(name, **labels):
+        return sum(
+            s.value for s in samples if s.name == name and labels.items() <= s.labels.items()
+        )
+
+    assert value("pqzone_workers_online") == 1
+    assert value("pqzone_studies", state="done") >= 1
+    assert value("pqzone_request_seconds_count", route="create_study", status="202") >= 1
