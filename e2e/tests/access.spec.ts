@@ -18,8 +18,10 @@ test("a shared report can be explored, holds no name of the zone, and can be rev
   await expect(stranger.getByText("This link does not open a report")).toBeVisible();
 
   const received: Promise<string>[] = [];
-  stranger.on("requestfinished", (request) => {
-    received.push(request.response().then((response) => response?.text() ?? ""));
+  await stranger.route("**/api/**", async (route) => {
+    const response = await route.fetch();
+    received.push(response.text());
+    await route.fulfill({ response });
   });
   await stranger.goto(url);
   await expect(stranger.getByRole("radio", { name: "NSEC3 opt-out" })).toBeChecked();

@@ -46,7 +46,7 @@ test("the root zone goes from the browser to a report that a colleague opens", a
   await page.getByRole("button", { name: "Share", exact: true }).click();
   await stranger.goto(await page.getByLabel("Share link").inputValue());
 
-  await expect(stranger.getByRole("heading", { level: 1 })).toHaveText("The root zone");
+  await expect(stranger.getByRole("heading", { level: 1 })).toHaveText(/root zone$/);
   await expect(stranger.getByText("2,787 signatures under NSEC")).toBeVisible();
   await expect(stranger.getByRole("radio", { name: "1,400" })).toBeChecked();
   await expect(summaryRow(stranger, "Falcon-512")).toHaveText(

@@ -30,6 +30,11 @@ function labelSide(entry: Algorithm, all: readonly Algorithm[]) {
   return crowded(-1) ? "bottom center" : "middle left";
 }
 
+/** "Falcon-512" stands for "Falcon-512 padded" too. */
+function withoutVariants(names: readonly string[]): string[] {
+  return names.filter((name) => !names.some((other) => name.startsWith(`${other} `)));
+}
+
 /** Every algorithm by its two sizes: named on the spot, or on a phone in a legend. */
 export function drawSizeChart(all: readonly Algorithm[]): Draw {
   return (canvas) => {
@@ -47,7 +52,7 @@ export function drawSizeChart(all: readonly Algorithm[]): Draw {
         x: [key],
         y: [signature],
         marker: algorithmMarker(entry.id, canvas, 12),
-        text: [lines(names.join(", "))],
+        text: [lines(withoutVariants(names).join(", "))],
         textposition: labelSide(entry, all),
         textfont: { size: 11 },
         hovertext: [lines(...names, `Key ${exactBytes(key)}, signature ${exactBytes(signature)}`)],

@@ -7,6 +7,7 @@ import { AlgorithmName } from "../ui/AlgorithmName";
 import type { Basis } from "../ui/Basis";
 import type { Column } from "../ui/DataTable";
 import { Disclosure } from "../ui/Disclosure";
+import { Note } from "../ui/Note";
 import { Panel } from "../ui/Panel";
 import { Tag, type Tone } from "../ui/Tag";
 import { Aside, Bullets } from "../ui/Text";
@@ -116,6 +117,27 @@ export function reasonColumn<Row extends { reason: string | null }>(
 ): Column<Row> | false {
   const cell = (row: Row) => rows.includes(row) && <Aside>{row.reason}</Aside>;
   return rows.some((row) => row.reason) && { title: "Note", kind: "prose", cell };
+}
+
+type ReasonsProps = {
+  title: string;
+  rows: readonly { algorithm: string; reason: string | null }[];
+};
+
+/** Why algorithms have no result, under a chart that has room for only a word. */
+export function Reasons({ title, rows }: ReasonsProps) {
+  const { label } = useScope();
+  const items = rows.flatMap(({ algorithm, reason }) => {
+    if (!reason) return [];
+    return reason.startsWith(label(algorithm)) ? reason : `${label(algorithm)}: ${reason}`;
+  });
+  return (
+    items.length > 0 && (
+      <Note title={title}>
+        <Bullets items={items} />
+      </Note>
+    )
+  );
 }
 
 const FIT_TONES: Record<Fit, Tone> = {

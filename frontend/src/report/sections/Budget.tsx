@@ -46,6 +46,7 @@ function Curve({ budget }: { budget: SignatureBudget }) {
   const of = useDisplay("budget", { responses: "Responses", queries: "Queries" });
   const weight = of.value === "responses" ? "share" : "traffic_share";
   const marks = scope.within(budget.marks);
+  const offCurve = scope.algorithms.some(({ mtl, parts }) => mtl || parts.length > 0);
   const classes = entries(CLASSES).flatMap(([name, label]) => {
     const limits = budget.classes[name];
     return limits ? { label, ...limits } : [];
@@ -65,7 +66,7 @@ function Curve({ budget }: { budget: SignatureBudget }) {
           weight === "share"
             ? "Every response in the zone counts once."
             : "Responses are weighted by the traffic mix."
-        }`}
+        }${offCurve ? " MTL and pairs lie off the line: their responses do not carry one signature of one size." : ""}`}
         bases={weight === "share" ? basesOf([budget, ...marks]) : ["estimated"]}
         draw={drawCurve(budget, weight, scope)}
       >

@@ -82,7 +82,8 @@ function Responses() {
         <div>
           <Title order={3}>MTL under Peters's proposals</Title>
           <Text size="sm" c="dimmed">
-            The same response if the ladder did not travel with every SOA. No server does this yet.
+            The same response if the ladder did not travel with every SOA. These are proposals, not
+            standards.
           </Text>
           <DataTable
             label="MTL proposals"

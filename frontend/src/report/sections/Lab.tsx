@@ -6,10 +6,10 @@ import { bytes, count, exactBytes, milliseconds, plural, significant } from "../
 import { CLASSES, DENIALS, entries } from "../../format/words";
 import { Choice } from "../../ui/Choice";
 import { type Column, DataTable } from "../../ui/DataTable";
-import { Note } from "../../ui/Note";
+
 import { Tag } from "../../ui/Tag";
-import { Aside, Bullets, Facts } from "../../ui/Text";
-import { ALGORITHM_COLUMN, MISSING, NoResults, reasonColumn, Section } from "../parts";
+import { Aside, Facts } from "../../ui/Text";
+import { ALGORITHM_COLUMN, MISSING, NoResults, Reasons, reasonColumn, Section } from "../parts";
 import { useDisplay, useScope } from "../scope";
 import { drawExchanges, ExchangeCell, METHODS } from "./exchanges";
 
@@ -17,7 +17,7 @@ type Run = Schemas["LabComparison"];
 type Online = Schemas["LabOnline"];
 
 export function Lab() {
-  const { report, within, label } = useScope();
+  const { report, within } = useScope();
   const runs = within(report.lab);
   const first = runs.find((run) => run.measured)?.measured;
   if (!report.plan.lab) {
@@ -30,7 +30,7 @@ export function Lab() {
       </Section>
     );
   }
-  const skipped = runs.filter((run) => !run.measured && run.reason);
+
   return (
     <Section
       id="lab"
@@ -45,11 +45,7 @@ export function Lab() {
       ) : (
         <NoResults />
       )}
-      {skipped.length > 0 && (
-        <Note title="Not measured in the lab">
-          <Bullets items={skipped.map((run) => `${label(run.algorithm)}: ${run.reason}`)} />
-        </Note>
-      )}
+      <Reasons title="Not measured in the lab" rows={runs.filter((run) => !run.measured)} />
     </Section>
   );
 }
@@ -89,7 +85,7 @@ function Deliveries({ runs }: { runs: readonly Run[] }) {
     <Chart
       title="Measured against calculated delivery"
       reading="Bars are measured, and the tick on each is what the calculation gives. The gap is processing time, which the calculation leaves out."
-      bases={["measured", "computed"]}
+      bases={["measured", "estimated"]}
       draw={drawExchanges(groups)}
     >
       <DataTable
@@ -99,7 +95,11 @@ function Deliveries({ runs }: { runs: readonly Run[] }) {
           ALGORITHM_COLUMN,
           { title: "Method", kind: "word", cell: (row) => row.name },
           { title: "Measured", cell: (row) => <ExchangeCell exchange={row.delivery} /> },
-          { title: "Calculated", cell: (row) => <ExchangeCell exchange={row.calculated} /> },
+          {
+            title: "Calculated",
+            unit: "estimated",
+            cell: (row) => <ExchangeCell exchange={row.calculated} />,
+          },
           {
             title: "Arrived",
             kind: "prose",

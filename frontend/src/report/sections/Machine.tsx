@@ -10,7 +10,7 @@ const level = ({ cpu_level, capped, own_level }: Machine) =>
 /** The line that stands beside every timing. */
 export function describeMachine(machine: Machine, { started_at }: Report): string {
   const when = started_at ? `, ${dateTime(started_at)}` : "";
-  return `Timed on ${machine.cpu_model} with ${plural(machine.threads, "thread")}${when}. ${machine.os}; liboqs ${machine.liboqs}; ${machine.openssl}.`;
+  return `Timed on ${machine.cpu_model} with ${plural(machine.threads, "thread")}${when}. ${machine.os}; liboqs ${machine.liboqs}; OpenSSL ${machine.openssl}.`;
 }
 
 /** A study has one host, so its machines differ at most in CPU level and libraries. */

@@ -237,7 +237,7 @@ function drawStages(rollovers: readonly Rollover[], measure: Measure, scope: Sco
         ),
         xaxis: {
           tickvals: names.map((_, place) => place),
-          ticktext: names.map((name) => wrapped(name, canvas.narrow ? 30 : 10)),
+          ticktext: names.map((name) => wrapped(name, canvas.narrow ? 30 : 6)),
           tickangle: canvas.narrow ? -45 : 0,
           range: [-0.4, names.length - 0.6],
           showgrid: false,

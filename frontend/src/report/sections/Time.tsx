@@ -7,14 +7,15 @@ import { DENIALS, keys } from "../../format/words";
 import { Choice } from "../../ui/Choice";
 import { type Column, DataTable } from "../../ui/DataTable";
 import { Disclosure } from "../../ui/Disclosure";
-import { Note } from "../../ui/Note";
-import { Aside, Bullets } from "../../ui/Text";
+
+import { Aside } from "../../ui/Text";
 import {
   ALGORITHM_COLUMN,
   basesOf,
   figureColumn,
   MISSING,
   NoResults,
+  Reasons,
   reasonColumn,
   Section,
 } from "../parts";
@@ -37,7 +38,7 @@ export function Time() {
     ? algorithms.flatMap(({ id }) => report.cells.filter((cell) => cell.algorithm === id))
     : within(report.cells);
   const machine = report.machines[cells.find((cell) => cell.machine !== null)?.machine ?? 0];
-  const missing = cells.filter((cell) => cell.reason && cell.state !== "waiting");
+  const missing = cells.filter((cell) => cell.state !== "waiting");
   return (
     <Section id="time" lead={machine && describeMachine(machine, report)} assumptions="timing">
       <Group gap="lg" className="screen-only">
@@ -57,11 +58,7 @@ export function Time() {
       ) : (
         <NoResults />
       )}
-      {missing.length > 0 && (
-        <Note title="Why some times are missing">
-          <Bullets items={missing.map((cell) => `${label(cell.algorithm)}: ${cell.reason}`)} />
-        </Note>
-      )}
+      <Reasons title="Why some times are missing" rows={missing} />
       {keys(METRICS).map((each) => (
         <LevelChart key={each} metric={each} />
       ))}

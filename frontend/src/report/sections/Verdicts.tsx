@@ -1,6 +1,7 @@
 import { Text } from "@mantine/core";
 import { IconAlertTriangle, IconCircleCheck, IconCircleX } from "@tabler/icons-react";
 import type { Schemas } from "../../api/types";
+import { usePrinting } from "../../shell/printing";
 import { Disclosure } from "../../ui/Disclosure";
 import { Tag, type Tone } from "../../ui/Tag";
 import { Aside } from "../../ui/Text";
@@ -44,6 +45,7 @@ export function OutcomeTag({ verdict }: { verdict: Verdict }) {
 
 export function Verdicts() {
   const { report, within } = useScope();
+  const printing = usePrinting();
   const verdicts = within(report.verdicts);
   return (
     <Section id="verdicts" lead={report.today?.description} assumptions="verdicts">
@@ -53,7 +55,7 @@ export function Verdicts() {
           <VerdictRow key={verdict.algorithm} verdict={verdict} />
         ))}
       </div>
-      <Disclosure summary="Change the limits" printed>
+      <Disclosure summary={printing ? "Limits" : "Change the limits"} printed>
         <Controls label="Limits">
           <NumberWhatIf name="window_minutes" unit="min" hint="A full signing must fit in it" />
           <NumberWhatIf name="max_tcp_percent" unit="%" hint="Under the traffic mix below" />
