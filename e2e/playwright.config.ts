@@ -33,6 +33,8 @@ export default defineConfig({
         "--disable-background-networking",
         "--disable-component-update",
         "--disable-sync",
+        // Grey edges on text make screenshots smaller, and right on any screen.
+        "--disable-lcd-text",
       ],
     },
   },
