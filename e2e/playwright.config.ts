@@ -33,8 +33,6 @@ export default defineConfig({
         "--disable-background-networking",
         "--disable-component-update",
         "--disable-sync",
-        // Grey edges on text make screenshots smaller, and right on any screen.
-        "--disable-lcd-text",
       ],
     },
   },

@@ -14,8 +14,8 @@ test("docs/report.png shows the default study of the built-in root-like zone", a
   const id = await runStudy(api, { zone_id: zone.id });
   await page.goto(`/studies/${id}`);
   await chartsDrawn(page);
-  const table = await page.locator("#comparison").boundingBox();
-  const height = Math.ceil((table?.y ?? 0) + (table?.height ?? 0)) + 14;
+  const verdicts = await page.locator("#verdicts").boundingBox();
+  const height = Math.ceil((verdicts?.y ?? 0) + (verdicts?.height ?? 0)) + 14;
   await page.screenshot({
     path: PICTURE,
     fullPage: true,
