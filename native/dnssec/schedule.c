@@ -17,15 +17,18 @@ enum { ITEM_BYTES = 256 };
 
 pqz_schedule pqz_schedule_zone(const pqz_chain *chain, pqz_cost cost) {
     pqz_schedule schedule = {.items = pqz_item_count(chain), .rrsets = chain->signed_rrsets};
-    double threads = pqz_threads(), per_item = fmax(1, (double)schedule.rrsets / schedule.items);
+    double threads = pqz_threads(), density = (double)schedule.rrsets / schedule.items;
+    double per_item = fmax(1, density); /* a sparse zone has dense stretches */
     double step = fmin(span_seconds / (cost.sign_seconds * per_item),
                        schedule.items / (threads * SPANS_PER_THREAD));
     schedule.step = (uint32_t)fmax(1, fmin(step, STEP_MAX));
     schedule.spans = 1 + (schedule.items - 1 + schedule.step - 1) / schedule.step;
-    double rrsets = fmin(block_seconds * threads / (cost.sign_seconds + cost.verify_seconds),
-                         (double)BLOCK_BYTES / (double)(cost.rrsig_bytes + ITEM_BYTES));
-    schedule.spans_per_block =
-        (uint32_t)fmax(rrsets / per_item / schedule.step, threads * SPANS_PER_THREAD);
+    /* Threads wait for each other as a block ends, so even a slow scheme's has enough to share. */
+    double rrsets = threads * fmax(block_seconds / (cost.sign_seconds + cost.verify_seconds),
+                                   SPANS_PER_THREAD * per_item);
+    double items =
+        fmin(rrsets / density, BLOCK_BYTES / per_item / (double)(cost.rrsig_bytes + ITEM_BYTES));
+    schedule.spans_per_block = (uint32_t)fmax(items / schedule.step, threads * SPANS_PER_THREAD);
     return schedule;
 }
 

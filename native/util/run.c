@@ -73,6 +73,7 @@ void pqz_progress(const char *phase, uint64_t done, uint64_t total) {
 /* flock is not fair: whoever lets go could take it straight back. So an engine holds the gate
  * while it waits for the turn, and one that yields has to queue at the gate behind it. */
 static int turn = -1, gate = -1;
+static double block_began;
 
 static void wait_for(int fd) {
     if (flock(fd, LOCK_EX | LOCK_NB) == 0) return;
@@ -85,6 +86,7 @@ static void queue_for_turn(void) {
     wait_for(gate);
     wait_for(turn);
     flock(gate, LOCK_UN);
+    block_began = pqz_now_seconds();
 }
 
 /* All users of a host share the file, and O_CREAT on another user's file in /tmp is refused. */
@@ -109,6 +111,15 @@ pqz_status pqz_turn_take(const char *path) {
 
 void pqz_turn_yield(void) {
     if (turn < 0) return;
+    double held_seconds = pqz_now_seconds() - block_began;
+    if (flock(gate, LOCK_EX | LOCK_NB) == 0) { /* nobody waits */
+        flock(gate, LOCK_UN);
+        block_began += held_seconds;
+        return;
+    }
     flock(turn, LOCK_UN);
+    /* Stay away for as long as the block took. A short study is many brief runs, and would
+     * otherwise wait out a whole block before each. */
+    usleep((useconds_t)(PQZ_MIN(held_seconds, 60) * 1e6));
     queue_for_turn();
 }
