@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const PQZONE =
+export const PQZONE =
   process.env.PQZONE_BIN ?? fileURLToPath(new URL("../../.venv/bin/pqzone", import.meta.url));
 const START_LIMIT_MS = 180_000;
 

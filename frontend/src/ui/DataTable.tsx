@@ -11,7 +11,7 @@ export type Column<Row> = {
   unit?: string;
   cell: (row: Row) => ReactNode;
   /** Numbers (the default) align right; a word stays on one line; prose gets room to wrap. */
-  kind?: "number" | "word" | "prose";
+  kind?: "number" | "word" | "prose" | "actions";
   sort?: { id: string; key: (row: Row) => SortKey };
 };
 
@@ -27,10 +27,15 @@ type Props<Row> = {
   sorting?: Sorting;
 };
 
+function usualKind(title: string, place: number): Column<never>["kind"] {
+  if (!title) return "actions";
+  return place === 0 ? "word" : "number";
+}
+
 export function DataTable<Row>({ label, rows, columns, rowKey, sorting }: Props<Row>) {
   const shown = columns
     .filter((column) => column !== false)
-    .map((column, place) => ({ kind: place === 0 ? "word" : "number", ...column }) as const);
+    .map((column, place) => ({ kind: usualKind(column.title, place), ...column }));
   const sort = shown.find((column) => column.sort?.id === sorting?.by?.replace(/^-/, ""))?.sort;
   const ordered = sort ? sortedBy(rows, sort.key, sorting?.by?.startsWith("-")) : rows;
   return (
