@@ -56,7 +56,9 @@ def test_a_workers_token_reads_no_report_and_no_zone_but_its_tasks(stack, operat
     [(task, claim)] = stack.sql(
         "SELECT id, claim FROM tasks WHERE zone_id = %s AND kind = 'read'", zone["id"]
     )
-    fetched = worker.get(f"/work/tasks/{task}/zones/{zone['sha256']}", params={"claim": str(claim)})
+    fetched = worker.get(
+        f"/dispatch/tasks/{task}/zones/{zone['sha256']}", params={"claim": str(claim)}
+    )
     assert fetched.status_code == 409
 
 

@@ -84,7 +84,7 @@ def test_the_worker_is_killed_and_its_late_result_is_refused(stack, halfway, pup
     )
     kill(stack, "worker")
     eventually(lambda: len(puppet.measurements()) == 3)
-    late = stack.api.post(f"/work/tasks/{task}/results/measure?claim={claim}", json=result)
+    late = stack.api.post(f"/dispatch/tasks/{task}/results/measure?claim={claim}", json=result)
     assert late.json()["code"] == "superseded"
     puppet.release()
     assert stack.assert_exact(halfway)["restarts"] == 0

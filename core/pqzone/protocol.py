@@ -20,7 +20,7 @@ from pqzone.model.study import (
 
 # Raise it when a worker of the last release could no longer work for this one.
 PROTOCOL = 1
-WORK_PATH = "/api/v1/work"
+WORK_PATH = "/api/v1/dispatch"
 TASK_NAME = "pqzone.run"
 PREPARE_QUEUE = "prepare"
 

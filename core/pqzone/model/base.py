@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from pqzone.errors import InputError
 
@@ -48,11 +48,11 @@ class Input(Model):
 class Figure(Model):
     """A number, how sure it is, and where it came from."""
 
-    value: float
-    low: float | None
+    value: float = Field(examples=[7.8])
+    low: float | None = Field(examples=[7.6])
     """Lower end of the 95% interval, or of the range that the assumptions name. Equal to `value`
     when exact; null when no interval can be given, as after one round."""
-    high: float | None
+    high: float | None = Field(examples=[8.1])
     """Upper end, likewise."""
     basis: Basis
     """`measured`: observed in this run. `computed`: exact, from the zone and the wire format.

@@ -8,14 +8,14 @@ from pqzone.model.base import Basis, Denial, Fit, Model, ResponseClass
 class FitCounts(Model):
     """How many responses have each fit."""
 
-    count: int
-    whole: int
+    count: int = Field(examples=[1343])
+    whole: int = Field(examples=[1200])
     """Everything fits the UDP limit."""
-    trimmed: int
+    trimmed: int = Field(examples=[52])
     """Fits once optional records are left out."""
-    tcp: int
+    tcp: int = Field(examples=[91])
     """The required records do not fit, so the resolver asks again over TCP."""
-    unsendable: int
+    unsendable: int = Field(examples=[0])
     """The required records are over 65,535 bytes."""
 
 
@@ -31,12 +31,12 @@ class SizeBin(Model):
 class QueryFit(Model):
     """The response to one question."""
 
-    name: str
-    type: str
+    name: str = Field(examples=["example.com."])
+    type: str = Field(examples=["DNSKEY"])
     response_class: ResponseClass = Field(alias="class")
     bytes: int
     """The whole response."""
-    required_bytes: int
+    required_bytes: int = Field(examples=[2548])
     """Without optional records."""
     fit: Fit
     basis: Basis

@@ -104,7 +104,7 @@ class StudyOptions(Input):
 class CellKey(Model):
     """One combination in a study."""
 
-    algorithm: str
+    algorithm: str = Field(examples=["falcon-512"])
     denial: Denial
     cpu_level: CpuLevel
 

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from pqzone.model.base import Basis, CpuLevel, Denial, Figure, Model
 from pqzone.model.engine import Phases
 from pqzone.model.study import CellKey
@@ -48,7 +50,7 @@ class Cell(CellKey):
     reason: str | None
     warning: str | None
     """The algorithm's security warning."""
-    signatures: int | None
+    signatures: int | None = Field(examples=[2787])
     """RRSIG records in the signed zone; exact."""
     rounds: int
     """Rounds measured so far."""

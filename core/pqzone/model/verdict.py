@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from pqzone.model.base import Basis, Denial, Figure, Keys, Model, ResponseClass
 from pqzone.model.fit import ClassFit
 from pqzone.model.study import CellKey
@@ -25,7 +27,7 @@ class Check(Model):
     label: str
     result: Literal["passed", "failed", "waived", "unchecked"]
     """`waived` would have failed but for an `allow_` what-if."""
-    text: str
+    text: str = Field(examples=["Signs in 41 s, inside your 30-minute window."])
     """The deciding numbers, or why the limit could not be checked."""
     basis: Basis | None
 
@@ -36,7 +38,7 @@ class Verdict(CellKey):
     outcome: Outcome
     """`fails` breaks a limit. `works` passes them all and has no cost worth naming, so an
     algorithm with an unchecked limit never gets it."""
-    reasons: list[str]
+    reasons: list[str] = Field(examples=[["Every NXDOMAIN and 6% of referrals need TCP."]])
     """A few plain sentences, the deciding ones first."""
     checks: list[Check]
     costs: list[str]
