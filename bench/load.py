@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
@@ -112,12 +112,20 @@ def read(api: httpx.Client, paths: list[str]) -> list[float]:
     return milliseconds
 
 
+def shared_path(api: httpx.Client, study_id: str) -> str:
+    return f"/api/v1/shared/{api.post(f'/studies/{study_id}/shares').json()['token']}"
+
+
+def fresh_what_ifs(shared: str) -> list[str]:
+    return [f"{shared}?udp_size={1000 + n}" for n in range(READS_EACH)]
+
+
 def readers(api: httpx.Client, study_id: str, count: int) -> list[list[str]]:
-    shared = f"/api/v1/shared/{api.post(f'/studies/{study_id}/shares').json()['token']}"
+    shared = shared_path(api, study_id)
     paths = [f"{shared}?udp_size={UDP_SIZES[n % len(UDP_SIZES)]}" for n in range(READS_EACH)]
     with ThreadPoolExecutor(count) as pool:
         together = [ms for each in pool.map(read, [api] * count, [paths] * count) for ms in each]
-    fresh = read(api, [f"{shared}?udp_size={1000 + n}" for n in range(READS_EACH)])
+    fresh = read(api, fresh_what_ifs(shared))
     crowd = f"{count} readers of a link, without pauses, over {len(UDP_SIZES)} UDP limits"
     return [
         percentile_row(crowd, together, READ_TARGET_MS),
@@ -137,9 +145,40 @@ def many_studies(api: httpx.Client, count: int) -> list[str]:
     return [f"{count} studies queued at once, {measurements} measurements", result, "all", "met"]
 
 
+def api_peak_mib(folder: Path) -> float:
+    """The most memory that the API which serves this folder has held."""
+    wanted = f"\0serve\0--data\0{folder / 'data'}\0".encode()
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if wanted in (process / "cmdline").read_bytes():
+                return int((process / "status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+    sys.exit("The API's process was not found.")
+
+
+def registry(api: httpx.Client, file: Path, folder: Path) -> list[list[str]]:
+    """A large zone's upload, and the what-ifs of a study of it under every denial."""
+    before_mib, started = api_peak_mib(folder), time.perf_counter()
+    with file.open("rb") as content:
+        zone = api.post("/zones", content=content).json()
+    seconds, grown_mib = time.perf_counter() - started, api_peak_mib(folder) - before_mib
+    body = {"zone_id": zone["id"], "denials": ["nsec", "nsec3", "nsec3-optout"], "rounds": 2}
+    study_id = api.post("/studies", json=body).json()["id"]
+    finish(api, study_id)
+    total_seconds = time.perf_counter() - started
+    first, *later = read(api, fresh_what_ifs(shared_path(api, study_id)))
+    what = f"Uploading `{file.name}`, {file.stat().st_size / 1e9:.2f} GB"
+    return [
+        [what, f"{seconds:.0f} s; the API's peak memory rose {grown_mib:.0f} MiB", "", ""],
+        ["With a study of it: 3 denials, 2 rounds", f"{total_seconds:.0f} s", "", ""],
+        ["Its first report, which loads the shapes", f"{first:.0f} ms", "", ""],
+        percentile_row("Its what-ifs, each new to the server", later, WHAT_IF_TARGET_MS),
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--zone", default="root-like", help=ZONE_HELP)
+    parser.add_argument("--registry-zone", default="nl", help="likewise; empty leaves it out")
     parser.add_argument("--rounds", type=int, default=16)
     parser.add_argument("--readers", type=int, default=50)
     parser.add_argument("--studies", type=int, default=100)
@@ -155,6 +194,9 @@ def main() -> None:
             rows += readers(api, study_id, arguments.readers)
             say("Many studies")
             rows.append(many_studies(api, arguments.studies))
+            if arguments.registry_zone:
+                say("A registry's zone")
+                rows += registry(api, zone_file(arguments.registry_zone, folder), folder)
     print_table([file.name, "result", "target", ""], rows)
 
 

@@ -2,12 +2,7 @@
 
 import argparse
 import os
-import re
-import secrets
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -34,6 +29,10 @@ def row(what: str, value: float, unit: str, target: float | None, detail: str = 
     if target is None:
         return [what, shown, "", ""]
     return [what, shown, f"{target:g}{unit}", against(value, target, at_most=True)]
+
+
+def interval(ratio: dict[str, float]) -> str:
+    return "{value:.3g}× [{low:.3g}, {high:.3g}]".format(**ratio)
 
 
 def cells_of(run: Run) -> dict[str, Any]:
@@ -113,13 +112,6 @@ class Bench:
         )
         yield row(f"{what}, from the text file", run.seconds / 60, " min", 10, detail)
 
-    def upload(self) -> Rows:
-        zone = self.zone(self.options.root_zone)
-        with service(self.folder) as flags:
-            run = pqzone("compare", zone, *flags, "--json")
-        what = f"the default study of `{zone.name}`, from upload to report"
-        yield row(what, run.seconds, " s", 30, f"{run.json()['plan']['mode']} mode")
-
     def help(self) -> Rows:
         seconds = median(timed(PQZONE, "--help").seconds for _ in range(11))
         yield row("`pqzone --help`", seconds, " s", 0.3)
@@ -127,19 +119,18 @@ class Bench:
     def quick(self) -> Rows:
         """How far quick mode's ratios to ECDSA are from full mode's."""
         zone, rounds = self.options.zone, self.options.rounds
-        full = cells_of(self.compare(zone, f"--mode full --rounds {rounds}"))
+        full = cells_of(self.compare(zone, f"--mode full --rounds {max(rounds, 2)}"))
         quick = cells_of(self.compare(zone, f"--mode quick --rounds {self.options.study_rounds}"))
         for algorithm in list(full)[1:]:
             for job in ("sign", "verify"):
-                ours, truth = (each[algorithm][f"{job}_ratio"]["value"] for each in (quick, full))
+                ours, truth = (each[algorithm][f"{job}_ratio"] for each in (quick, full))
                 what = f"{algorithm}, {job} ratio on `{zone}`: quick mode against full"
-                off = abs(ours / truth - 1) * 100
-                yield row(what, off, "%", 5, f"{ours:.3g}× against {truth:.3g}×")
+                off = abs(ours["value"] / truth["value"] - 1) * 100
+                yield row(what, off, "%", 5, f"{interval(ours)} against {interval(truth)}")
 
 
 ROWS: dict[str, Callable[[Bench], Rows]] = {
     "help": Bench.help,
-    "upload": Bench.upload,
     "overhead": Bench.overhead,
     "quick": Bench.quick,
     "growth": Bench.growth,
@@ -148,28 +139,11 @@ ROWS: dict[str, Callable[[Bench], Rows]] = {
 }
 
 
-@contextmanager
-def service(folder: Path) -> Iterator[list[str]]:
-    """A fresh `pqzone up`, and the flags that reach it."""
-    token = secrets.token_hex(24)
-    environment = os.environ | {"PQZONE_ADMIN_TOKEN": token, "PQZONE_LOG_LEVEL": "warning"}
-    environment["PQZONE_CACHE_DIR"] = str(folder / "cache")
-    command = [str(PQZONE), "up", "--data", str(folder / "data"), "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as up:
-        try:
-            links = (re.match(r"Sign in: (http://[^/]+)", line) for line in up.stdout or [])
-            link = next(filter(None, links), None) or sys.exit("`pqzone up` did not start.")
-            yield ["--server", link[1], "--token", token]
-        finally:
-            up.terminate()
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", help=f"any of {', '.join(ROWS)}; default: all")
     parser.add_argument("--zone", default="nu", help=f"for overhead and quick: {ZONE_HELP}")
     parser.add_argument("--registry-zone", default="nl", help="for registry")
-    parser.add_argument("--root-zone", default="root-like", help="for upload")
     parser.add_argument("--delegations", type=int, default=1_000_000, help="for growth and memory")
     parser.add_argument("--rounds", type=int, default=3, help="over the whole zone")
     parser.add_argument("--study-rounds", type=int, default=16, help="of quick mode")
