@@ -51,7 +51,7 @@ typedef struct pqz_block {
     pqz_rules rules;
     pqz_counts *counts;
     pqz_buf nodes, offsets; /* the offsets are within `nodes` */
-    pqz_buf records, groups, signatures, text;
+    pqz_buf records, groups, spilled, text;
     const uint8_t *previous; /* NULL at the apex */
     const uint8_t *occluder; /* the delegation or DNAME that the last name was at or below */
     uint8_t occluder_flags;

@@ -27,8 +27,8 @@ static void sort_records(pqz_record *records, size_t count) {
     }
 }
 
-static pqz_status fetch_signatures(pqz_block *b, pqz_record *records, size_t count, size_t bytes) {
-    uint8_t *room = pqz_buf_room(&b->signatures, bytes);
+static pqz_status fetch_spilled(pqz_block *b, pqz_record *records, size_t count, size_t bytes) {
+    uint8_t *room = pqz_buf_room(&b->spilled, bytes);
     for (pqz_record *record = records; record < records + count; record++) {
         if (!pqz_staged_is_spilled(&record->staged)) continue;
         PQZ_TRY(pqz_stage_unspill(&b->reader->stage, record->rdata, record->staged.len, room));
@@ -54,7 +54,7 @@ static pqz_status gather(pqz_block *b, const pqz_run *runs, size_t run_count) {
     }
     pqz_record *records = (pqz_record *)b->records.data;
     size_t count = b->records.len / sizeof *records;
-    if (spilled_bytes) PQZ_TRY(fetch_signatures(b, records, count, spilled_bytes));
+    if (spilled_bytes) PQZ_TRY(fetch_spilled(b, records, count, spilled_bytes));
     sort_records(records, count);
     return PQZ_OK;
 }
@@ -221,8 +221,7 @@ pqz_status pqz_block_build(pqz_block *b, size_t begin, size_t end) {
 }
 
 void pqz_block_free(pqz_block *b) {
-    pqz_buf *buffers[] = {&b->nodes,  &b->offsets,    &b->records,
-                          &b->groups, &b->signatures, &b->text};
+    pqz_buf *buffers[] = {&b->nodes, &b->offsets, &b->records, &b->groups, &b->spilled, &b->text};
     for (size_t i = 0; i < PQZ_COUNT(buffers); i++)
         pqz_buf_free(buffers[i]);
     free(b->counts);

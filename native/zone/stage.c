@@ -100,7 +100,7 @@ pqz_status pqz_stage_unspill(const pqz_stage *stage, const uint8_t *data, size_t
     uint64_t offset;
     memcpy(&offset, data, sizeof offset);
     if (pread(stage->spill_fd, out, len, (off_t)offset) == (ssize_t)len) return PQZ_OK;
-    return pqz_fail_errno(PQZ_EFAILED, "read back the signatures kept beside", stage->image_path);
+    return pqz_fail_errno(PQZ_EFAILED, "read back the records kept beside", stage->image_path);
 }
 
 void pqz_stage_free(pqz_stage *stage) {

@@ -21,7 +21,7 @@ typedef struct pqz_run {
 } pqz_run;
 
 typedef struct pqz_stage {
-    const char *image_path; /* large signatures wait in an unnamed file beside it */
+    const char *image_path; /* spilled records wait in an unnamed file beside it */
     pqz_run *runs;
     size_t run_count, run_capacity;
     pqz_buf chunks;
@@ -48,9 +48,12 @@ void pqz_runs_sort(pqz_run *runs, size_t count, const uint8_t *apex);
 /* For sorted runs. */
 bool pqz_stage_has(const pqz_stage *stage, const uint8_t *name, uint16_t type);
 
-/* Elliptic-curve signatures are too small to be worth a system call. */
+/* What signing added waits on disk, so that a signed zone needs about its unsigned form's memory.
+ */
 static inline bool pqz_staged_is_spilled(const pqz_staged *record) {
-    return record->type == PQZ_TYPE_RRSIG && record->len > 192;
+    bool added = record->type == PQZ_TYPE_RRSIG || record->type == PQZ_TYPE_NSEC ||
+                 record->type == PQZ_TYPE_NSEC3;
+    return added && record->len > sizeof(uint64_t);
 }
 static inline const uint8_t *pqz_run_records(const pqz_run *run) {
     return run->owner + run->owner[-1];
