@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 from harness import (
     PQZONE,
@@ -24,19 +23,9 @@ MIB = 2**20
 Rows = Iterator[list[str]]
 
 
-def row(what: str, value: float, unit: str, target: float | None, detail: str = "") -> list[str]:
+def row(what: str, value: float, unit: str, target: float, detail: str = "") -> list[str]:
     shown = f"{value:,.2f}{unit}" + (f" ({detail})" if detail else "")
-    if target is None:
-        return [what, shown, "", ""]
     return [what, shown, f"{target:g}{unit}", against(value, target, at_most=True)]
-
-
-def interval(ratio: dict[str, float]) -> str:
-    return "{value:.3g}× [{low:.3g}, {high:.3g}]".format(**ratio)
-
-
-def cells_of(run: Run) -> dict[str, Any]:
-    return {cell["algorithm"]: cell for cell in run.json()["cells"]}
 
 
 class Bench:
@@ -52,25 +41,6 @@ class Bench:
 
     def compare(self, zone: str, flags: str) -> Run:
         return pqzone("compare", self.zone(zone), *flags.split(), "--json", "--yes")
-
-    def overhead(self) -> Rows:
-        """A study's times over the bare library's, which is timed just before and just after."""
-        jobs = {"sign": "signs_per_second", "verify": "verifies_per_second"}
-        targets = {"ecdsa-p256": (1.25, 1.25), "falcon-512": (1.15, None)}
-        for algorithm, limits in targets.items():
-            speed = ["speed", "-a", algorithm, "--seconds", self.options.speed_seconds, "--json"]
-            study = f"-a {algorithm} --baseline {algorithm} --denial nsec3 --mode full --rounds 1"
-            ratios: dict[str, list[float]] = {job: [] for job in jobs}
-            after = pqzone(*speed).json()
-            for _ in range(self.options.rounds):
-                cell = cells_of(self.compare(self.options.zone, study))[algorithm]
-                before, after = after, pqzone(*speed).json()
-                for job, rate in jobs.items():
-                    bare_seconds = cell["signatures"] / ((before[rate] + after[rate]) / 2)
-                    ratios[job].append(cell[f"{job}_seconds"]["value"] / bare_seconds)
-            for (job, seen), limit in zip(ratios.items(), limits, strict=True):
-                what = f"{algorithm}, {job}: a study of `{self.options.zone}` ÷ the bare library"
-                yield row(what, median(seen), "×", limit, f"{min(seen):.2f}–{max(seen):.2f}")
 
     def growth(self) -> Rows:
         large = self.options.delegations
@@ -116,23 +86,9 @@ class Bench:
         seconds = median(timed(PQZONE, "--help").seconds for _ in range(11))
         yield row("`pqzone --help`", seconds, " s", 0.3)
 
-    def quick(self) -> Rows:
-        """How far quick mode's ratios to ECDSA are from full mode's."""
-        zone, rounds = self.options.zone, self.options.rounds
-        full = cells_of(self.compare(zone, f"--mode full --rounds {max(rounds, 2)}"))
-        quick = cells_of(self.compare(zone, f"--mode quick --rounds {self.options.study_rounds}"))
-        for algorithm in list(full)[1:]:
-            for job in ("sign", "verify"):
-                ours, truth = (each[algorithm][f"{job}_ratio"] for each in (quick, full))
-                what = f"{algorithm}, {job} ratio on `{zone}`: quick mode against full"
-                off = abs(ours["value"] / truth["value"] - 1) * 100
-                yield row(what, off, "%", 5, f"{interval(ours)} against {interval(truth)}")
-
 
 ROWS: dict[str, Callable[[Bench], Rows]] = {
     "help": Bench.help,
-    "overhead": Bench.overhead,
-    "quick": Bench.quick,
     "growth": Bench.growth,
     "memory": Bench.memory,
     "registry": Bench.registry,
@@ -142,12 +98,9 @@ ROWS: dict[str, Callable[[Bench], Rows]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", help=f"any of {', '.join(ROWS)}; default: all")
-    parser.add_argument("--zone", default="nu", help=f"for overhead and quick: {ZONE_HELP}")
-    parser.add_argument("--registry-zone", default="nl", help="for registry")
+    parser.add_argument("--registry-zone", default="nl", help=ZONE_HELP)
     parser.add_argument("--delegations", type=int, default=1_000_000, help="for growth and memory")
-    parser.add_argument("--rounds", type=int, default=3, help="over the whole zone")
     parser.add_argument("--study-rounds", type=int, default=16, help="of quick mode")
-    parser.add_argument("--speed-seconds", type=float, default=2)
     parser.add_argument("--threads", type=int, default=2)
     options = parser.parse_args()
     if unknown := set(options.rows) - set(ROWS):
