@@ -1,5 +1,6 @@
 """Fixtures for every Python test."""
 
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent
+
+# A shell's background job ignores SIGINT, and so would the commands that tests send Ctrl-C to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)
