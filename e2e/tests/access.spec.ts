@@ -11,7 +11,14 @@ test("a shared report can be explored, holds no name of the zone, and can be rev
   expect(await (await report).text()).toContain(PRIVATE);
   await page.getByRole("button", { name: "Share", exact: true }).click();
   const replaced = await page.getByLabel("Share link").inputValue();
-  await page.getByRole("radio", { name: "1 day" }).check();
+  // Clicked and read in one task, so that a choice that flicks back is always caught.
+  const stuck = await page
+    .getByRole("radio", { name: "1 day" })
+    .evaluate((radio: HTMLInputElement) => {
+      radio.click();
+      return radio.checked;
+    });
+  expect(stuck).toBe(true);
   await expect(page.getByLabel("Share link")).not.toHaveValue(replaced);
   const url = await page.getByLabel("Share link").inputValue();
   await stranger.goto(replaced);

@@ -55,7 +55,7 @@ test("an upload shows its progress and can be cancelled", async ({ page, context
   await page
     .getByLabel("Drop a zone file")
     .setInputFiles({ name: "slow.zone", mimeType: "", buffer });
-  await expect(page.getByText(/\d\skB of 20\sMB/)).toBeVisible();
+  await expect(page.getByText(/\d\s[kM]B of 20\sMB/)).toBeVisible();
   await page.getByRole("button", { name: "Cancel the upload" }).click();
   await expect(page.getByText("Drop a zone file")).toBeVisible();
   await expect(page.getByRole("alert")).toHaveCount(0);

@@ -3,6 +3,7 @@ import { useDisclosure } from "@mantine/hooks";
 import { IconLink } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
+import { useState } from "react";
 import { api, result } from "../api/client";
 import { ofStudy, revokeShare } from "../api/studies";
 import { dateTime } from "../format/numbers";
@@ -27,6 +28,8 @@ const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 /** One click makes a link to the report as it is being viewed. */
 export function ShareButton({ studyId, view }: { studyId: string; view: View }) {
   const [opened, { open, close }] = useDisclosure();
+  // Not `share.variables`, which changes a moment after the click: the choice would flick back.
+  const [chosenDays, setChosenDays] = useState(USUAL_DAYS);
   const share = useMutation({
     mutationFn: async ({ days, replaces }: { days: number; replaces?: string }) => {
       // Or a shorter expiry would leave the longer-lived link open.
@@ -39,13 +42,17 @@ export function ShareButton({ studyId, view }: { studyId: string; view: View }) 
     },
   });
   const link = share.data;
+  const make = (days: number, replaces?: string) => {
+    setChosenDays(days);
+    share.mutate({ days, replaces });
+  };
   return (
     <>
       <Button
         leftSection={<IconLink size={16} aria-hidden />}
         onClick={() => {
           open();
-          share.mutate({ days: USUAL_DAYS });
+          make(USUAL_DAYS);
         }}
       >
         Share
@@ -61,9 +68,9 @@ export function ShareButton({ studyId, view }: { studyId: string; view: View }) 
           {link && <Copyable label="Share link" value={link.url} />}
           <Choice
             label="Lasts"
-            value={share.variables?.days}
+            value={chosenDays}
             options={LIFETIMES}
-            onChange={(days) => !share.isPending && share.mutate({ days, replaces: link?.id })}
+            onChange={(days) => !share.isPending && make(days, link?.id)}
           />
           <Text size="sm" c="dimmed">
             {link?.expires_at && `It expires on ${dateTime(link.expires_at)}. `}
