@@ -19,7 +19,8 @@ import dns.rdatatype
 import pytest
 from lab_servers import ANSWERS, PQZONE, ZONE, dig_flags, dig_size, lab_server, running, unbound
 from nameservers import HOST, WAIT_SECONDS, query
-from signed_zones import result_of, write
+from random_zones import RandomZone, within
+from signed_zones import DENIALS, result_of, write
 
 WWW = ("www.lab.example.", "A")
 # Without the DNAME that leads to a wildcard, where the sizes follow NSD (docs/responses.md).
@@ -99,6 +100,39 @@ def test_unbound_validates(zone, tmp_path, algorithm, denial, flags, udp_size):
             response = resolve(name, rdtype)
             assert (dns.rcode.to_text(response.rcode()), answer_data(response)) == (rcode, data)
             assert response.flags & dns.flags.AD, (name, rdtype)
+
+
+def settled_in_zone(server, plan):
+    """Each question that a resolver can settle with this zone alone, and the server's rcode."""
+    cuts = [name for name, role in plan.roles.items() if role == "delegation"]
+    for name, rdtype in dict.fromkeys(plan.questions()):
+        response = server.ask(name, rdtype)
+        aliases = [rrset for rrset in response.answer if rrset.rdtype == dns.rdatatype.CNAME]
+        targets = [str(rrset[0].target).lower() for rrset in aliases]
+        leaves = any(
+            not within(target, plan.origin) or any(within(target, cut) for cut in cuts)
+            for target in targets
+        )
+        loops = aliases and aliases[-1][0].target in [rrset.name for rrset in aliases]
+        parents = rdtype == "DS" and plan.origin in (name.lower(), *targets)
+        if response.flags & dns.flags.AA and not (leaves or loops or parents or rdtype == "RRSIG"):
+            yield (name, rdtype), response.rcode()
+
+
+@pytest.mark.parametrize("denial", DENIALS)
+def test_unbound_validates_a_random_zone(tmp_path, denial):
+    plan = RandomZone(denial)
+    with (
+        lab_server(write(tmp_path, plan.text()), "ecdsa-p256", "--denial", denial) as server,
+        unbound(tmp_path, server, server.announced["ds"][0]) as resolve,
+    ):
+        rcodes = dict(settled_in_zone(server, plan))
+        responses = {question: resolve(*question) for question in rcodes}
+    assert len(rcodes) > 200
+    assert {question: response.rcode() for question, response in responses.items()} == rcodes
+    unproven = [question for question, each in responses.items() if not each.flags & dns.flags.AD]
+    # An opted-out span proves nothing about the names in it (RFC 5155 §9.2).
+    assert bool(unproven) == (denial == "nsec3-optout"), unproven
 
 
 def test_unbound_refuses_another_anchor(lab, tmp_path):
