@@ -72,6 +72,7 @@ services:
       PQZONE_ADMIN_TOKEN: ${PQZONE_ADMIN_TOKEN:?see docs/deployment.md}
       PQZONE_WORKER_TOKEN: *worker-token
       PQZONE_PUBLIC_URL: ${PQZONE_PUBLIC_URL:-}
+      FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
     ports: ["${PQZONE_LISTEN:-127.0.0.1:8053}:8053"]
     volumes: ["zones:/var/lib/pqzone"]
     networks: [default, database]
