@@ -22,6 +22,7 @@ struct pqz_source {
     const char *name;
     pqz_quota *quota;
     uint64_t file_bytes, file_done; /* the size is 0 for a pipe */
+    uint64_t plain_done;
     bool gzip, within_member;
     z_stream inflater;
     const char *encoding; /* NULL: the bytes need no decoding */
@@ -91,15 +92,30 @@ static pqz_status read_gzip(pqz_source *source, uint8_t *into, size_t room, size
     return PQZ_OK;
 }
 
-static pqz_status check_quota(const pqz_source *source, uint64_t bytes) {
+static pqz_status refuse_size(const pqz_source *source, const char *verb, const char *remedy) {
     uint64_t max = source->quota->max_bytes;
-    if (bytes <= max) return PQZ_OK;
     bool whole_gibibytes = max % (1 << 30) == 0;
-    return pqz_fail_at(PQZ_EINPUT, source->name, 0,
-                       "Use a smaller zone, or raise the limit with PQZONE_MAX_ZONE_BYTES.",
-                       "The zone%s is larger than the limit of %" PRIu64 " %s.",
-                       source->gzip ? ", once inflated," : "", whole_gibibytes ? max >> 30 : max,
-                       whole_gibibytes ? "GiB" : "bytes");
+    return pqz_fail_at(PQZ_EINPUT, source->name, 0, remedy,
+                       "The zone%s %s larger than the limit of %" PRIu64 " %s.",
+                       source->gzip ? ", once inflated," : "", verb,
+                       whole_gibibytes ? max >> 30 : max, whole_gibibytes ? "GiB" : "bytes");
+}
+
+static pqz_status check_quota(const pqz_source *source, uint64_t bytes) {
+    if (bytes <= source->quota->max_bytes) return PQZ_OK;
+    return refuse_size(source, "is",
+                       "Use a smaller zone, or raise the limit with PQZONE_MAX_ZONE_BYTES.");
+}
+
+/* Gzip does not state a size over 4 GiB, and inflating a bomb up to the limit takes a minute. */
+static pqz_status check_inflation(const pqz_source *source) {
+    enum { SAMPLE_BYTES = 64 << 20, BOMB_RATIO = 100 };
+    if (source->plain_done < SAMPLE_BYTES) return PQZ_OK;
+    /* What was read ahead counts as used, which errs towards going on. */
+    uint64_t ratio = source->plain_done / source->file_done;
+    if (ratio < BOMB_RATIO || source->file_bytes <= source->quota->max_bytes / ratio) return PQZ_OK;
+    return refuse_size(source, "would at its present rate be",
+                       "Give it uncompressed, or raise the limit with PQZONE_MAX_ZONE_BYTES.");
 }
 
 static pqz_status read_plain(pqz_source *source, uint8_t *into, size_t room, size_t *got) {
@@ -107,6 +123,8 @@ static pqz_status read_plain(pqz_source *source, uint8_t *into, size_t room, siz
         PQZ_TRY(read_gzip(source, into, room, got));
     else if (!(*got = drain(&source->packed, into, room)))
         PQZ_TRY(read_file(source, into, room, got));
+    source->plain_done += *got;
+    PQZ_TRY(check_inflation(source));
     return check_quota(source, source->quota->used_bytes += *got);
 }
 

@@ -28,10 +28,26 @@ def test_the_size_limit_is_exact_and_counts_inflated_bytes(pack, read):
     piped.assert_refused(None, "limit")
 
 
-def test_a_gzip_bomb_is_streamed_up_to_the_limit(read):
-    bomb = gzip.compress(HEAD.encode()) + gzip.compress((b";" * 1023 + b"\n") * 1024) * 9000
-    reading = read(bomb, "--max-input-bytes", 200 * MIB, cap_mib=CAP_MIB)
-    reading.assert_refused(None, "inflated", "limit")
+def packed_comments(mebibytes):
+    return gzip.compress(HEAD.encode()) + gzip.compress((b";" * 1023 + b"\n") * 1024) * mebibytes
+
+
+def test_a_gzip_bomb_is_refused_from_its_start(read):
+    # Reading to the limit would meet the bad line first.
+    bomb = packed_comments(100) + gzip.compress(b"bad line\n") + packed_comments(9000)
+    reading = read(bomb, cap_mib=CAP_MIB)
+    reading.assert_refused(None, "inflated", "present rate", "limit of 8 GiB")
+
+
+def test_a_file_that_inflates_as_much_but_stays_within_the_limit_is_read(read):
+    reading = read(packed_comments(200), "--max-input-bytes", 201 * MIB, cap_mib=CAP_MIB)
+    assert reading.summary["input_bytes"] == len(HEAD) + 200 * MIB
+
+
+def test_a_gzip_bomb_of_unknown_length_is_streamed_up_to_the_limit(read):
+    bomb = packed_comments(9000)
+    reading = read(Path("-"), "--max-input-bytes", 200 * MIB, input=bomb, text=False)
+    reading.assert_refused(None, "inflated, is larger", "limit")
 
 
 def test_a_record_repeated_without_end_takes_no_memory(read):
