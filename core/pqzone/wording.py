@@ -100,3 +100,7 @@ def _with_interval(figure: Figure, unit: str) -> str:
     decimals = min(max(supported, _decimals(figure.value, 2)), _decimals(figure.value, 4))
     value, low, high = (f"{x:,.{decimals}f}" for x in (figure.value, figure.low, figure.high))
     return f"{value}{unit} ({low}–{high})"
+
+
+def costs(names: Sequence[str]) -> str:
+    return f"Costs: {'; '.join(names)}."

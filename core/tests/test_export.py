@@ -139,6 +139,7 @@ def test_markdown_keeps_warnings_bases_and_its_tables_whole():
     text = to_markdown(full_report(origin="<b>|[x](y).", failure="a|b\n# <script>"))
     assert not re.search(r"(?<!\\)[<\[]", text)
     assert "**MAYO-2 (below its category): fails.**" in text
+    assert re.search(r"works with costs\.\*\* Costs: [^.]*no DNSSEC standard", text)
     assert all(word in text for word in ("measured", "computed", "estimated", "Test CPU"))
     for table in re.findall(r"(?:^\|.*\n)+", text, re.MULTILINE):
         assert len({len(re.findall(r"(?<!\\)\|", line)) for line in table.splitlines()}) == 1

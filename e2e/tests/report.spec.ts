@@ -47,7 +47,10 @@ test("what-ifs change the findings, and one out of range is explained", async ({
   await page.getByLabel("Largest signature").fill("3000");
   await page.getByLabel("Fewest signatures").fill("0");
   await page.getByLabel("Fewest validations").fill("0");
-  await expect(mlDsa).toContainText("Works");
+  await expect(mlDsa).toContainText("Works with costs");
+  await expect(page.getByRole("article", { name: "Verdict on ML-DSA-44" })).toContainText(
+    /Costs: [^.]*larger zone/,
+  );
 
   await page.getByLabel("Your signer takes today").fill("600");
   const operations = page.getByRole("table", { name: "Daily operations" });

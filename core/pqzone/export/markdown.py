@@ -66,6 +66,7 @@ def _verdicts(report: Report) -> Iterator[str]:
     yield "## Verdicts"
     yield "\n".join(
         f"- **{_escaped(labels[each.algorithm])}: {each.outcome.replace('-', ' ')}.** "
+        + (f"{wording.costs(each.costs)} " if each.outcome == "works-with-costs" else "")
         + _escaped(" ".join(each.reasons))
         for each in report.verdicts
     )

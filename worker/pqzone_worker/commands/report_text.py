@@ -78,6 +78,8 @@ def _print_verdicts(report: Report) -> None:
         for verdict in verdicts:
             warning = f" ({verdict.warning})" if verdict.warning else ""
             print(f"  {labels[verdict.algorithm]}{warning}: {styled(*OUTCOMES[verdict.outcome])}")
+            if verdict.outcome == "works-with-costs":
+                print_paragraph(wording.costs(verdict.costs), "    - ")
             for reason in verdict.reasons:
                 print_paragraph(reason, "    - ")
 

@@ -72,7 +72,9 @@ export function Verdicts() {
 
 function VerdictRow({ verdict }: { verdict: Verdict }) {
   const label = useScope().label(verdict.algorithm);
-  const [deciding, ...others] = verdict.reasons;
+  const failed = verdict.checks.filter(({ result }) => result === "failed").map(({ text }) => text);
+  const others = verdict.reasons.filter((reason) => !failed.includes(reason));
+  const costs = verdict.outcome === "works-with-costs" && `Costs: ${verdict.costs.join("; ")}.`;
   return (
     <article className={classes.verdict} aria-label={`Verdict on ${label}`}>
       <header>
@@ -85,7 +87,7 @@ function VerdictRow({ verdict }: { verdict: Verdict }) {
       </header>
       <div>
         <Text size="sm">
-          <strong>{deciding}</strong> {others.join(" ")}
+          <strong>{costs || failed.join(" ")}</strong> {others.join(" ")}
         </Text>
         <Disclosure summary="Each limit" name={`Each limit, for ${label}`}>
           <dl className={classes.checks}>
