@@ -20,6 +20,15 @@ async function seriousFaults(page: Page): Promise<string[]> {
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
 }
 
+const clippedTables = (page: Page) =>
+  page
+    .getByRole("table")
+    .evaluateAll((tables) =>
+      tables
+        .filter((table) => table.scrollWidth > (table.parentElement?.clientWidth ?? 0) + 1)
+        .map((table) => table.ariaLabel),
+    );
+
 for (const [screen, options] of Object.entries(SCREENS)) {
   test.describe(screen, () => {
     test.use(options);
@@ -46,6 +55,7 @@ for (const [screen, options] of Object.entries(SCREENS)) {
         expect
           .soft(width, `${name} is wider than the screen`)
           .toBeLessThanOrEqual(options.viewport.width);
+        if (options.viewport.width < 640) expect.soft(await clippedTables(page), name).toEqual([]);
         expect.soft(await seriousFaults(page), name).toEqual([]);
         if (process.env.PQZONE_SCREENSHOTS) {
           await page.screenshot({ path: test.info().outputPath(`${name}.png`), fullPage: true });

@@ -51,7 +51,7 @@ export function drawSizeChart(all: readonly Algorithm[]): Draw {
         name: legendName(withWarning(entry)),
         x: [key],
         y: [signature],
-        marker: algorithmMarker(entry.id, canvas, 12),
+        marker: algorithmMarker(entry.id, canvas, canvas.narrow ? 10 : 12),
         text: [lines(withoutVariants(names).join(", "))],
         textposition: labelSide(entry, all),
         textfont: { size: 11 },
@@ -69,7 +69,7 @@ export function drawSizeChart(all: readonly Algorithm[]): Draw {
     return {
       data,
       layout: {
-        ...(canvas.narrow ? withLegend(all.map(withWarning), 380, canvas) : { height: 640 }),
+        ...(canvas.narrow ? withLegend(all.map(withWarning), 560, canvas) : { height: 640 }),
         xaxis: axis("Public key, bytes", "public_key_bytes"),
         yaxis: axis("Signature, bytes", "signature_bytes"),
         shapes: [rule("x", USUAL_UDP_BYTES, canvas), rule("y", USUAL_UDP_BYTES, canvas)],

@@ -143,16 +143,25 @@ export function rule(axis: "x" | "y", at: number, canvas: Canvas): Partial<Shape
 
 export const legendName = (label: string) => wrapped(label, 34);
 
-/** A legend, and a height that has room for it: beside the plot, or on a phone above it. */
+/** On a phone, a taller legend above the plot would push it off the screen. */
+const LEGEND_ABOVE_PX = 240;
+const X_AXIS_PX = 70;
+
+/** A legend, and a height that has room for it: beside the plot, or on a phone above or below. */
 export function withLegend(labels: readonly string[], plotPx: number, canvas: Canvas) {
   const legendPx = labels.map(legendName).join("<br>").split("<br>").length * 19;
-  const beside = { x: 1.02, y: 1, yanchor: "top" } as const;
-  const above = { x: 0, y: 1, yanchor: "bottom" } as const;
-  const place = canvas.narrow ? above : beside;
+  const beside = { place: { x: 1.02, y: 1, yanchor: "top" }, margin: {} } as const;
+  const above = { place: { x: 0, y: 1, yanchor: "bottom" }, margin: { t: legendPx + 20 } } as const;
+  const below = {
+    place: { x: 0, y: -X_AXIS_PX / (plotPx - X_AXIS_PX), yanchor: "top" },
+    margin: { b: legendPx + X_AXIS_PX },
+  } as const;
+  const onPhone = legendPx > LEGEND_ABOVE_PX ? below : above;
+  const { place, margin } = canvas.narrow ? onPhone : beside;
   return {
     showlegend: true,
     legend: { ...place, orientation: "v" as const, maxheight: legendPx + 40, font: { size: 11 } },
-    margin: canvas.narrow ? { t: legendPx + 20 } : {},
+    margin,
     height: canvas.narrow ? plotPx + legendPx : Math.max(plotPx, legendPx + 90),
   };
 }

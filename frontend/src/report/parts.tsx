@@ -115,7 +115,7 @@ export function figureColumn<Row>(
 export function reasonColumn<Row extends { reason: string | null }>(
   rows: readonly Row[],
 ): Column<Row> | false {
-  const cell = (row: Row) => rows.includes(row) && <Aside>{row.reason}</Aside>;
+  const cell = (row: Row) => rows.includes(row) && row.reason && <Aside>{row.reason}</Aside>;
   return rows.some((row) => row.reason) && { title: "Note", kind: "prose", cell };
 }
 

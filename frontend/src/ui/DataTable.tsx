@@ -3,7 +3,7 @@ import { IconArrowDown, IconArrowUp, IconSelector } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { type SortKey, sortedBy } from "./sorting";
 import { Aside } from "./Text";
-import classes from "./ui.module.css";
+import classes from "./table.module.css";
 
 export type Column<Row> = {
   /** Empty for a column of buttons. */
@@ -27,6 +27,9 @@ type Props<Row> = {
   sorting?: Sorting;
 };
 
+/** With more columns, or one of prose, a phone shows each row as a card. */
+const PHONE_COLUMNS = 4;
+
 function usualKind(title: string, place: number): Column<never>["kind"] {
   if (!title) return "actions";
   return place === 0 ? "word" : "number";
@@ -38,10 +41,11 @@ export function DataTable<Row>({ label, rows, columns, rowKey, sorting }: Props<
     .map((column, place) => ({ kind: usualKind(column.title, place), ...column }));
   const sort = shown.find((column) => column.sort?.id === sorting?.by?.replace(/^-/, ""))?.sort;
   const ordered = sort ? sortedBy(rows, sort.key, sorting?.by?.startsWith("-")) : rows;
+  const wide = shown.length > PHONE_COLUMNS || shown.some(({ kind }) => kind === "prose");
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll by keyboard too
     <div className={classes.scroller} tabIndex={0}>
-      <table className={classes.table} aria-label={label}>
+      <table className={classes.table} aria-label={label} data-cards={wide || undefined}>
         <thead>
           <tr>
             {shown.map((column) => (
@@ -55,7 +59,12 @@ export function DataTable<Row>({ label, rows, columns, rowKey, sorting }: Props<
               {shown.map(({ title, unit, kind, cell }, across) => {
                 const Cell = across === 0 ? "th" : "td";
                 return (
-                  <Cell key={title + unit} data-kind={kind} scope={across ? undefined : "row"}>
+                  <Cell
+                    key={title + unit}
+                    data-kind={kind}
+                    data-title={unit ? `${title} (${unit})` : title}
+                    scope={across ? undefined : "row"}
+                  >
                     {cell(row)}
                   </Cell>
                 );

@@ -69,7 +69,7 @@ export function Traffic() {
               figureColumn("Sent a query", traffic, (row) => row.bytes_per_query, BYTES),
               figureColumn("Server CPU ÷ all-UDP", traffic, (row) => row.server_cpu, TIMES),
               figureColumn("Amplification", traffic, (row) => row.amplification, TIMES),
-              figureColumn("At worst", traffic, (row) => row.max_amplification, TIMES),
+              figureColumn("Worst amplification", traffic, (row) => row.max_amplification, TIMES),
             ]}
           />
         </Chart>
