@@ -35,14 +35,15 @@ static pqz_status assign_roles(const pqz_schemes *schemes, bool csk, pqz_keys *k
 
 static void collect_records(pqz_keys *keys) {
     pqz_bytes sorted[PQZ_COUNT(keys->at)];
-    for (size_t i = 0; i < keys->count; i++) {
+    const size_t count = keys->count;
+    for (size_t i = 0; i < count; i++) {
         pqz_bytes dnskey = pqz_buf_bytes(&keys->at[i].dnskey);
         size_t at = i;
         for (; at && pqz_bytes_compare(sorted[at - 1], dnskey) > 0; at--)
             sorted[at] = sorted[at - 1];
         sorted[at] = dnskey;
     }
-    for (size_t i = 0; i < keys->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         pqz_buf_add16(&keys->records, sorted[i].len);
         pqz_buf_add(&keys->records, sorted[i].data, sorted[i].len);
     }

@@ -7,12 +7,7 @@
 enum { ADDRESS_MESSAGE = 16, ADDRESS_LEAF = 17, ADDRESS_NODE = 18 };
 enum { LONG_ADDRESS = 32, SHORT_ADDRESS = 22, PREFIX = 2 + LONG_ADDRESS };
 
-#define PARTS(...)                                                                                 \
-    (const pqz_bytes[]) {                                                                          \
-        __VA_ARGS__, {                                                                             \
-            NULL, 0                                                                                \
-        }                                                                                          \
-    }
+#define PARTS(...) ((const pqz_bytes[]){__VA_ARGS__, {NULL, 0}})
 
 pqz_scheme mtl_underlying(const pqz_scheme *scheme) {
     pqz_scheme underlying = *scheme;

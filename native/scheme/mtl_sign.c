@@ -166,11 +166,9 @@ static void release(pqz_batch *batch) {
     free(self);
 }
 
-#define MTL_OPS(name)                                                                              \
-    {                                                                                              \
-        .kind = (name), .missing = missing, .keygen = keygen, .begin = begin, .reserve = reserve,  \
-        .add = add, .build = build, .finish = finish, .sign = sign, .release = release,            \
-        .open = mtl_open, .verify = mtl_verify, .close = mtl_close                                 \
-    }
-const pqz_scheme_ops pqz_mtl_sha2_ops = MTL_OPS("mtl-sha2");
-const pqz_scheme_ops pqz_mtl_shake_ops = MTL_OPS("mtl-shake");
+#define MTL_OPS                                                                                    \
+    .missing = missing, .keygen = keygen, .begin = begin, .reserve = reserve, .add = add,          \
+    .build = build, .finish = finish, .sign = sign, .release = release, .open = mtl_open,          \
+    .verify = mtl_verify, .close = mtl_close
+const pqz_scheme_ops pqz_mtl_sha2_ops = {.kind = "mtl-sha2", MTL_OPS};
+const pqz_scheme_ops pqz_mtl_shake_ops = {.kind = "mtl-shake", MTL_OPS};

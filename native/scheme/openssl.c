@@ -184,11 +184,9 @@ static void close_key(pqz_verifier *verifier) {
     free_keyed((keyed *)verifier);
 }
 
-#define OPENSSL_OPS(name)                                                                          \
-    {                                                                                              \
-        .kind = (name), .missing = missing, .keygen = keygen, .begin = begin, .sign = sign,        \
-        .release = release, .open = open_key, .verify = verify, .close = close_key                 \
-    }
-const pqz_scheme_ops pqz_rsa_ops = OPENSSL_OPS("rsa");
-const pqz_scheme_ops pqz_ecdsa_ops = OPENSSL_OPS("ecdsa");
-const pqz_scheme_ops pqz_evp_ops = OPENSSL_OPS("evp");
+#define OPENSSL_OPS                                                                                \
+    .missing = missing, .keygen = keygen, .begin = begin, .sign = sign, .release = release,        \
+    .open = open_key, .verify = verify, .close = close_key
+const pqz_scheme_ops pqz_rsa_ops = {.kind = "rsa", OPENSSL_OPS};
+const pqz_scheme_ops pqz_ecdsa_ops = {.kind = "ecdsa", OPENSSL_OPS};
+const pqz_scheme_ops pqz_evp_ops = {.kind = "evp", OPENSSL_OPS};

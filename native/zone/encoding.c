@@ -97,7 +97,7 @@ int pqz_unescape_next(const char **text, const char *end) {
     const char *at = (*text)++;
     if (*at != '\\') return (uint8_t)*at;
     if (end - at < 2) return -1;
-    if (!pqz_is_digit(at[1])) return (uint8_t) * (*text)++;
+    if (!pqz_is_digit(at[1])) return (uint8_t)(*(*text)++);
     uint32_t byte;
     if (end - at < 4 || !pqz_decimal_parse(at + 1, 3, UINT8_MAX, &byte)) return -1;
     *text += 3;

@@ -37,7 +37,7 @@ static inline unsigned pqz_lanes_bits(pqz_lanes holds) {
 #endif
 }
 
-#define PQZ_LANES_BETWEEN(lanes, first, last) (((lanes) > (first)-1) & ((lanes) < (last) + 1))
+#define PQZ_LANES_BETWEEN(lanes, first, last) (((lanes) >= (first)) & ((lanes) <= (last)))
 
 /* Where GCC knows that a length is below 256 it copies with `rep movs`, which takes several times
  * as long as the library. This hides the length's range. */
