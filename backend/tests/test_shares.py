@@ -1,6 +1,12 @@
 """A link opens one report, without the zone's names, until it expires or is revoked."""
 
-from service_stack import eventually
+import asyncio
+import threading
+from itertools import count
+
+from service_stack import PATIENCE_SECONDS, eventually
+
+from pqzone_server.shares.batching import Batcher
 
 FORMS = ["", "/report.csv", "/report.md", "/link"]
 
@@ -44,3 +50,27 @@ def test_an_expired_link_and_a_revoked_one_say_which_they_are(stack, study):
         "expired",
     ]
     assert reader.get(f"/shared/{brief['token'][:-1]}").status_code == 404
+
+
+def test_readers_share_a_lookup_but_never_one_that_began_before_they_asked():
+    async def scenario():
+        batcher, numbers = Batcher(threads=1), count(1)
+        began, go_on = threading.Event(), threading.Event()
+
+        def look_up():
+            began.set()
+            assert go_on.wait(PATIENCE_SECONDS)
+            return next(numbers)
+
+        def ask(key):
+            return asyncio.create_task(batcher.get(key, look_up))
+
+        early = ask("link")
+        await asyncio.to_thread(began.wait)
+        leaver, *late = (ask(key) for key in ("link", "link", "link", "another"))
+        await asyncio.sleep(0)
+        leaver.cancel()
+        go_on.set()
+        return await asyncio.gather(early, *late)
+
+    assert asyncio.run(scenario()) == [1, 2, 2, 3]

@@ -4,7 +4,6 @@ from datetime import datetime, timedelta
 from typing import Annotated, Literal, NamedTuple
 from uuid import UUID
 
-import anyio
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import Field
 from sqlalchemy import Row, bindparam, select
@@ -15,6 +14,7 @@ from pqzone_server.context import Ctx, find
 from pqzone_server.paging import Page, Paging
 from pqzone_server.problems import Refusal
 from pqzone_server.schema import Input, Output
+from pqzone_server.shares.batching import Batcher
 from pqzone_server.studies.reports import CSV, MARKDOWN, Version, View, WhatIfs, report_response
 from pqzone_server.studies.schemas import StudyProgress
 from pqzone_server.tables import ShareRow, StudyRow, StudyState, now
@@ -126,7 +126,7 @@ _BY_DIGEST = (
     select(ShareRow, StudyRow.revision).join(StudyRow).where(ShareRow.digest == bindparam("digest"))
 )
 # Anyone can call these routes. More threads would only fight over the interpreter.
-_readers = anyio.CapacityLimiter(2)
+_lookups: Batcher[Row[ShareRow, int] | None] = Batcher(threads=2)
 
 
 async def _open_share(token: str, context: Ctx) -> OpenShare:
@@ -134,7 +134,7 @@ async def _open_share(token: str, context: Ctx) -> OpenShare:
         with context.session() as db:
             return db.execute(_BY_DIGEST, {"digest": digest(token)}).first()
 
-    share, revision = await anyio.to_thread.run_sync(look_up, limiter=_readers) or (None, 0)
+    share, revision = await _lookups.get(token, look_up) or (None, 0)
     if share is None:
         remedy = "Check that all of it was copied; or its study may have been deleted."
         raise Refusal(404, "not-found", "There is no such link.", remedy)
