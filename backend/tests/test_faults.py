@@ -227,7 +227,7 @@ def test_everything_is_killed_and_plainly_started_again(stack, halfway, puppet):
     pids = [stack.process.pid, *stack.pids().values(), puppet.measurements()[-1]]
     for pid in pids:
         os.kill(pid, signal.SIGSTOP)  # so that none can tidy up on seeing another die
-    for pid in pids:
+    for pid in reversed(pids):  # children first, since a parent's death may end them
         os.kill(pid, signal.SIGKILL)
     stack.process.wait()
     abandoned = stack.data / "drafts" / "abandoned"
