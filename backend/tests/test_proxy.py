@@ -1,15 +1,13 @@
 """The service behind nginx and TLS, set up with the lines in the manual."""
 
-import os
 import re
-import shutil
 import ssl
-import subprocess
 from pathlib import Path
 
 import httpx
 import pytest
-from nameservers import free_port
+from lab_servers import running
+from nameservers import free_port, installed
 from service_stack import ADMIN_TOKEN, PATIENCE_SECONDS, SMALL_STUDY, ZONE, eventually
 
 MANUAL = Path(__file__).parents[2] / "docs/deployment.md"
@@ -44,20 +42,15 @@ def proxied(stack, publisher, tmp_path):
             location=location.replace("http://127.0.0.1:8053", stack.url),
         )
     )
-    program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
-    assert program, "nginx is not installed; run scripts/setup --test"
     trust = ssl.create_default_context(cafile=publisher.certificate)
     transport = httpx.HTTPTransport(verify=trust, local_address="127.0.0.3")
     url = f"https://127.0.0.1:{port}"
     with (
-        subprocess.Popen([program, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as nginx,
+        running([installed("nginx"), "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]),
         httpx.Client(base_url=url, transport=transport, timeout=PATIENCE_SECONDS) as client,
     ):
-        try:
-            eventually(lambda: client.get("/healthz").is_success)
-            yield client
-        finally:
-            nginx.terminate()
+        eventually(lambda: client.get("/healthz").is_success)
+        yield client
 
 
 def test_a_zone_goes_to_a_shared_report_over_tls_and_no_token_is_logged(proxied, tmp_path):

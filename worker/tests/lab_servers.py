@@ -1,9 +1,7 @@
 """The lab's server, and those who judge it: dig and Unbound, all on loopback."""
 
 import json
-import os
 import re
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
@@ -14,7 +12,7 @@ from pathlib import Path
 import dns.exception
 import dns.message
 import dns.query
-from nameservers import HOST, WAIT_SECONDS, Server, free_port
+from nameservers import HOST, WAIT_SECONDS, Server, free_port, installed
 from signed_zones import eventually
 
 PQZONE = Path(sys.executable).with_name("pqzone")
@@ -148,8 +146,6 @@ server:
         with suppress(OSError, EOFError, dns.exception.Timeout):
             return resolve("localhost.", "A") is not None
 
-    program = shutil.which("unbound", path=f"{os.environ['PATH']}:/usr/sbin")
-    assert program, "unbound is not installed; run scripts/setup"
-    with running([program, "-d", "-c", config]):
+    with running([installed("unbound"), "-d", "-c", config]):
         eventually(listening)
         yield resolve

@@ -1,6 +1,7 @@
 """NSD and Knot as judges: started on loopback for one test, serving signed zone files."""
 
 import os
+import re
 import shutil
 import socket
 import struct
@@ -94,6 +95,17 @@ class Server:
             return replies
 
 
+def installed(program):
+    path = shutil.which(program, path=f"{os.environ['PATH']}:/usr/sbin")
+    assert path, f"{program} is not installed; run scripts/setup --test"
+    return path
+
+
+def nsd_version():
+    said = subprocess.run([installed("nsd"), "-v"], capture_output=True, text=True).stderr
+    return tuple(map(int, re.search(r"version (\d+)\.(\d+)", said).groups()))
+
+
 def free_port():
     while True:
         with socket.socket() as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
@@ -115,8 +127,7 @@ def wait_until_serving(server, origins, process, log):
 
 @contextmanager
 def serving(program, flags, configure, zones):
-    path = shutil.which(program, path=f"{os.environ['PATH']}:/usr/sbin")
-    assert path, f"{program} is not installed; run scripts/setup"
+    path = installed(program)
     # Not pytest's folder: Knot's socket needs a short path.
     with tempfile.TemporaryDirectory(prefix=program) as folder:
         server, config, log = Server(free_port()), Path(folder, "conf"), Path(folder, "log")

@@ -46,7 +46,8 @@ def test_a_file_that_inflates_as_much_but_stays_within_the_limit_is_read(read):
 
 def test_a_gzip_bomb_of_unknown_length_is_streamed_up_to_the_limit(read):
     bomb = packed_comments(9000)
-    reading = read(Path("-"), "--max-input-bytes", 200 * MIB, input=bomb, text=False)
+    flags = ["--max-input-bytes", 200 * MIB]
+    reading = read(Path("-"), *flags, input=bomb, text=False, cap_mib=CAP_MIB)
     reading.assert_refused(None, "inflated, is larger", "limit")
 
 

@@ -50,8 +50,9 @@ def test_name_servers_serve_what_we_print(start, printed):
     leave_out(printed, "mb|mg|mr|minfo")  # dnspython cannot undo their name compression
     if start is nameservers.nsd:  # which lowers the case of these names
         printed.write_text(re.sub("Cdn|Alias", "name", printed.read_text()))
-        leave_out(printed, "ipseckey|amtrelay")
-        leave_out(printed, "dlv|nsap-ptr")  # NSD 4.12 checks these by the wrong rules
+        leave_out(printed, "ipseckey")
+        if nameservers.nsd_version() > (4, 6):  # 4.12 lowers the first, and refuses the others
+            leave_out(printed, "amtrelay|dlv|nsap-ptr")
     expected = canonical(printed.read_text())
     questions = {(owner, f"TYPE{rdtype}") for owner, _, rdtype, _ in expected}
     with start({ORIGIN: printed}) as server:
