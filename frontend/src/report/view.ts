@@ -35,10 +35,6 @@ export function whatIfsOf(view: View): View {
   return pick(view, Object.keys(WHAT_IFS));
 }
 
-export function withoutWhatIfs(view: View): View {
-  return pick(view, DISPLAY);
-}
-
 /** The ids that a view shows. One that names none of the study's shows them all. */
 export function shownIds(view: View, all: readonly string[]): readonly string[] {
   const wanted = view.algorithms?.split(",") ?? [];
