@@ -15,7 +15,7 @@ from statistics import fmean
 
 from harness import ZONE_HELP, against, print_machine, print_table, say, workspace, zone_file
 
-from pqzone.analysis.plan import MIN_SAMPLE_SECONDS, plan_study
+from pqzone.analysis.timing.plan import MIN_SAMPLE_SECONDS, plan_study
 from pqzone.model.engine import Measurement
 from pqzone.model.study import StudyOptions
 from pqzone_worker import host, study

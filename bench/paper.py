@@ -12,7 +12,7 @@ from statistics import median
 from harness import ZONE_HELP, against, pqzone, print_machine, print_table, workspace, zone_file
 
 from pqzone import wording
-from pqzone.model.base import DENIALS, CpuLevel, Denial, Figure
+from pqzone.base import DENIALS, CpuLevel, Denial, Figure
 from pqzone.model.report import Report
 from pqzone.model.timing import Cell
 

@@ -20,7 +20,8 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libcrypto>=3.0 ldns zlib libidn2 libxxhash)
 
-file(GLOB sources CONFIGURE_DEPENDS util/*.c zone/*.c scheme/*.c dnssec/*.c response/*.c lab/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS util/*.c rdata/*.c zone/*.c reader/*.c scheme/*.c
+  dnssec/*.c response/*.c capture/*.c lab/*.c)
 if(NOT PQZONE_MTL)
   list(FILTER sources EXCLUDE REGEX "scheme/mtl[^/]*\\.c$")
 endif()
@@ -33,12 +34,12 @@ target_compile_options(pqz PUBLIC -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstri
 target_link_libraries(pqz PUBLIC "${oqs}" PkgConfig::libraries Threads::Threads m)
 target_link_options(pqz PUBLIC -Wl,--wrap=OQS_CPU_has_extension -Wl,--undefined=__wrap_OQS_CPU_has_extension)
 
-# cli/cmd_NAME.c is the command NAME, with - for _.
-file(GLOB commands CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/cli" cli/cmd_*.c)
-list(TRANSFORM commands REPLACE "cmd_(.*)\\.c" "COMMAND(\\1)")
+# cli/SUBJECT/cmd_NAME.c is the command NAME, with - for _.
+file(GLOB commands CONFIGURE_DEPENDS cli/*/cmd_*.c)
+list(TRANSFORM commands REPLACE ".*/cmd_(.*)\\.c" "COMMAND(\\1)")
 list(JOIN commands "\n" commands)
 file(CONFIGURE OUTPUT commands.inc CONTENT "${commands}\n")
-file(GLOB cli CONFIGURE_DEPENDS cli/*.c)
+file(GLOB_RECURSE cli CONFIGURE_DEPENDS cli/*.c)
 add_executable(pqzone-engine ${cli})
 target_include_directories(pqzone-engine PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(pqzone-engine PRIVATE pqz)

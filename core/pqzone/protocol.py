@@ -5,7 +5,7 @@ from uuid import UUID
 
 from pydantic import Field
 
-from pqzone.model.base import CpuLevel, Denial, Model
+from pqzone.base import CpuLevel, Denial, Model
 from pqzone.model.engine import Machine, Measurement, Tally, ZoneSummary
 from pqzone.model.lab import LabOptions, LabResult
 from pqzone.model.study import (

@@ -3,13 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from pqzone.model.base import Denial, Figure
+from pqzone.base import Denial, Figure
+from pqzone.denials import DENIAL_KINDS
 
-DENIAL_LABELS: dict[Denial, str] = {
-    "nsec": "NSEC",
-    "nsec3": "NSEC3",
-    "nsec3-optout": "NSEC3 opt-out",
-}
+DENIAL_LABELS: dict[Denial, str] = {kind.id: kind.label for kind in DENIAL_KINDS.values()}
 
 # (from this many seconds, seconds in the unit, its name)
 _TIME_UNITS = (

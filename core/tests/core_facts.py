@@ -2,7 +2,7 @@
 
 import random
 
-from pqzone.analysis.plan import plan_study
+from pqzone.analysis.timing.plan import plan_study
 from pqzone.model.engine import Machine, Measurement, Speed, Tally, ZoneSummary
 from pqzone.model.shapes import Shapes
 from pqzone.model.study import (

@@ -6,13 +6,13 @@ import json
 import pytest
 
 from pqzone import catalogue
-from pqzone.analysis.duration import guess_signatures
-from pqzone.analysis.fit import zone_fit
-from pqzone.analysis.keyset import KeySet
-from pqzone.analysis.shape_table import ShapeTable
-from pqzone.analysis.sizes import zone_size
-from pqzone.analysis.today import current_signing
-from pqzone.model.base import DENIALS
+from pqzone.analysis.planning.today import current_signing
+from pqzone.analysis.sizes.fit import zone_fit
+from pqzone.analysis.sizes.keyset import KeySet
+from pqzone.analysis.sizes.shape_table import ShapeTable
+from pqzone.analysis.sizes.signed_zone import zone_size
+from pqzone.analysis.timing.duration import guess_signatures
+from pqzone.base import DENIALS
 from pqzone.model.engine import ZoneSummary
 from pqzone.model.study import Prepared
 

@@ -1,11 +1,11 @@
 import pytest
 from core_facts import MACHINE, entry, measurement, study
 
-from pqzone.analysis.report import build_report
 from pqzone.errors import InputError
 from pqzone.model.report import Report
 from pqzone.model.study import Failure, StudyData
 from pqzone.model.what_if import WhatIf
+from pqzone.reporting.build import build_report
 
 
 def with_results(data, change):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pqzone.analysis.delivery import Link, calculate
+from pqzone.analysis.planning.delivery import Link, calculate
 
 QUERY = 43
 FALCON, DILITHIUM, SPHINCS = 690, 2420, 7856

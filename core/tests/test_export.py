@@ -6,14 +6,14 @@ import pytest
 from core_facts import MACHINE, entry, study, summary
 
 from pqzone import wording
-from pqzone.analysis.report import build_report
+from pqzone.base import Figure
 from pqzone.export.markdown import to_markdown
 from pqzone.export.shared import shared_view
 from pqzone.export.table import to_csv
-from pqzone.model.base import Figure
 from pqzone.model.lab import LabResult
 from pqzone.model.report import Report
 from pqzone.model.study import Failure, LabFailure
+from pqzone.reporting.build import build_report
 
 LAB_DELIVERY = dict.fromkeys(("milliseconds", "min_milliseconds", "max_milliseconds"), 61.0) | {
     "round_trips": 3,

@@ -3,7 +3,7 @@ import shlex
 import pytest
 from core_facts import APEX, SIGNATURES, record, rrsig, shape, shapes
 
-from pqzone.analysis.fit import query_fits, zone_fit
+from pqzone.analysis.sizes.fit import query_fits, zone_fit
 from pqzone.errors import InputError
 
 QUESTIONS = [tuple(each["examples"][0].values()) for each in APEX]

@@ -3,10 +3,10 @@ from collections import Counter
 import pytest
 from core_facts import TALLY, speed, summary
 
-from pqzone.analysis.duration import guess_signatures
-from pqzone.analysis.plan import denials_to_prepare, plan_study, speeds_needed
+from pqzone.analysis.timing.duration import guess_signatures
+from pqzone.analysis.timing.plan import denials_to_prepare, plan_study, speeds_needed
+from pqzone.base import DENIALS, validated
 from pqzone.errors import InputError
-from pqzone.model.base import DENIALS, validated
 from pqzone.model.study import Plan, StudyOptions
 
 NL = summary(
@@ -19,8 +19,8 @@ def plan(zone=None, known=None, **options):
 
 
 def test_each_round_holds_every_cell_once_in_an_order_set_by_the_seed():
-    first = plan(seed=7, denials=DENIALS)
-    assert first == plan(seed=7, denials=DENIALS) != plan(seed=8, denials=DENIALS)
+    first = plan(seed=7, denials=CHAINS)
+    assert first == plan(seed=7, denials=CHAINS) != plan(seed=8, denials=DENIALS)
     assert first.measurement_count == len(first.measurements) == 4 * 3 * 16
     rounds = [first.measurements[start : start + 12] for start in range(0, 192, 12)]
     orders = {tuple((m.algorithm, m.denial) for m in each) for each in rounds}
@@ -65,7 +65,7 @@ def test_the_default_study_of_the_root_is_planned_within_its_budget():
 
 
 def test_the_registry_study_is_planned_within_ten_minutes():
-    made = plan(NL, denials=DENIALS, cpu_levels=["x86-64-v2", "x86-64-v3"])
+    made = plan(NL, denials=CHAINS, cpu_levels=["x86-64-v2", "x86-64-v3"])
     assert (made.mode, made.measurement_count) == ("quick", 384)
     assert made.sample_seconds >= 0.25 and made.expected_seconds.value < 600
     assert "over the budget" in made.explanation

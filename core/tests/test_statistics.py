@@ -3,7 +3,7 @@ import pytest
 import scikit_posthocs
 import scipy.stats
 
-from pqzone.analysis import statistics
+from pqzone.analysis.timing import statistics
 
 
 @pytest.mark.parametrize("seed", range(8))

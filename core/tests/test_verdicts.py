@@ -1,8 +1,8 @@
 import pytest
 from core_facts import APEX, NSEC, TIMES, entry, shape, shapes, speed, study, summary
 
-from pqzone.analysis.report import build_report
 from pqzone.model.what_if import WhatIf
+from pqzone.reporting.build import build_report
 
 
 def verdict(algorithm, data=None, **what_if):

@@ -3,11 +3,11 @@ from core_facts import entry, study, summary
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pqzone.analysis.fit import zone_fit
-from pqzone.analysis.report import build_report
+from pqzone.analysis.sizes.fit import zone_fit
+from pqzone.base import CLASSES, validated
 from pqzone.errors import InputError
-from pqzone.model.base import CLASSES, validated
 from pqzone.model.what_if import WhatIf
+from pqzone.reporting.build import build_report
 
 FALCON = "falcon-padded-512"
 DATA = study([FALCON, "mtl-sha2-128s", "ml-dsa-44", f"{FALCON}+ecdsa-p256"], noise=0, rounds=3)

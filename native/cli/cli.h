@@ -1,5 +1,5 @@
 /* What the commands share. The command NAME is `pqz_status cmd_NAME(const pqz_args *)` in
- * cli/cmd_NAME.c. By then main has applied the flags that every command takes. */
+ * cli/SUBJECT/cmd_NAME.c. By then main has applied the flags that every command takes. */
 #pragma once
 
 #include "dnssec/chain.h"

@@ -8,8 +8,8 @@ from itertools import combinations
 from typing import Any
 
 from pqzone import catalogue
+from pqzone.base import CpuLevel
 from pqzone.errors import InputError
-from pqzone.model.base import CpuLevel
 from pqzone.model.engine import Machine, Speed
 from pqzone_worker.cache import Cache, digest, remembered
 from pqzone_worker.engine import UNWATCHED, Watch, engine_stamp, is_classical, run_engine

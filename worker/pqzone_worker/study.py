@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from pqzone import catalogue
-from pqzone.analysis.plan import speeds_needed
+from pqzone.analysis.timing.plan import speeds_needed
+from pqzone.base import CpuLevel, Denial
 from pqzone.errors import PqzoneError
-from pqzone.model.base import CpuLevel, Denial
 from pqzone.model.engine import Measurement, Tally
 from pqzone.model.shapes import QueryShapes, Shapes
 from pqzone.model.study import (

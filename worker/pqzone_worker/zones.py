@@ -10,8 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pqzone.base import Denial, Keys
 from pqzone.errors import InputError
-from pqzone.model.base import Denial, Keys
 from pqzone.model.engine import ZoneSummary
 from pqzone_worker import settings
 from pqzone_worker.cache import Cache, digest, sole_writer

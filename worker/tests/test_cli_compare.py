@@ -12,7 +12,7 @@ from signed_zones import pqzone as in_process
 
 from pqzone.model.what_if import WhatIf
 from pqzone_worker import settings
-from pqzone_worker.commands.report_sections import SECTIONS
+from pqzone_worker.commands.study.report_sections import SECTIONS
 
 
 def cells_of(report):

@@ -8,9 +8,9 @@ import pytest
 from lab_servers import PAPER_ZONE, ZONE
 from signed_zones import result_of, write
 
-from pqzone.analysis.delivery import Link, calculate
+from pqzone.analysis.planning.delivery import Link, calculate
+from pqzone.base import validated
 from pqzone.errors import InputError
-from pqzone.model.base import validated
 from pqzone.model.lab import LabOptions
 from pqzone_worker.engine import Cancelled, Watch
 from pqzone_worker.lab.run import run_lab

@@ -7,7 +7,7 @@ from nameservers import knot
 from random_zones import RandomZone
 from response_checks import DENIALS, Zone, describe, resize, result
 
-from pqzone.analysis.fit import zone_fit
+from pqzone.analysis.sizes.fit import zone_fit
 from pqzone.model.shapes import Shapes
 
 REFERRALS = ["referral-secure", "referral-insecure"]

@@ -20,7 +20,7 @@ from signed_zones import (
     write,
 )
 
-from pqzone.analysis.sizes import zone_size
+from pqzone.analysis.sizes.signed_zone import zone_size
 from pqzone_worker import study
 from pqzone_worker.zones import Signing, open_file
 

@@ -10,8 +10,8 @@ import typer
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pqzone.base import validated
 from pqzone.errors import InputError
-from pqzone.model.base import validated
 from pqzone_server import database
 from pqzone_server.access import tokens
 from pqzone_server.access.schemas import NewToken

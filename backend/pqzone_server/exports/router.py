@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from fastapi.responses import FileResponse
 from pydantic import Field
 
-from pqzone.model.base import Denial
+from pqzone.base import Denial
 from pqzone.model.study import AlgorithmId
 from pqzone.protocol import Fault, Progress
 from pqzone_server.context import Ctx, find

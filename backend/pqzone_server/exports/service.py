@@ -6,7 +6,7 @@ from uuid import UUID
 from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session
 
-from pqzone.model.base import Denial
+from pqzone.base import Denial
 from pqzone.model.study import StudyOptions
 from pqzone.protocol import PREPARE_QUEUE, ExportJob
 from pqzone_server.context import Change

@@ -2,7 +2,7 @@
 
 from sqlalchemy.orm import Session
 
-from pqzone.analysis.plan import plan_study
+from pqzone.analysis.timing.plan import plan_study
 from pqzone.model.engine import ZoneSummary
 from pqzone.model.study import LibrarySpeed, PlanSummary, StudyOptions
 from pqzone_server.problems import Refusal

@@ -5,8 +5,8 @@ import logging
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from pqzone.analysis.plan import denials_to_prepare
-from pqzone.model.base import CpuLevel, Denial
+from pqzone.analysis.timing.plan import denials_to_prepare
+from pqzone.base import CpuLevel, Denial
 from pqzone.model.engine import Tally, ZoneSummary
 from pqzone.model.study import Plan, StudyOptions
 from pqzone.protocol import (

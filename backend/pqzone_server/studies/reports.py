@@ -112,14 +112,14 @@ def _load_facts(db: Session, study: StudyRow) -> StudyData:
 
 def warm_up() -> None:
     """SciPy takes a second to import, which neither start-up nor the first reader should wait."""
-    import pqzone.analysis.report  # noqa: F401
+    import pqzone.reporting.build  # noqa: F401
 
 
 def _render(data: StudyData, view: View) -> bytes:
-    from pqzone.analysis.report import build_report
     from pqzone.export.markdown import to_markdown
     from pqzone.export.shared import shared_view
     from pqzone.export.table import to_csv
+    from pqzone.reporting.build import build_report
 
     report = build_report(data, view.what_if)
     if view.shared:

@@ -7,7 +7,7 @@ from uuid import UUID
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pqzone.model.base import Model
+from pqzone.base import Model
 from pqzone.protocol import Assignment, Claim, Fault, Heartbeat, Orders
 from pqzone_server.context import Change
 from pqzone_server.monitoring import RETRIES

@@ -8,8 +8,8 @@ from pydantic import Field
 from sqlalchemy import select
 
 from pqzone import catalogue
-from pqzone.model.algorithm import AlgorithmListing, StudyPreset
-from pqzone.model.base import CpuLevel
+from pqzone.base import CpuLevel
+from pqzone.catalogue.algorithm import AlgorithmListing, StudyPreset
 from pqzone.model.engine import Machine
 from pqzone_server.context import Ctx, find
 from pqzone_server.paging import Page, Paging

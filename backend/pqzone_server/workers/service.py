@@ -7,7 +7,7 @@ from datetime import timedelta
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pqzone.model.base import CpuLevel
+from pqzone.base import CpuLevel
 from pqzone.protocol import PREPARE_QUEUE, PROTOCOL, Hello, level_queue, worker_queue
 from pqzone_server.problems import Refusal
 from pqzone_server.settings import Settings

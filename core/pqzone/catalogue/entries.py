@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, get_args
 
+from pqzone.catalogue.algorithm import Algorithm, LengthRange, Status
 from pqzone.errors import InputError
-from pqzone.model.algorithm import Algorithm, LengthRange, Status
 
 MAX_PARTS = 4
 # RDATA holds at most 65,535 bytes, of which an RRSIG's fixed fields and signer name take 19.

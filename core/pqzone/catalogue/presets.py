@@ -1,7 +1,7 @@
 """Ready-made studies."""
 
+from pqzone.catalogue.algorithm import StudyPreset
 from pqzone.catalogue.entries import algorithms
-from pqzone.model.algorithm import StudyPreset
 
 DEFAULT_ALGORITHMS = ("ecdsa-p256", "falcon-512", "mayo-2", "ml-dsa-44")
 # One such signature leaves about 500 of 1,232 bytes for the rest of a response.

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
+from pqzone.catalogue.algorithm import Algorithm, AlgorithmListing
 from pqzone.catalogue.entries import algorithms, find, parts, raw_entries
 from pqzone.errors import InputError
-from pqzone.model.algorithm import Algorithm, AlgorithmListing
 
 # RSASHA1, RSASHA1-NSEC3-SHA1 and RSASHA512: old zones use them, and pqzone only validates them.
 VALIDATION_ONLY = {5: "rsa:2048", 7: "rsa:2048", 10: "rsa:2048"}

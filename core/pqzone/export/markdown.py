@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from pqzone import wording
-from pqzone.analysis.checks import ROLLOVER_NAMES
-from pqzone.model.base import Figure
+from pqzone.analysis.advice.checks import ROLLOVER_NAMES
+from pqzone.base import Figure
 from pqzone.model.fit import ClassFit
 from pqzone.model.report import Report
 from pqzone.model.timing import Timing

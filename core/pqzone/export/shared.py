@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from pqzone.model.base import ResponseClass
+from pqzone.base import ResponseClass
 from pqzone.model.engine import ZoneSummary, ZoneWarning
 from pqzone.model.fit import ClassFit
 from pqzone.model.report import LabComparison, Report

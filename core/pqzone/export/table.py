@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Iterator
 
-from pqzone.analysis.rounds import Place
-from pqzone.model.base import CLASSES, FITS, Figure, Model
+from pqzone.analysis.timing.rounds import Place
+from pqzone.base import CLASSES, FITS, Figure, Model
 from pqzone.model.report import Report
 from pqzone.model.timing import Cell
 

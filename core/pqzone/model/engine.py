@@ -1,6 +1,6 @@
 """What the engine reports (docs/engine.md), but for response shapes."""
 
-from pqzone.model.base import CpuLevel, Denial, Model
+from pqzone.base import CpuLevel, Denial, Model
 
 
 class Machine(Model):

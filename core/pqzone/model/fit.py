@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from pqzone.model.base import Basis, Denial, Fit, Model, ResponseClass
+from pqzone.base import Basis, Denial, Fit, Model, ResponseClass
 
 
 class FitCounts(Model):

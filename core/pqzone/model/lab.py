@@ -4,8 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator
 
-from pqzone.errors import InputError
-from pqzone.model.base import (
+from pqzone.base import (
     DEFAULT_UDP_SIZE,
     MIN_UDP_SIZE,
     Denial,
@@ -15,6 +14,7 @@ from pqzone.model.base import (
     Model,
     ResponseClass,
 )
+from pqzone.errors import InputError
 from pqzone.model.engine import Machine
 
 MAX_LAB_UDP_SIZE = 65_507  # the most that one IPv4 datagram carries

@@ -4,15 +4,31 @@ from typing import Literal
 
 from pydantic import Field
 
-from pqzone.model.base import Basis, Denial, Figure, Fit, Keys, Model, ResponseClass
+from pqzone.base import Basis, Denial, Figure, Fit, Keys, Model, ResponseClass
 from pqzone.model.fit import ClassFit, FitCounts
 from pqzone.model.study import CellKey
-from pqzone.model.what_if import TrafficPresetId
 
 DeliveryMethod = Literal["udp-tcp", "tcp-open", "arrf-sequential", "arrf-parallel"]
 RolloverKind = Literal["zsk", "ksk", "csk", "algorithm"]
 ApexType = Literal["DNSKEY", "SOA", "NS", "CDS", "CDNSKEY"]
 MtlProposalId = Literal["ladder-held", "condensed-soa", "no-soa"]
+
+
+class Today(Model):
+    """The point of comparison: the zone as it is signed now."""
+
+    source: Literal["upload", "chosen", "assumed"]
+    """`assumed`: the upload was unsigned, so the study's baseline stands in."""
+    algorithm: str
+    label: str
+    keys: Keys
+    dnskeys: int
+    denial: Denial
+    description: str
+    text_bytes: Figure
+    wire_bytes: Figure
+    classes: dict[ResponseClass, ClassFit]
+    tcp_share: Figure
 
 
 class ApexResponse(Model):
@@ -54,42 +70,6 @@ class Rollover(Model):
     stages: list[RolloverStage]
     worst_stage: int
     """Index into `stages`: the most unsendable, then the most TCP, then the largest."""
-
-
-class TrafficPreset(Model):
-    id: TrafficPresetId
-    label: str
-    assumption: str
-    percent: dict[ResponseClass, float]
-    """As it applies to this zone."""
-
-
-class TrafficMix(Model):
-    """The mix of responses behind every share of queries in the report."""
-
-    preset: TrafficPresetId
-    edited: bool
-    """Whether any `mix_` what-if changed the preset."""
-    percent: dict[ResponseClass, float]
-    """Adds up to 100 over the classes that the zone has."""
-    presets: list[TrafficPreset]
-
-
-class Traffic(Model):
-    """Queries under the traffic mix."""
-
-    algorithm: str
-    denial: Denial
-    tcp_share: Figure
-    """Queries that are asked again over TCP, from 0 to 1; unsendable ones included."""
-    bytes_per_query: Figure
-    """DNS bytes that the server sends for a query, truncated reply and TCP response included."""
-    amplification: Figure
-    """UDP response bytes over query bytes. Truncation lowers it."""
-    max_amplification: Figure
-    """The same for the question that an attacker would pick."""
-    server_cpu: Figure
-    """Name server CPU as a multiple of all-UDP, over the range of four published servers."""
 
 
 class Exchange(Model):

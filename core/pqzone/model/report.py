@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from pqzone.model.algorithm import AlgorithmListing
-from pqzone.model.base import Model
+from pqzone.base import Model
+from pqzone.catalogue.algorithm import AlgorithmListing
 from pqzone.model.engine import Machine, ZoneSummary
 from pqzone.model.fit import SignatureBudget, ZoneFit
 from pqzone.model.lab import LabResult
@@ -17,12 +17,12 @@ from pqzone.model.outlook import (
     MtlProposal,
     Operations,
     Rollover,
-    Traffic,
-    TrafficMix,
+    Today,
 )
 from pqzone.model.study import PlanSummary
 from pqzone.model.timing import Cell, LevelRatio, RankTest
-from pqzone.model.verdict import Today, Verdict
+from pqzone.model.traffic import Traffic, TrafficMix
+from pqzone.model.verdict import Verdict
 from pqzone.model.what_if import WhatIf
 
 

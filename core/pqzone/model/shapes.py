@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from pqzone.model.base import Denial, Keys, Model, ResponseClass
+from pqzone.base import Denial, Keys, Model, ResponseClass
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,9 +7,9 @@ from typing import Annotated, Literal, Self, TypeVar
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from pqzone import catalogue
+from pqzone.base import CpuLevel, Denial, Figure, Input, Keys, Model
 from pqzone.catalogue.presets import DEFAULT_ALGORITHMS as DEFAULT_ALGORITHMS
 from pqzone.errors import InputError
-from pqzone.model.base import CpuLevel, Denial, Figure, Input, Keys, Model
 from pqzone.model.engine import Measurement, Speed, Tally, ZoneSummary
 from pqzone.model.lab import LabOptions, LabResult
 from pqzone.model.shapes import Shapes

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from pqzone.model.base import Basis, CpuLevel, Denial, Figure, Model
+from pqzone.base import Basis, CpuLevel, Denial, Figure, Model
 from pqzone.model.engine import Phases
 from pqzone.model.study import CellKey
 

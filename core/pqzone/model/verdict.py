@@ -4,8 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from pqzone.model.base import Basis, Denial, Figure, Keys, Model, ResponseClass
-from pqzone.model.fit import ClassFit
+from pqzone.base import Basis, Model
 from pqzone.model.study import CellKey
 
 Outcome = Literal["works", "works-with-costs", "fails"]
@@ -47,20 +46,3 @@ class Verdict(CellKey):
     """False when a limit could not be checked."""
     warning: str | None
     """The algorithm's security warning."""
-
-
-class Today(Model):
-    """The point of comparison: the zone as it is signed now."""
-
-    source: Literal["upload", "chosen", "assumed"]
-    """`assumed`: the upload was unsigned, so the study's baseline stands in."""
-    algorithm: str
-    label: str
-    keys: Keys
-    dnskeys: int
-    denial: Denial
-    description: str
-    text_bytes: Figure
-    wire_bytes: Figure
-    classes: dict[ResponseClass, ClassFit]
-    tcp_share: Figure

@@ -4,8 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from pqzone.errors import InputError
-from pqzone.model.base import (
+from pqzone.base import (
     DEFAULT_UDP_SIZE,
     MAX_MESSAGE_BYTES,
     MIN_UDP_SIZE,
@@ -14,9 +13,12 @@ from pqzone.model.base import (
     Input,
     Keys,
 )
+from pqzone.errors import InputError
 from pqzone.model.study import AlgorithmId
 
 UDP_SIZE_PRESETS = (512, 1232, 1400, 4096)
+
+MAX_TTL_SECONDS = 2**31 - 1  # RFC 2181 §8
 
 TrafficPresetId = Literal["root", "tld", "ordinary"]
 
@@ -42,6 +44,12 @@ class WhatIf(Input):
     """Spare ZSKs that stay published during rollovers."""
     cds: bool = False
     """Publish CDS and CDNSKEY during rollovers."""
+    parent_ds_ttl_seconds: int = Field(default=86_400, ge=0, le=MAX_TTL_SECONDS)
+    """The TTL of your DS records in the parent zone."""
+    parent_delay_seconds: int = Field(default=86_400, ge=0, le=MAX_TTL_SECONDS)
+    """How long the parent takes to publish a new DS record on all its servers."""
+    propagation_seconds: int = Field(default=3600, ge=0, le=MAX_TTL_SECONDS)
+    """How long a change takes to reach all of your own servers."""
 
     traffic: TrafficPresetId | None = None
     """The mix of responses to start from. Default: the one that suits the zone."""
@@ -57,11 +65,21 @@ class WhatIf(Input):
     """Percent of queries for names that do not exist."""
     mix_nodata: float | None = Field(default=None, ge=0, le=100)
     """Percent of queries for a type that the name lacks."""
+    no_dnssec_percent: float = Field(default=0, ge=0, le=100)
+    """Percent of queries that do not ask for signatures (no DO bit). A capture replaces it."""
+    small_udp_percent: float = Field(default=0, ge=0, le=100)
+    """Percent of queries that allow only 512 bytes over UDP. A capture replaces it."""
+    queries_per_second: float | None = Field(default=None, ge=0.001, le=1e9)
+    """The rate of queries to plan capacity for. Default: the capture's peak."""
+    secondaries: int = Field(default=1, ge=0, le=100_000)
+    """How many secondary servers the zone is transferred to."""
 
     rtt_ms: float = Field(default=20, ge=0, le=10_000)
     """Round-trip time between resolver and name server, in milliseconds."""
     bandwidth_mbps: float = Field(default=100, ge=0.001, le=1_000_000)
     """Bandwidth of that path, in megabits a second."""
+    path_mtu: int = Field(default=1500, ge=576, le=MAX_MESSAGE_BYTES)
+    """The largest IP packet that the path carries. A larger UDP response is fragmented."""
 
     signature_lifetime_days: float = Field(default=14, ge=0.01, le=3650)
     """How long a signature is valid."""

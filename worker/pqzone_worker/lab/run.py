@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from pqzone import catalogue
-from pqzone.model.algorithm import Algorithm
-from pqzone.model.base import MAX_MESSAGE_BYTES, CpuLevel
+from pqzone.base import MAX_MESSAGE_BYTES, CpuLevel
+from pqzone.catalogue.algorithm import Algorithm
 from pqzone.model.lab import LabOptions, LabResult
 from pqzone_worker import host
 from pqzone_worker.engine import UNWATCHED, Watch

@@ -12,8 +12,8 @@ from uuid import UUID, uuid4
 import httpx
 
 from pqzone import protocol
+from pqzone.base import Model
 from pqzone.errors import PqzoneError
-from pqzone.model.base import Model
 from pqzone_worker.engine import Progress, Watch
 
 T = TypeVar("T")

@@ -13,9 +13,9 @@ import redis
 import typer
 
 from pqzone import protocol
+from pqzone.base import validated
 from pqzone.errors import InputError, PqzoneError
 from pqzone.logs import configure_logs
-from pqzone.model.base import validated
 from pqzone_worker import host, settings
 from pqzone_worker.service.agent import Agent, alive_file
 from pqzone_worker.service.client import Client, Unreachable

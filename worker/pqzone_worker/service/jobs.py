@@ -3,8 +3,8 @@
 from functools import partial
 
 from pqzone import protocol
-from pqzone.analysis.plan import plan_study
-from pqzone.model.base import Model
+from pqzone.analysis.timing.plan import plan_study
+from pqzone.base import Model
 from pqzone.model.study import PlanSummary
 from pqzone_worker import host, study
 from pqzone_worker.cache import Cache

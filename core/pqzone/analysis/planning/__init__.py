@@ -1,0 +1,1 @@
+"""What running the zone would be like: traffic, rollovers, delivery and daily work."""

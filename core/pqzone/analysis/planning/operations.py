@@ -1,0 +1,87 @@
+"""The daily work of keeping a zone signed, and a study's times on the operator's own signer."""
+
+from pqzone.analysis.sizes.keyset import KeySet
+from pqzone.analysis.sizes.signed_zone import signature_record_bytes
+from pqzone.base import Figure
+from pqzone.model.outlook import Operations
+from pqzone.model.study import Prepared
+from pqzone.model.timing import Cell
+from pqzone.model.what_if import WhatIf
+
+MINUTES_A_DAY = 1440
+
+
+def refresh_days(what_if: WhatIf) -> float:
+    given = what_if.refresh_days
+    return what_if.signature_lifetime_days / 2 if given is None else given
+
+
+def operations(
+    cell: Cell, reference: Cell, prepared: Prepared, threads: int, what_if: WhatIf
+) -> Operations:
+    """`reference` is the cell that stands for what the operator's signer does today."""
+    tally, keyset = prepared.tally, KeySet.of(cell.algorithm, prepared.shapes.keys)
+    changed = what_if.daily_change_percent / 100
+    publications = MINUTES_A_DAY / what_if.window_minutes
+    zones_a_day = 1 / (what_if.signature_lifetime_days - refresh_days(what_if)) + changed
+    # Each publication signs the SOA again.
+    rrsets = tally.signatures * zones_a_day + publications
+    rrsig_bytes, ladder_bytes = signature_record_bytes(prepared, keyset)
+    # IXFR carries each old record, to delete it, and its replacement (RFC 1995).
+    ixfr_bytes = 2 * (
+        rrsets * rrsig_bytes + publications * ladder_bytes + changed * tally.base.wire_bytes
+    )
+    cpu_seconds = cores = None
+    if cell.sign_cpu_seconds:
+        ladder_share = _ladder_share(cell)
+        keys = 1 if keyset.layout == "csk" else 2
+        signings = (1 - ladder_share) * rrsets / tally.signatures
+        signings += ladder_share / keys * publications
+        cpu_seconds = cell.sign_cpu_seconds.scaled(signings, "estimated")
+        cores = cell.sign_cpu_seconds.scaled(1 / (what_if.window_minutes * 60), "estimated")
+    projected, reason = _projected(cell, reference, threads, what_if)
+    return Operations(
+        algorithm=cell.algorithm,
+        denial=cell.denial,
+        cpu_level=cell.cpu_level,
+        signatures_per_day=Figure.estimate(round(rrsets * len(keyset.zone_signers))),
+        ixfr_bytes_per_day=Figure.estimate(round(ixfr_bytes)),
+        cpu_seconds_per_day=cpu_seconds,
+        cores_needed=cores,
+        projected_seconds=projected,
+        reason=reason,
+    )
+
+
+def _ladder_share(cell: Cell) -> float:
+    """Of the signing CPU time, what goes to MTL's ladders, which are signed on one thread."""
+    if not (cell.phases and cell.sign_cpu_seconds and cell.sign_cpu_seconds.value):
+        return 0
+    return min(cell.phases.ladder / cell.sign_cpu_seconds.value, 1)
+
+
+def _projected(
+    cell: Cell, reference: Cell, threads: int, what_if: WhatIf
+) -> tuple[Figure | None, str | None]:
+    """Their time today + (our candidate − our reference) × our threads / theirs."""
+    ours, base, today = cell.sign_seconds, reference.sign_seconds, what_if.own_signer_seconds
+    if ours is None:
+        return None, "It has no signing time."
+    if today is None:
+        return None, "Give your own signer's time to project onto it."
+    if base is None:
+        return None, "The algorithm to project from has no signing time."
+    if cell is reference:
+        return Figure.estimate(today), None
+    scale = threads / (what_if.own_signer_threads or threads)
+
+    def project(candidate_seconds: float, base_seconds: float) -> float:
+        # A signer faster than ours would come out negative; it then gains in proportion at best.
+        added = today + (candidate_seconds - base_seconds) * scale
+        return max(added, today * min(candidate_seconds / base.value, 1))
+
+    value = project(ours.value, base.value)
+    if ours.low is None or ours.high is None or base.low is None or base.high is None:
+        return Figure.estimate(value), None
+    low, high = project(ours.low, base.high), project(ours.high, base.low)
+    return Figure(value=value, low=low, high=high, basis="estimated"), None

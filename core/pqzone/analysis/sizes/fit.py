@@ -1,0 +1,197 @@
+"""Which responses fit UDP (RFC 9471: the answer, its proof and in-domain glue are required)."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from pqzone.analysis.sizes.keyset import KeySet
+from pqzone.analysis.sizes.shape_table import Ints, ShapeTable, Sizes
+from pqzone.base import (
+    CLASSES,
+    DEFAULT_UDP_SIZE,
+    MAX_MESSAGE_BYTES,
+    MIN_UDP_SIZE,
+    Basis,
+    Denial,
+    Fit,
+    Keys,
+    ResponseClass,
+)
+from pqzone.errors import InputError
+from pqzone.model.fit import ClassFit, FitCounts, QueryFit, SizeBin, ZoneFit
+from pqzone.model.shapes import QueryShapes, Question, Shapes
+
+POINTER_REACH_BYTES = 16_383  # past it, names compress less than the shapes assume
+LARGEST_SHOWN = 5
+HISTOGRAM_BINS = 24
+LAB_PORT = 5353
+
+
+@dataclass(frozen=True)
+class Responses:
+    """A table of shapes, sized for one set of keys and held against one UDP limit."""
+
+    table: ShapeTable
+    keyset: KeySet
+    sizes: Sizes
+    udp_size: int
+    cookies: bool
+    approximate: bool
+    tailored: bool = False
+    """The shapes were built for these very signature lengths, so are exact at any size."""
+
+    @classmethod
+    def of(cls, table: ShapeTable, keyset: KeySet, udp_size: int, cookies: bool) -> "Responses":
+        if not MIN_UDP_SIZE <= udp_size <= MAX_MESSAGE_BYTES:
+            raise InputError(
+                f"{udp_size} is not a UDP limit that DNS allows.",
+                f"Give a size from {MIN_UDP_SIZE} to {MAX_MESSAGE_BYTES} bytes.",
+            )
+        other_tree = keyset.mtl and keyset.layout != table.layout
+        sizes = table.sizes(keyset, cookies)
+        return cls(table, keyset, sizes, udp_size, cookies, keyset.variable or other_tree)
+
+    def basis(self, largest_bytes: int | None = None) -> Basis:
+        if largest_bytes is None:
+            largest_bytes = int(self.sizes.whole.max(initial=0))
+        exact = not self.approximate and (self.tailored or largest_bytes <= POINTER_REACH_BYTES)
+        return "computed" if exact else "estimated"
+
+    def counts(self, rows: Ints | slice = slice(None)) -> FitCounts:
+        count, required = self.table.count[rows], self.sizes.required[rows]
+        total = int(count.sum())
+        whole = int(count @ (self.sizes.whole[rows] <= self.udp_size))
+        udp = int(count @ (required <= self.udp_size))
+        sendable = int(count @ (required <= MAX_MESSAGE_BYTES))
+        return FitCounts(
+            count=total,
+            whole=whole,
+            trimmed=udp - whole,
+            tcp=sendable - udp,
+            unsendable=total - sendable,
+        )
+
+    def query(self, row: int, question: Question) -> QueryFit:
+        required, whole = int(self.sizes.required[row]), int(self.sizes.whole[row])
+        fit = fit_of(required, whole, self.udp_size)
+        return QueryFit(
+            name=question.name,
+            type=question.type,
+            response_class=self.table.shapes[row].response_class,
+            bytes=whole,
+            required_bytes=required,
+            fit=fit,
+            basis=self.basis(whole),
+            dig=self._dig(question, fit),
+        )
+
+    def classes(self) -> dict[ResponseClass, ClassFit]:
+        return {name: self._class_fit(self.by_size(name)) for name in CLASSES}
+
+    def by_size(self, name: ResponseClass) -> Ints:
+        """The rows of a class, smallest response first."""
+        rows = self.table.rows_of[name]
+        # Sorting distinct keys is as repeatable as a stable sort, and several times faster.
+        return np.sort(self.sizes.whole[rows] << 32 | rows) & 0xFFFFFFFF
+
+    def row_at(self, sorted_rows: Ints, percentile: int) -> int:
+        """The row that holds the nearest-rank percentile of the responses."""
+        reached = np.cumsum(self.table.count[sorted_rows])
+        return int(sorted_rows[np.searchsorted(reached * 100, reached[-1] * percentile)])
+
+    def summary(self, algorithm_id: str, denial: Denial) -> ZoneFit:
+        return ZoneFit(
+            algorithm=algorithm_id,
+            denial=denial,
+            udp_size=self.udp_size,
+            cookies=self.cookies,
+            classes=self.classes(),
+            total=self.counts(),
+            basis=self.basis(),
+        )
+
+    def _class_fit(self, rows: Ints) -> ClassFit:
+        whole, count, found = self.sizes.whole, self.table.count[rows], len(rows) > 0
+        examples = (
+            self.query(int(row), question)
+            for row in rows[::-1]
+            for question in self.table.shapes[row].examples
+        )
+        return ClassFit(
+            **dict(self.counts(rows)),
+            min_bytes=int(whole[rows[0]]) if found else None,
+            median_bytes=int(whole[self.row_at(rows, 50)]) if found else None,
+            p95_bytes=int(whole[self.row_at(rows, 95)]) if found else None,
+            max_bytes=int(whole[rows[-1]]) if found else None,
+            mean_bytes=float(count @ whole[rows] / count.sum()) if found else None,
+            max_required_bytes=int(self.sizes.required[rows].max()) if found else None,
+            basis=self.basis(int(whole[rows[-1]])) if found else "computed",
+            histogram=_histogram(whole[rows], count, self.udp_size) if found else [],
+            largest=list(islice(examples, LARGEST_SHOWN)),
+        )
+
+    def _dig(self, question: Question, fit: Fit) -> str:
+        # Over UDP a trimmed response would show its trimmed size; a truncated one is retried.
+        transport = "+tcp" if fit == "trimmed" else f"+bufsize={self.udp_size}"
+        cookie = "+cookie" if self.cookies else "+nocookie"
+        return (
+            f"dig @127.0.0.1 -p {LAB_PORT} +dnssec +norecurse {cookie} {transport} "
+            f"-q {shlex.quote(question.name)} -t {shlex.quote(question.type)}"
+        )
+
+
+def fit_of(required_bytes: int, whole_bytes: int, udp_size: int) -> Fit:
+    if required_bytes > MAX_MESSAGE_BYTES:
+        return "unsendable"
+    if required_bytes > udp_size:
+        return "tcp"
+    return "trimmed" if whole_bytes > udp_size else "whole"
+
+
+def zone_fit(
+    shapes: Shapes,
+    algorithm_id: str,
+    *,
+    udp_size: int = DEFAULT_UDP_SIZE,
+    cookies: bool = False,
+    zone_signatures: int,
+    tailored: bool = False,
+) -> ZoneFit:
+    """Every response of a zone. `zone_signatures` is the tally's count; it sizes MTL's ladder."""
+    table = ShapeTable(shapes, shapes.keys, zone_signatures)
+    responses = Responses.of(table, KeySet.of(algorithm_id, shapes.keys), udp_size, cookies)
+    return replace(responses, tailored=tailored).summary(algorithm_id, shapes.denial)
+
+
+def query_fits(
+    shapes: QueryShapes,
+    questions: Sequence[tuple[str, str]],
+    algorithm_id: str,
+    *,
+    keys: Keys,
+    udp_size: int = DEFAULT_UDP_SIZE,
+    cookies: bool = False,
+    zone_signatures: int,
+    tailored: bool = False,
+) -> list[QueryFit]:
+    """The response to each (name, type), whose shapes are in the same order."""
+    table = ShapeTable(shapes, keys, zone_signatures)
+    responses = Responses.of(table, KeySet.of(algorithm_id, keys), udp_size, cookies)
+    responses = replace(responses, tailored=tailored)
+    rows = range(len(shapes.shapes))
+    return [responses.query(row, Question(*q)) for row, q in zip(rows, questions, strict=True)]
+
+
+def _histogram(sorted_sizes: Ints, count: Ints, udp_size: int) -> list[SizeBin]:
+    smallest, largest = int(sorted_sizes[0]), int(sorted_sizes[-1])
+    width = 1 << ((largest - smallest) // HISTOGRAM_BINS).bit_length()
+    bins = (sorted_sizes - udp_size - 1) // width
+    starts = np.flatnonzero(np.diff(bins, prepend=bins[0] - 1))
+    lows = udp_size + 1 + bins[starts] * width
+    return [
+        SizeBin(low_bytes=max(low, smallest), high_bytes=min(low + width - 1, largest), count=n)
+        for low, n in zip(lows.tolist(), np.add.reduceat(count, starts).tolist(), strict=True)
+    ]

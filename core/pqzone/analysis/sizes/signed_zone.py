@@ -1,0 +1,99 @@
+"""The size of a signed zone, from its tally, without signing it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pqzone.analysis.sizes.keyset import Key, KeySet, deepest
+from pqzone.analysis.sizes.shape_table import RECORD_HEADER_BYTES, RRSIG_HEADER_BYTES, ShapeTable
+from pqzone.base import Figure
+from pqzone.model.engine import Tally
+from pqzone.model.study import Prepared
+
+
+class ZoneSize(NamedTuple):
+    text: Figure
+    wire: Figure
+
+
+def zone_size(prepared: Prepared, algorithm_id: str) -> ZoneSize:
+    return keyset_size(prepared, KeySet.of(algorithm_id, prepared.shapes.keys))
+
+
+def keyset_size(prepared: Prepared, keyset: KeySet) -> ZoneSize:
+    table = ShapeTable.of(prepared)
+    low, mean, high = (_totals(prepared.tally, table, keyset, end) for end in range(3))
+    exact_wire = not keyset.variable and not (keyset.mtl and keyset.layout != table.layout)
+    exact_text = exact_wire and len(keyset.zone_signers) == len(keyset.dnskey_signers)
+    text, wire = (
+        Figure(
+            value=round(mean[form]),
+            low=round(low[form]),
+            high=round(high[form]),
+            basis="computed" if exact else "estimated",
+        )
+        for form, exact in enumerate((exact_text, exact_wire))
+    )
+    return ZoneSize(text, wire)
+
+
+def signature_record_bytes(prepared: Prepared, keyset: KeySet) -> tuple[float, int]:
+    """On the wire: an RRset's RRSIG records, on average, and what MTL's ladder adds to a SOA's."""
+    tally, table = prepared.tally, ShapeTable.of(prepared)
+    ladder = table.soa_ladder_bytes(keyset)
+    total = keyset_size(prepared, keyset).wire.value - tally.base.wire_bytes - ladder
+    total -= sum(tally.dnskey.wire_bytes + key.key_bytes for key in keyset.published)
+    leaves = keyset.dnskey_leaves(tally.signatures)
+    total -= sum(key.ladder_bytes(leaves) for key in keyset.dnskey_signers)
+    return total / tally.signatures, ladder
+
+
+def base64_bytes(byte_count: float) -> float:
+    """A fraction is a mean, over which padding adds one byte in three."""
+    whole = isinstance(byte_count, int)
+    return 4 * ((byte_count + 2) // 3) if whole else 4 * (byte_count + 1) / 3
+
+
+def _totals(tally: Tally, table: ShapeTable, keyset: KeySet, end: int) -> tuple[float, float]:
+    """Text and wire bytes, with variable signatures at their shortest, mean or longest."""
+    signers, keys = len(keyset.zone_signers), len(keyset.published)
+    text: float = tally.base.text_bytes + tally.rrsigs.text_bytes * signers
+    wire: float = tally.base.wire_bytes + tally.rrsigs.wire_bytes * signers
+    # The tally has no text length for the DNSKEY RRset's own RRSIG, so the mean stands in.
+    extra = len(keyset.dnskey_signers) - signers
+    text += keys * tally.dnskey.text_bytes + extra * tally.rrsigs.text_bytes / tally.signatures
+    wire += keys * tally.dnskey.wire_bytes
+    wire += extra * (2 * table.apex_bytes + RECORD_HEADER_BYTES + RRSIG_HEADER_BYTES)
+    dnskey_depth = table.dnskey_depth(keyset)
+    for key, count, field_bytes in _fields(tally.signatures, keyset, dnskey_depth, end):
+        text += count * (base64_bytes(field_bytes) + len(str(key.number)))
+        wire += count * field_bytes
+    return text, wire
+
+
+def _fields(
+    signatures: int, keyset: KeySet, dnskey_depth: int, end: int
+) -> Iterator[tuple[Key, int, float]]:
+    """Every Public Key and Signature field in the zone, as (key, how many, bytes)."""
+
+    def length(key: Key, depth: int = 0) -> float:
+        if key.length_range is None:
+            return key.field_bytes(depth)
+        return float(key.length_range[end]) if end == 1 else key.length_range[end]
+
+    for key in keyset.published:
+        yield key, 1, key.key_bytes
+    for key in keyset.dnskey_signers:
+        yield key, 1, length(key, dnskey_depth) + key.ladder_bytes(keyset.dnskey_leaves(signatures))
+    for key in keyset.zone_signers:
+        if not key.mtl:
+            yield key, signatures - 1, length(key)
+            continue
+        leaves = keyset.zone_leaves(signatures)
+        for depth in range(leaves.bit_length()):
+            yield key, leaves & (1 << depth), key.field_bytes(depth)
+        # The SOA is among the first leaves, so in the largest tree. Its signature is the full one.
+        soa_bytes = key.field_bytes(deepest(leaves))
+        yield key, -1, soa_bytes
+        yield key, 1, soa_bytes + key.ladder_bytes(leaves)
+        if keyset.layout == "csk":
+            yield key, -1, key.field_bytes(dnskey_depth)

@@ -1,0 +1,1 @@
+"""From measurements to times, ratios and intervals, and the plan that takes them."""

@@ -1,0 +1,95 @@
+"""Warnings about a study's quality, each with what would help."""
+
+from collections.abc import Iterator, Sequence
+
+from pqzone import catalogue, wording
+from pqzone.analysis.timing.rounds import hardware
+from pqzone.analysis.timing.statistics import MIN_ROUNDS
+from pqzone.model.engine import Machine
+from pqzone.model.report import Notice, Progress
+from pqzone.model.study import PlanSummary
+from pqzone.model.timing import Cell
+
+NOISY_VARIATION = 0.10
+SHORT_SECONDS = 0.01
+BUSY_CPU_SHARE = 0.6
+# Less work than this may leave threads idle on any machine.
+BUSY_MIN_SECONDS = 0.1
+BUSY_MIN_SIGNATURES_PER_THREAD = 256
+
+
+def notices(
+    plan: PlanSummary, progress: Progress, cells: Sequence[Cell], machines: Sequence[Machine]
+) -> Iterator[Notice]:
+    if progress.finished and progress.done < progress.total:
+        yield Notice(
+            kind="incomplete",
+            message=f"Only {progress.done:,} of {progress.total:,} measurements gave a result.",
+            remedy="See each cell's reason, then run the study again.",
+        )
+    if plan.rounds < MIN_ROUNDS:
+        yield Notice(
+            kind="few-rounds",
+            message=f"With {wording.counted(plan.rounds, 'round')}, no comparison is conclusive.",
+            remedy=f"Run at least {MIN_ROUNDS} rounds; 16 is the default.",
+        )
+    if len({hardware(machine) for machine in machines}) > 1:
+        yield Notice(
+            kind="mixed-machines",
+            message="These times come from more than one machine. Ratios pair only like with like.",
+            remedy="Run the study again on one worker.",
+        )
+    shortest = min((cell.sign.mean_seconds for cell in cells if cell.sign), default=None)
+    short = shortest is not None and shortest < SHORT_SECONDS
+    if shortest is not None and short:
+        yield Notice(
+            kind="short",
+            message=f"This zone signs in as little as {wording.duration(shortest)}, so fixed costs "
+            "blur the ratios. Sizes and fit are not affected.",
+            remedy="To compare the algorithms themselves, use a larger zone or `pqzone speed`.",
+        )
+    yield from _noise(plan, cells, short)
+    shares = [share for cell in cells if (share := _cpu_share(cell, machines))]
+    if shares and max(shares) < BUSY_CPU_SHARE:
+        yield Notice(
+            kind="busy",
+            message=f"The measurements got at most {max(shares):.0%} of their threads' time, so "
+            "the machine was busy or throttled and the seconds are too high. Ratios suffer less.",
+            remedy="Stop other work, or use no more threads than you have free cores.",
+        )
+
+
+def _cpu_share(cell: Cell, machines: Sequence[Machine]) -> float | None:
+    """Steady competition slows every round alike, so it shows here and not as noise."""
+    phases, cpu = cell.phases, cell.verify_cpu_seconds
+    if cell.machine is None or phases is None or cpu is None:
+        return None
+    threads, seconds = machines[cell.machine].threads, phases.verify_signatures or 0
+    signatures = cell.sampled_signatures or cell.signatures or 0
+    if seconds < BUSY_MIN_SECONDS or signatures < BUSY_MIN_SIGNATURES_PER_THREAD * threads:
+        return None
+    return cpu.value / (seconds * threads)
+
+
+def _noise(plan: PlanSummary, cells: Sequence[Cell], short: bool) -> Iterator[Notice]:
+    noisy = [
+        (timing.variation, cell.algorithm, work)
+        for cell in cells
+        for timing, work in ((cell.sign, "signing"), (cell.verify, "validation"))
+        if timing and timing.variation and cell.rounds >= MIN_ROUNDS
+        if timing.variation > NOISY_VARIATION
+    ]
+    if not noisy:
+        return
+    variation, algorithm, work = max(noisy)
+    helps = ["stop other work on this machine", f"run {2 * plan.rounds} rounds"]
+    if plan.mode == "quick":
+        helps.append("raise the budget, for longer samples")
+    elif short:
+        helps.append("use a larger zone")
+    yield Notice(
+        kind="noisy",
+        message=f"The rounds are noisy: {catalogue.find(algorithm).label}'s {work} time varies by "
+        f"{variation:.0%} from round to round. The intervals allow for it.",
+        remedy=f"To narrow them, {', or '.join(helps)}.",
+    )

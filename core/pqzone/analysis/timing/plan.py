@@ -1,0 +1,224 @@
+"""Planning a study: its mode, how long it will take, and the order of its measurements."""
+
+import math
+import random
+import secrets
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from pqzone import catalogue, wording
+from pqzone.analysis.timing.duration import (
+    MEASUREMENT_OVERHEAD_SECONDS,
+    Cost,
+    cost_of,
+    guess_preparation_seconds,
+    guess_signatures,
+)
+from pqzone.base import CpuLevel, Denial, Figure
+from pqzone.errors import InputError
+from pqzone.model.engine import Tally, ZoneSummary
+from pqzone.model.study import (
+    MAX_SEED,
+    CellKey,
+    LibrarySpeed,
+    Plan,
+    PlannedMeasurement,
+    StudyOptions,
+)
+
+MIN_SAMPLE_SECONDS = 0.25  # shorter samples mostly time the warming of caches
+MAX_SAMPLE_SECONDS = 5.0
+MIN_SIGNATURES_PER_THREAD = 3
+# The share of the budget that samples are sized to fill, since each overruns a little.
+BUDGET_FILL = 0.9
+
+
+@dataclass(frozen=True)
+class _Work:
+    """One round of one cell, in seconds on the clock."""
+
+    cell: CellKey
+    zone_seconds: float
+    fixed_seconds: float
+    min_sample_seconds: float
+
+    def sample(self, usual_seconds: float) -> float:
+        return max(usual_seconds, self.min_sample_seconds)
+
+    def seconds(self, usual_sample_seconds: float | None) -> float:
+        sample = math.inf if usual_sample_seconds is None else self.sample(usual_sample_seconds)
+        return self.fixed_seconds + min(sample, self.zone_seconds)
+
+
+def denials_to_prepare(options: StudyOptions, summary: ZoneSummary) -> list[Denial]:
+    """The study's denials, and the one that a signed upload came with, to compare against."""
+    today = summary.signed.denial if summary.signed else None
+    return [*options.denials, *([today] if today and today not in options.denials else [])]
+
+
+def speeds_needed(options: StudyOptions, runnable: Collection[str]) -> list[tuple[str, CpuLevel]]:
+    """The bare-library speeds that a plan is best made from."""
+    timed = [each for each in options.all_algorithms if catalogue.listing(each, runnable).runnable]
+    ids = dict.fromkeys(part.id for each in timed for part in catalogue.parts(each))
+    return list(product(ids, options.cpu_levels))
+
+
+def plan_study(
+    options: StudyOptions,
+    summary: ZoneSummary,
+    *,
+    tallies: Mapping[Denial, Tally] | None = None,
+    speeds: Sequence[LibrarySpeed] = (),
+    runnable: Collection[str] | None = None,
+    threads: int = 1,
+    spent_seconds: float | None = None,
+) -> Plan:
+    """Whatever is not known yet is guessed, and the plan says so.
+
+    `runnable` is the catalogue ids that the host can time, `threads` its cores, and
+    `spent_seconds` what reading and preparing have taken.
+    """
+    if runnable is None:
+        runnable = catalogue.runnable_ids(catalogue.all_scheme_candidates())
+    timed = _timed_algorithms(options, runnable)
+    costs = {key: cost_of(*key, speeds) for key in product(timed, options.cpu_levels)}
+    # Threads beyond the cores add no speed.
+    work = list(
+        _work(options, summary, tallies or {}, costs, min(options.threads or threads, threads))
+    )
+    if spent_seconds is None:
+        denials = len(denials_to_prepare(options, summary))
+        untimed = sum(not cost.timed_here for cost in costs.values())
+        spent_seconds = guess_preparation_seconds(summary, denials, untimed)
+    keygen_seconds = sum(costs[each, options.cpu_levels[0]].keygen for each in timed)
+    setup_seconds = spent_seconds + _key_count(options) * keygen_seconds
+
+    def total_seconds(sample_seconds: float | None) -> float:
+        return setup_seconds + options.rounds * sum(each.seconds(sample_seconds) for each in work)
+
+    sample_seconds = _choose_sample(options, total_seconds)
+    seed = secrets.randbelow(MAX_SEED + 1) if options.seed is None else options.seed
+    timed_here = all(cost.timed_here for cost in costs.values())
+    spread = 1.5 if timed_here and tallies else 3
+    expected, full = (_rough(total_seconds(each), spread) for each in (sample_seconds, None))
+    return Plan(
+        **options.model_dump(
+            include={"baseline", "denials", "cpu_levels", "keys", "rounds"}
+            | {"nsec3_salt", "nsec3_iterations"}
+        ),
+        algorithms=options.all_algorithms,
+        size_only=[each for each in options.all_algorithms if each not in timed],
+        missing=sorted(
+            {part.id for each in options.all_algorithms for part in catalogue.parts(each)}
+            - set(runnable)
+        ),
+        mode="full" if sample_seconds is None else "quick",
+        requested_mode=options.mode,
+        sample_seconds=sample_seconds,
+        seed=seed,
+        threads=options.threads or threads,
+        budget_seconds=options.budget,
+        expected_seconds=expected,
+        expected_from="host-speeds" if timed_here else "reference-speeds",
+        full_seconds=full,
+        measurement_count=len(work) * options.rounds,
+        explanation=_explain(options, sample_seconds, expected.value, full.value, timed_here),
+        lab=options.lab,
+        measurements=list(_shuffled(work, options.rounds, seed, sample_seconds)),
+    )
+
+
+def _timed_algorithms(options: StudyOptions, runnable: Collection[str]) -> list[str]:
+    baseline = catalogue.listing(options.baseline, runnable)
+    if not baseline.runnable:
+        raise InputError(
+            f"{baseline.id} cannot be the baseline, since it cannot be timed.",
+            f"Choose another. {baseline.reason}",
+        )
+    return [each for each in options.all_algorithms if catalogue.listing(each, runnable).runnable]
+
+
+def _key_count(options: StudyOptions) -> int:
+    return 1 if options.keys == "csk" else 2
+
+
+def _work(
+    options: StudyOptions,
+    summary: ZoneSummary,
+    tallies: Mapping[Denial, Tally],
+    costs: Mapping[tuple[str, CpuLevel], Cost],
+    threads: int,
+) -> Iterator[_Work]:
+    for ((algorithm, level), cost), denial in product(costs.items(), options.denials):
+        tally = tallies.get(denial)
+        signatures = tally.signatures if tally else guess_signatures(summary, denial)
+        yield _Work(
+            cell=CellKey(algorithm=algorithm, denial=denial, cpu_level=level),
+            zone_seconds=cost.per_rrset * math.ceil(signatures / threads),
+            fixed_seconds=MEASUREMENT_OVERHEAD_SECONDS + cost.per_key * _key_count(options),
+            min_sample_seconds=cost.per_rrset * MIN_SIGNATURES_PER_THREAD,
+        )
+
+
+def _choose_sample(
+    options: StudyOptions, total_seconds: Callable[[float | None], float]
+) -> float | None:
+    """The longest sample that keeps the budget, or None for full mode."""
+    full_seconds = total_seconds(None)
+    # In a tiny zone the shortest sample is the whole zone, so quick mode would gain nothing.
+    full_suits = full_seconds <= max(options.budget, total_seconds(MIN_SAMPLE_SECONDS))
+    if options.mode == "full" or (options.mode == "auto" and full_suits):
+        return None
+    sample = MIN_SAMPLE_SECONDS
+    # Whoever asks for quick mode should get it quicker than full mode, whatever the budget.
+    allowed_seconds = min(options.budget * BUDGET_FILL, full_seconds / 2)
+    while sample < MAX_SAMPLE_SECONDS and total_seconds(sample * 1.1) <= allowed_seconds:
+        sample *= 1.1
+    return round(min(sample, MAX_SAMPLE_SECONDS), 3)
+
+
+def _shuffled(
+    work: list[_Work], rounds: int, seed: int, sample_seconds: float | None
+) -> Iterator[PlannedMeasurement]:
+    generator = random.Random(seed)
+    for round_number in range(1, rounds + 1):
+        # A round's cells draw from the same RRsets, which keeps their ratios paired.
+        sample_seed = generator.randrange(MAX_SEED + 1)
+        for each in generator.sample(work, len(work)):
+            yield PlannedMeasurement(
+                **dict(each.cell),
+                round=round_number,
+                seed=sample_seed,
+                sample_seconds=sample_seconds and round(each.sample(sample_seconds), 3),
+                expected_seconds=each.seconds(sample_seconds),
+            )
+
+
+def _rough(seconds: float, spread: float) -> Figure:
+    return Figure(value=seconds, low=seconds / spread, high=seconds * spread, basis="estimated")
+
+
+def _explain(
+    options: StudyOptions,
+    sample_seconds: float | None,
+    seconds: float,
+    full_seconds: float,
+    timed_here: bool,
+) -> str:
+    rounds = wording.counted(options.rounds, "round")
+    lab = ", plus the lab" if options.lab else ""
+    text = f"About {wording.duration(seconds)}{lab}, in "
+    if sample_seconds is None:
+        text += f"full mode: {rounds} over the whole zone."
+    else:
+        text += f"quick mode: {rounds} of {wording.duration(sample_seconds)} samples, scaled up."
+        if full_seconds > seconds * 1.5:
+            text += f" Full mode would take {wording.duration(full_seconds)}."
+    if seconds > options.budget * 1.2:
+        advice = "Quick mode" if options.mode == "full" else "Fewer rounds or algorithms"
+        budget = wording.duration(options.budget)
+        text += f" That is over the budget of {budget}. {advice} would shorten it."
+    if not timed_here:
+        text += " This is a rough guess from another machine's speeds."
+    return text

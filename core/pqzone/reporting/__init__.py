@@ -1,0 +1,1 @@
+"""Puts the report together, and turns what the analysis found into sentences."""

@@ -1,0 +1,1 @@
+"""The flags and the reading of zones that several commands share."""

@@ -1,0 +1,1 @@
+"""`pqzone lab`: the commands that serve a signed zone and send it real queries."""

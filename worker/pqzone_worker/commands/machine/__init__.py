@@ -1,0 +1,1 @@
+"""The commands that describe this machine and its libraries."""

@@ -1,0 +1,1 @@
+"""The commands that run a study or report on one."""

@@ -1,0 +1,138 @@
+import shutil
+import sys
+from contextlib import ExitStack, nullcontext, redirect_stdout
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from pqzone import catalogue, wording
+from pqzone.errors import InputError
+from pqzone_worker import host
+from pqzone_worker.cache import Cache
+from pqzone_worker.commands.common import options as flags
+from pqzone_worker.commands.common.reading import read_zone, say_standing
+from pqzone_worker.terminal import Status, print_facts, print_json, styled, zone_name
+
+_PASSED_ON = ("text_bytes", "wire_bytes", "mean_signature_bytes", "ds", "machine")
+
+
+def sign(
+    file: flags.ZoneFile,
+    algorithm: flags.AlgorithmFlag,
+    out: Annotated[
+        str, Option("-o", "--out", metavar="FILE", help="The signed zone; - is standard output.")
+    ],
+    origin: flags.Origin = None,
+    allow_include: flags.AllowInclude = False,
+    denial: flags.DenialFlag = "nsec",
+    nsec3_salt: flags.Salt = "",
+    nsec3_iterations: flags.Iterations = 0,
+    keys: flags.KeysFlag = "ksk-zsk",
+    inception: Annotated[
+        str | None, Option(metavar="TIME", help=f"When signatures start. {flags.TIME_HELP}")
+    ] = None,
+    expiration: Annotated[
+        str | None, Option(metavar="TIME", help="When they end. Give both, or neither.")
+    ] = None,
+    number: flags.Numbers = None,
+    cpu_level: flags.Level = "native",
+    threads: flags.Threads = None,
+    as_json: flags.AsJson = False,
+) -> None:
+    """Sign a zone with throwaway keys, and say what it took.
+
+    The keys are not kept: pqzone is an instrument, not a production signer.
+    """
+    schemes = host.signing_schemes(algorithm, catalogue.parse_numbers(number or []))
+    timing = host.timing_flags(cpu_level, threads)
+    arguments = [
+        *flags.signing_from(denial, keys, nsec3_salt, nsec3_iterations).flags,
+        *_validity(inception, expiration),
+        *timing,
+    ]
+    if not _is_stream(out):
+        flags.check_writable(out, file)
+    with ExitStack() as stack:
+        status = stack.enter_context(Status())
+        say_standing(algorithm, status)
+        zone = stack.enter_context(
+            read_zone(file, origin, allow_include, status, cached=False, engine_flags=timing)
+        )
+        status.step(f"Signing with {algorithm}")
+        # A pipe is filled afterwards, so its reader neither slows the clock nor holds the lock.
+        path = stack.enter_context(Cache().scratch()) / "signed" if _is_stream(out) else Path(out)
+        signed = zone.run("sign", *arguments, "--out", path, schemes=schemes, watch=status.watch)
+        status.clear()
+        if _is_stream(out):
+            _send(path, out)
+    result = {
+        "origin": zone.summary.origin,
+        "algorithm": catalogue.find(algorithm).id,
+        "warning": catalogue.find(algorithm).warning,
+        "denial": denial,
+        "keys": keys,
+        "signatures": signed["signatures"],
+        "seconds": signed["sign_seconds"],
+        "cpu_seconds": signed["sign_cpu_seconds"],
+        "read_seconds": zone.summary.read_seconds,
+        "peak_rss_bytes": max(signed["peak_rss_bytes"], zone.summary.peak_rss_bytes),
+        "phases": {name: took for name, took in signed["phases"].items() if took is not None},
+        **{name: signed[name] for name in _PASSED_ON},
+    }
+    with redirect_stdout(sys.stderr if _is_standard_output(out) else sys.stdout):
+        if as_json:
+            print_json(result)
+        else:
+            _print_result(result, zone.summary.text_bytes)
+
+
+def _validity(inception: str | None, expiration: str | None) -> list[object]:
+    if inception is None and expiration is None:
+        return []
+    if inception is None or expiration is None:
+        raise InputError("--inception and --expiration go together.", "Give both, or neither.")
+    start = flags.unix_time("--inception", inception)
+    end = flags.unix_time("--expiration", expiration)
+    if not 0 < end - start < 2**31:  # times are compared as serial numbers (RFC 4034 §3.1.5)
+        cause = "The signatures would expire before they start."
+        raise InputError(cause, "Put --expiration after --inception, by under 68 years.")
+    return ["--inception", start, "--expiration", end]
+
+
+def _is_standard_output(out: str) -> bool:
+    return out in ("-", "/dev/stdout")
+
+
+def _is_stream(out: str) -> bool:
+    return _is_standard_output(out) or out.startswith("/dev/fd/") or Path(out).is_fifo()
+
+
+def _send(signed: Path, out: str) -> None:
+    with (
+        signed.open("rb") as source,
+        nullcontext(sys.stdout.buffer) if _is_standard_output(out) else Path(out).open("wb") as to,
+    ):
+        shutil.copyfileobj(source, to)
+
+
+def _print_result(result: dict[str, Any], unsigned_bytes: int) -> None:
+    label = catalogue.find(result["algorithm"]).label
+    denial = wording.DENIAL_LABELS[result["denial"]]
+    phases = ", ".join(
+        f"{name} {wording.duration(took)}" for name, took in result["phases"].items() if took
+    )
+    growth = wording.times(result["text_bytes"] / unsigned_bytes)
+    print(styled(f"Signed {zone_name(result['origin'])} with {label} and {denial}", "bold"))
+    print_facts(
+        [
+            ("signatures", f"{result['signatures']:,}"),
+            ("signing", f"{wording.duration(result['seconds'])}, measured once ({phases})"),
+            ("reading", wording.duration(result["read_seconds"])),
+            ("as text", f"{wording.size(result['text_bytes'])}, {growth} the unsigned zone"),
+            ("on the wire", wording.size(result["wire_bytes"])),
+            ("peak memory", wording.size(result["peak_rss_bytes"])),
+            ("machine", host.describe(result["machine"])),
+        ]
+    )
+    print("\n".join(["", *result["ds"]]))
