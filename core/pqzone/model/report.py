@@ -7,6 +7,7 @@ from pydantic import Field
 
 from pqzone.base import Model
 from pqzone.catalogue.algorithm import AlgorithmListing
+from pqzone.model.advice import Advice, Caution
 from pqzone.model.engine import Machine, ZoneSummary
 from pqzone.model.fit import SignatureBudget, ZoneFit
 from pqzone.model.lab import LabResult
@@ -23,7 +24,7 @@ from pqzone.model.study import PlanSummary
 from pqzone.model.timing import Cell, LevelRatio, RankTest
 from pqzone.model.traffic import Traffic, TrafficMix
 from pqzone.model.verdict import Verdict
-from pqzone.model.what_if import WhatIf
+from pqzone.model.what_if import WhatIf, WhatIfValues
 
 
 class Progress(Model):
@@ -67,6 +68,22 @@ class LabComparison(Model):
     reason: str | None
 
 
+class Provenance(Model):
+    """Where a report came from, and how to get it again."""
+
+    zone_sha256: str | None
+    """Of the zone file as it was given. Null in a study that was stored without it."""
+    soa_serial: int | None
+    capture_period: str | None
+    """When the capture's queries were made. Null without a capture."""
+    versions: dict[str, str]
+    """Of pqzone and of the libraries that were timed."""
+    what_ifs: WhatIfValues
+    """The what-ifs that the reader set. All others are at their defaults."""
+    command: str
+    """The command that repeats the study under these what-ifs."""
+
+
 class Report(Model):
     """Lists are in the plan's order. Those computed from shapes fill in as denials are prepared."""
 
@@ -107,3 +124,9 @@ class Report(Model):
     lab: list[LabComparison]
     """Empty unless the study asked for the lab."""
     assumptions: Assumptions
+    advice: Advice | None = None
+    """Null until the zone is prepared."""
+    warnings: list[Caution] = []
+    note: str | None = None
+    """What the sender wrote for the reader."""
+    provenance: Provenance | None = None

@@ -7,8 +7,10 @@ from typing import Annotated, Literal, Self, TypeVar
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from pqzone import catalogue
-from pqzone.base import CpuLevel, Denial, Figure, Input, Keys, Model
+from pqzone.base import CpuLevel, Denial, Figure, Input, Keys, Model, validated
+from pqzone.catalogue.algorithm import Algorithm
 from pqzone.catalogue.presets import DEFAULT_ALGORITHMS as DEFAULT_ALGORITHMS
+from pqzone.denials import DENIAL_KINDS
 from pqzone.errors import InputError
 from pqzone.model.engine import Measurement, Speed, Tally, ZoneSummary
 from pqzone.model.lab import LabOptions, LabResult
@@ -21,6 +23,10 @@ MAX_MEASUREMENTS = 10_000
 MAX_NSEC3_ITERATIONS = 2500  # RFC 5155 §10.3
 MAX_SEED = 2**31 - 1
 DEFAULT_BASELINE = "ecdsa-p256"
+
+MAX_NOTE_CHARACTERS = 2000
+
+Mode = Literal["auto", "quick", "full", "sizes"]
 
 T = TypeVar("T")
 
@@ -42,14 +48,16 @@ class StudyOptions(Input):
     algorithms: list[AlgorithmId] = Field(
         default=list(DEFAULT_ALGORITHMS), min_length=1, max_length=MAX_ALGORITHMS
     )
-    """Catalogue ids, `custom:KEYBYTES:SIGBYTES`, or `A+B` to sign with both."""
+    """Catalogue ids, `ID@LIBRARY`, `custom:KEYBYTES:SIGBYTES`, `A+B` to sign with both, or
+    `KSK/ZSK` to sign the DNSKEY RRset with the first and all else with the second."""
     denials: list[Denial] = Field(default=["nsec"], min_length=1, max_length=16)
+    """Left out, a study takes NSEC and the denial that the upload was signed with."""
     cpu_levels: list[CpuLevel] = Field(default=["native"], min_length=1, max_length=16)
     rounds: int = Field(default=16, ge=1, le=MAX_ROUNDS)
     """How often each cell is measured."""
-    mode: Literal["auto", "quick", "full"] = "auto"
+    mode: Mode = "auto"
     """`full` signs and validates the whole zone in every round; `quick` times a random sample and
-    scales it up; `auto` picks `full` where that fits the budget."""
+    scales it up; `auto` picks `full` where that fits the budget; `sizes` signs nothing."""
     budget: float = Field(default=25, gt=0, le=31 * 86_400)
     """Seconds that the study should take, reading and preparing included."""
     baseline: AlgorithmId = DEFAULT_BASELINE
@@ -100,6 +108,17 @@ class StudyOptions(Input):
         missing = [] if self.baseline in self.algorithms else [self.baseline]
         return [*missing, *self.algorithms]
 
+    def for_zone(self, summary: ZoneSummary) -> Self:
+        """If no denial was named, adds the upload's own denial and its NSEC3 parameters."""
+        signed, given = summary.signed, self.model_fields_set
+        if "denials" in given or signed is None or signed.denial is None:
+            return self
+        own: dict[str, object] = {"denials": [signed.denial, *self.denials]}
+        if DENIAL_KINDS[signed.denial].hashed:
+            own["nsec3_salt"] = signed.nsec3_salt or ""
+            own["nsec3_iterations"] = min(signed.nsec3_iterations or 0, MAX_NSEC3_ITERATIONS)
+        return validated(type(self), own | self.model_dump(exclude_unset=True))
+
 
 class CellKey(Model):
     """One combination in a study."""
@@ -137,8 +156,8 @@ class PlanSummary(Model):
     nsec3_salt: str
     nsec3_iterations: int
     rounds: int
-    mode: Literal["quick", "full"]
-    requested_mode: Literal["auto", "quick", "full"]
+    mode: Literal["quick", "full", "sizes"]
+    requested_mode: Mode
     sample_seconds: float | None
     """The usual length of a quick sample; slow algorithms get longer ones."""
     seed: int
@@ -154,6 +173,8 @@ class PlanSummary(Model):
     explanation: str
     """The mode and the duration in a sentence or two, to show before the study starts."""
     lab: LabOptions | None = None
+    entries: list[Algorithm] | None = None
+    """The catalogue entries that the study used. Null in format 1, which used its release's."""
 
 
 class Plan(PlanSummary):
@@ -211,7 +232,7 @@ class LabFailure(Model):
 class StudyData(Model):
     """All the facts of a study so far. Every report is computed from these."""
 
-    schema_version: Literal[1] = Field(default=1, alias="schema")
+    schema_version: Literal[1, 2] = Field(default=2, alias="schema")
     summary: ZoneSummary
     plan: PlanSummary
     prepared: dict[Denial, Prepared] = {}
@@ -227,3 +248,8 @@ class StudyData(Model):
     """Whether the zone is a generated one."""
     started_at: datetime | None = None
     finished_at: datetime | None = None
+    zone_sha256: str | None = None
+    zone_source: str | None = None
+    """The zone file's name without its folder, or `sample:ID`, for the command that repeats it."""
+    note: str | None = None
+    """What the study's maker wrote for its readers."""

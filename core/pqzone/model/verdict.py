@@ -1,11 +1,12 @@
-"""The answer that the operator came for, and what it is compared with."""
+"""The verdict on one algorithm: the limits that it was held to, and what would mend a failure."""
 
 from typing import Literal
 
 from pydantic import Field
 
-from pqzone.base import Basis, Model
+from pqzone.base import Basis, Denial, Figure, Model
 from pqzone.model.study import CellKey
+from pqzone.model.what_if import WhatIfValues
 
 Outcome = Literal["works", "works-with-costs", "fails"]
 Limit = Literal[
@@ -16,7 +17,12 @@ Limit = Literal[
     "window",
     "signing-rate",
     "validation-rate",
+    "rollover-tcp-share",
+    "validators",
 ]
+CheckResult = Literal["passed", "failed", "waived", "unchecked"]
+Question = Literal["fits", "fast_enough", "deployable", "secure"]
+Answer = Literal["yes", "no", "unknown"]
 
 
 class Check(Model):
@@ -24,11 +30,57 @@ class Check(Model):
 
     limit: Limit
     label: str
-    result: Literal["passed", "failed", "waived", "unchecked"]
+    result: CheckResult
     """`waived` would have failed but for an `allow_` what-if."""
-    text: str = Field(examples=["Signs in 41 s, inside your 30-minute window."])
+    text: str = Field(examples=["Signs in 41 s, inside the 30-minute window."])
     """The deciding numbers, or why the limit could not be checked."""
     basis: Basis | None
+
+
+class Questions(Model):
+    """The verdict in four parts. Missing evidence gives `unknown`, never `yes`."""
+
+    fits: Answer = "unknown"
+    """Do the responses keep to the limits on size and TCP, during rollovers too?"""
+    fast_enough: Answer = "unknown"
+    """Do signing and validation keep to the window and the least rates?"""
+    deployable: Answer = "unknown"
+    """Does it have a DNSSEC number, and do today's validators find the zone secure?"""
+    secure: Answer = "unknown"
+    """Is the algorithm's own standing sound? What validators make of it is under `deployable`."""
+
+
+class Choice(Model):
+    """A signing spec with a denial and what-ifs, which need not be among those that were timed."""
+
+    algorithm: str
+    label: str
+    denial: Denial
+    what_if: WhatIfValues = Field(examples=[{"udp_size": 1400}])
+    """The what-ifs that it changes from the report's. Empty when it changes none."""
+    tcp_share: Figure
+    """The queries that would need TCP, from 0 to 1."""
+    apply: WhatIfValues
+    """The what-ifs to lay over the report's own, to see this choice judged in the same study."""
+    timed: bool
+    """Whether this study timed the algorithm."""
+
+
+class Remedy(Choice):
+    """A small change that mends a failed verdict. It was checked by judging it again."""
+
+    text: str = Field(examples=["Use NSEC, which sends 18% of queries to TCP."])
+    mends: list[Limit]
+    accepts: bool
+    """True when it loosens a limit, and so accepts a cost that it does not remove."""
+
+
+class TippingPoint(Model):
+    """Something small that would turn a verdict."""
+
+    kind: Literal["near-limit", "assumption"]
+    limit: Limit
+    text: str
 
 
 class Verdict(CellKey):
@@ -46,3 +98,11 @@ class Verdict(CellKey):
     """False when a limit could not be checked."""
     warning: str | None
     """The algorithm's security warning."""
+    questions: Questions = Questions()
+    because: dict[Question, str] = {}
+    """For each question, the deciding fact in a few words."""
+    rank: int = 0
+    """Its position among the report's verdicts, best first, counted from 0."""
+    remedies: list[Remedy] = []
+    """Empty unless the outcome is `fails`. The smallest change comes first."""
+    tipping_points: list[TippingPoint] = []

@@ -1,9 +1,11 @@
 """The questions that a finished study can still be asked. None of them needs a worker."""
 
-from typing import Literal, Self
+import re
+from typing import Literal, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from pqzone import catalogue
 from pqzone.base import (
     DEFAULT_UDP_SIZE,
     MAX_MESSAGE_BYTES,
@@ -21,6 +23,29 @@ UDP_SIZE_PRESETS = (512, 1232, 1400, 4096)
 MAX_TTL_SECONDS = 2**31 - 1  # RFC 2181 §8
 
 TrafficPresetId = Literal["root", "tld", "ordinary"]
+WhatIfValues = dict[str, bool | int | float | str | list[str]]
+
+MAX_KNOWN_RATES = 64
+_RATE = re.compile(r"[1-9]\d{0,2}([, _]\d{3}){1,3}(\.\d+)?|\d{1,12}(\.\d{1,9})?(e\d)?")
+
+
+class KnownRate(NamedTuple):
+    """The speed of one algorithm, from a data sheet or a paper."""
+
+    signs_per_second: float
+    verifies_per_second: float
+
+
+def _known_rate(text: str) -> tuple[str, KnownRate]:
+    """Reads ID:SIGNS:VERIFIES from the right, because a custom id has colons of its own."""
+    algorithm_id, *numbers = (part.strip() for part in text.lower().rsplit(":", 2))
+    rates = [float(re.sub("[, _]", "", each)) for each in numbers if _RATE.fullmatch(each)]
+    if len(rates) != 2 or not all(rates):
+        raise InputError(
+            f"{text[:80]!r} is not a pair of rates.",
+            "Write ID:SIGNS:VERIFIES, with both above 0 a second, as in ml-dsa-44:1500:4000.",
+        )
+    return catalogue.find(algorithm_id).id, KnownRate(*rates)
 
 
 class WhatIf(Input):
@@ -32,6 +57,10 @@ class WhatIf(Input):
     """Add a DNS cookie, 28 bytes, to every query and response."""
     baseline: AlgorithmId | None = None
     """Take ratios against another of the study's algorithms."""
+    add_algorithm: AlgorithmId | None = None
+    """Also size and judge this signing spec, which the study did not time."""
+    add_denial: Denial | None = None
+    """Also size this denial, which the study did not time, so that it can be judged."""
 
     current_algorithm: AlgorithmId | None = None
     """What the zone is signed with today. Default: what the upload was signed with, or else the
@@ -93,6 +122,8 @@ class WhatIf(Input):
     """How long your own signer takes over this zone today, to project the times onto it."""
     own_signer_threads: int | None = Field(default=None, ge=1, le=4096)
     """How many threads your signer uses. Default: as many as the study did."""
+    rates: tuple[str, ...] = Field(default=(), max_length=MAX_KNOWN_RATES)
+    """Known speeds, each as ID:SIGNS:VERIFIES a second, from an HSM's data sheet or a paper."""
 
     verdict_denial: Denial | None = None
     """The denial to judge. Default: the upload's, if studied, or else the study's first."""
@@ -105,11 +136,39 @@ class WhatIf(Input):
     max_signature_bytes: int = Field(default=1232, ge=1, le=MAX_MESSAGE_BYTES)
     """Largest signature (Müller et al., 2020)."""
     max_tcp_percent: float = Field(default=33, ge=0, le=100)
-    """Most queries that may need TCP. At the default, a name server's CPU load can double."""
+    """Most queries that may need TCP, between rollovers and during them."""
     allow_unsendable: bool = False
     """Do not fail an algorithm for responses of more than 65,535 bytes."""
     allow_weakened: bool = False
     """Do not fail an algorithm for being withdrawn or below its security category."""
+
+    @property
+    def known_rates(self) -> dict[str, KnownRate]:
+        """The `rates` what-if, by algorithm id."""
+        return dict(map(_known_rate, self.rates))
+
+    @field_validator("rates", mode="before")
+    @classmethod
+    def _split_rates(cls, given: object) -> object:
+        """A comma before a letter starts the next entry. One before a digit is part of a number."""
+        texts = [given] if isinstance(given, str) else given
+        if not isinstance(texts, list | tuple) or not all(isinstance(t, str) for t in texts):
+            return given
+        entries = (
+            each for text in texts for each in re.split(r"[,;\n](?=\s*([A-Za-z]|$))", text)[::2]
+        )
+        return [each for each in entries if each.strip()]
+
+    @field_validator("rates")
+    @classmethod
+    def _check_rates(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
+        known: dict[str, KnownRate] = {}
+        for algorithm_id, rate in map(_known_rate, texts):
+            if known.setdefault(algorithm_id, rate) != rate:
+                raise InputError(f"Two different rates are given for {algorithm_id}.", "Keep one.")
+        return tuple(
+            f"{name}:{signs:.12g}:{verifies:.12g}" for name, (signs, verifies) in known.items()
+        )
 
     @model_validator(mode="after")
     def _check_refresh(self) -> Self:

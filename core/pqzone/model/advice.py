@@ -1,0 +1,47 @@
+"""What to run today, what to plan for and what to watch. docs/advice.md has the rule."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from pqzone.base import Denial, Model
+from pqzone.model.verdict import Choice
+
+Role = Literal["today", "plan", "watch"]
+
+
+class Pick(Choice):
+    """One recommendation."""
+
+    role: Role
+    why: str
+    blockers: list[str] = Field(examples=[["It has no DNSSEC algorithm number."]])
+    """What it waits for: a standard, a number, software or validators."""
+    fits: bool
+    """Whether it keeps to the limits on size and TCP."""
+
+
+class Advice(Model):
+    """The result of searching the whole catalogue, whatever the study timed."""
+
+    headline: str
+    picks: list[Pick]
+    """One for each role, in the order today, plan, watch."""
+    nearest: str | None = None
+    """Set when nothing post-quantum keeps to the limits: it says so, and what comes nearest."""
+    searched: int
+    """How many combinations of a signing spec, a denial and a UDP limit were sized."""
+    denials: list[Denial]
+    """The denials that were searched."""
+    udp_sizes: list[int]
+    """The UDP limits that were searched."""
+    scope: str
+    """What was searched, and what the shares of queries rest on, in a sentence or two."""
+
+
+class Caution(Model):
+    """A risk in the zone's set-up or in the what-ifs, which no limit covers."""
+
+    kind: Literal["fragmentation", "nsec3-iterations", "zone-walking", "aes-ni"]
+    message: str
+    remedy: str
