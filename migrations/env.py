@@ -4,7 +4,7 @@ from alembic import context
 from sqlalchemy import Connection
 
 from pqzone_server.commands.common import load_settings, open_database
-from pqzone_server.tables import Base
+from pqzone_server.kit.tables import Base
 
 
 def run(connection: Connection) -> None:

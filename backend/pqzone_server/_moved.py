@@ -1,3 +1,26 @@
 """Where the names of earlier releases are now. `pqzone.moved_names` explains the entries."""
 
-MOVED: dict[str, str] = {}
+MOVED: dict[str, str] = {
+    "pqzone_server.context": "pqzone_server.kit.context",
+    "pqzone_server.database": "pqzone_server.kit.database",
+    "pqzone_server.envelope": "pqzone_server.web.envelope",
+    "pqzone_server.files": "pqzone_server.kit.files",
+    "pqzone_server.monitoring": "pqzone_server.web.monitoring",
+    "pqzone_server.monitoring:REQUEST_SECONDS": "pqzone_server.kit.metrics:REQUEST_SECONDS",
+    "pqzone_server.monitoring:RETRIES": "pqzone_server.kit.metrics:RETRIES",
+    "pqzone_server.openapi": "pqzone_server.web.description",
+    "pqzone_server.page": "pqzone_server.web.page",
+    "pqzone_server.paging": "pqzone_server.kit.paging",
+    "pqzone_server.problems": "pqzone_server.kit.problems",
+    "pqzone_server.receiving": "pqzone_server.kit.receiving",
+    "pqzone_server.schema": "pqzone_server.kit.schema",
+    "pqzone_server.settings": "pqzone_server.kit.settings",
+    "pqzone_server.shares.batching": "pqzone_server.kit.batching",
+    "pqzone_server.tables": "pqzone_server.kit.tables",
+    "pqzone_server.tasks.attempts": "pqzone_server.coordinator.attempts",
+    "pqzone_server.tasks.broker": "pqzone_server.kit.broker",
+    "pqzone_server.tasks.queueing": "pqzone_server.queue.queueing",
+    "pqzone_server.tasks.router": "pqzone_server.coordinator.router",
+    "pqzone_server.tasks.sweep": "pqzone_server.coordinator.sweep",
+    "pqzone_server.workers.service": "pqzone_server.queue.workers",
+}

@@ -14,19 +14,20 @@ from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import compile_path
 
-from pqzone_server import monitoring, page, problems
 from pqzone_server.access import router as access
 from pqzone_server.access.gate import Gate
 from pqzone_server.access.guesses import Guesses
-from pqzone_server.context import Context
-from pqzone_server.envelope import Envelope
+from pqzone_server.coordinator import router as coordinator
+from pqzone_server.coordinator import sweep
 from pqzone_server.exports import router as exports
-from pqzone_server.openapi import DESCRIPTION, complete
-from pqzone_server.schema import PREFIX
+from pqzone_server.kit import problems
+from pqzone_server.kit.context import Context
+from pqzone_server.kit.schema import PREFIX
 from pqzone_server.shares import router as shares
 from pqzone_server.studies import router as studies
-from pqzone_server.tasks import router as tasks
-from pqzone_server.tasks import sweep
+from pqzone_server.web import monitoring, page
+from pqzone_server.web.description import DESCRIPTION, complete
+from pqzone_server.web.envelope import Envelope
 from pqzone_server.workers import router as workers
 from pqzone_server.zones import router as zones
 from pqzone_server.zones.sources import Sources
@@ -79,7 +80,7 @@ def create_app(context: Context | None) -> FastAPI:
     app.state.stopping = threading.Event()
     for feature in (zones, studies, exports, shares, workers, access):
         app.include_router(feature.router, prefix=PREFIX)
-    for router in (tasks.router, access.link_router, monitoring.router, page.router):
+    for router in (coordinator.router, access.link_router, monitoring.router, page.router):
         app.include_router(router)
     app.router.default = page.serve_page
     complete(app)

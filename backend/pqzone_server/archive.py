@@ -16,9 +16,9 @@ from psycopg.sql import SQL, Identifier
 from sqlalchemy import Connection, Engine, MetaData, Table, func, select
 
 from pqzone.errors import InputError, PqzoneError
-from pqzone_server import database
-from pqzone_server.files import FileStore
-from pqzone_server.tables import Base, ZoneRow, now
+from pqzone_server.kit import database
+from pqzone_server.kit.files import FileStore
+from pqzone_server.kit.tables import Base, ZoneRow, now
 
 FORMAT = 1
 MANIFEST = "manifest.json"

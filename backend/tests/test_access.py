@@ -14,8 +14,8 @@ from service_stack import ADMIN_TOKEN
 
 from pqzone_server.access.guesses import Guesses
 from pqzone_server.access.tokens import new_secret
-from pqzone_server.problems import Refusal
-from pqzone_server.tasks.router import router as work_router
+from pqzone_server.coordinator.router import router as work_router
+from pqzone_server.kit.problems import Refusal
 
 OPEN_PATHS = re.compile(r"/healthz|/api/v1/shared/.*")
 

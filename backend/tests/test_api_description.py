@@ -7,7 +7,7 @@ from pathlib import Path
 
 from service_stack import ADMIN_TOKEN, ZONE, Stack
 
-from pqzone_server.settings import Settings
+from pqzone_server.kit.settings import Settings
 
 DOCS = Path(__file__).parents[2] / "docs"
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,"

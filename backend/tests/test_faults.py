@@ -9,7 +9,7 @@ import uuid
 import pytest
 from service_stack import ZONE, Puppet, Stack, alive, eventually
 
-from pqzone_server.tasks.broker import Broker
+from pqzone_server.kit.broker import Broker
 
 BASELINE_FIRST = 1  # a seed
 QUICK_RECOVERY = {

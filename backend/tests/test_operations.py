@@ -15,10 +15,11 @@ from sqlalchemy import Column, Integer, MetaData
 
 from pqzone.errors import InputError
 from pqzone.model.report import Report
-from pqzone_server import archive, database
-from pqzone_server.files import FileStore
-from pqzone_server.settings import Settings
-from pqzone_server.tables import Base
+from pqzone_server import archive
+from pqzone_server.kit import database
+from pqzone_server.kit.files import FileStore
+from pqzone_server.kit.settings import Settings
+from pqzone_server.kit.tables import Base
 
 # Made by the first release. Never regenerate or edit these: add a folder for each new format.
 FORMAT_1 = Path(__file__).parent / "stored/format-1"

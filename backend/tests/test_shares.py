@@ -6,7 +6,7 @@ from itertools import count
 
 from service_stack import PATIENCE_SECONDS, eventually
 
-from pqzone_server.shares.batching import Batcher
+from pqzone_server.kit.batching import Batcher
 
 FORMS = ["", "/report.csv", "/report.md", "/link"]
 

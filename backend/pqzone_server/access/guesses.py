@@ -6,7 +6,7 @@ from collections import OrderedDict
 from dataclasses import dataclass, field
 
 from pqzone_server.access.tokens import TOKEN_PREFIX, digest, new_secret
-from pqzone_server.problems import Refusal
+from pqzone_server.kit.problems import Refusal
 
 WINDOW_SECONDS = 60
 MAX_ADDRESSES = 10_000

@@ -10,9 +10,9 @@ from sqlalchemy import delete, select
 from pqzone_server.access import tokens
 from pqzone_server.access.gate import COOKIE, Caller, check_secret, host_of
 from pqzone_server.access.schemas import CreatedToken, NewToken, Token
-from pqzone_server.context import Context, Ctx, find
-from pqzone_server.paging import Page, Paging
-from pqzone_server.tables import SessionRow, TokenRow, now
+from pqzone_server.kit.context import Context, Ctx, find
+from pqzone_server.kit.paging import Page, Paging
+from pqzone_server.kit.tables import SessionRow, TokenRow, now
 
 router = APIRouter(tags=["access"])
 link_router = APIRouter(include_in_schema=False)

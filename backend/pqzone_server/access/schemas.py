@@ -5,8 +5,8 @@ from uuid import UUID
 
 from pydantic import Field
 
-from pqzone_server.schema import Input, Label, Output
-from pqzone_server.tables import Role
+from pqzone_server.kit.schema import Input, Label, Output
+from pqzone_server.kit.tables import Role
 
 
 class NewToken(Input):

@@ -8,8 +8,8 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from pqzone.errors import InputError
-from pqzone_server.settings import Settings
-from pqzone_server.tables import Role, SessionRow, TokenRow, now
+from pqzone_server.kit.settings import Settings
+from pqzone_server.kit.tables import Role, SessionRow, TokenRow, now
 
 TOKEN_PREFIX = "pqz_"
 USE_RECORDED_EVERY = timedelta(minutes=1)

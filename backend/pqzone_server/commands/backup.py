@@ -12,7 +12,7 @@ from pqzone import wording
 from pqzone.errors import InputError
 from pqzone_server import archive
 from pqzone_server.commands.common import DataDir, load_settings, open_database
-from pqzone_server.files import FileStore
+from pqzone_server.kit.files import FileStore
 from pqzone_server.stack.folder import Folder
 
 

@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable
 
 from pqzone.errors import PqzoneError
-from pqzone_server import database, page
+from pqzone_server.kit import database
 from pqzone_server.stack import postgres, redis
+from pqzone_server.web import page
 
 REINSTALL = "Run scripts/setup in a checkout, or reinstall the wheel."
 

@@ -11,8 +11,8 @@ from pydantic_settings import SettingsError
 from sqlalchemy import Engine, exc
 
 from pqzone.errors import InputError, PqzoneError
-from pqzone_server import database
-from pqzone_server.settings import Settings
+from pqzone_server.kit import database
+from pqzone_server.kit.settings import Settings
 from pqzone_server.stack import postgres
 from pqzone_server.stack.folder import Folder
 from pqzone_server.stack.processes import check_port

@@ -1,7 +1,7 @@
 """`pqzone migrate`."""
 
-from pqzone_server import database
 from pqzone_server.commands.common import DataDir, load_settings, open_database
+from pqzone_server.kit import database
 
 
 def migrate(data: DataDir = None) -> None:

@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 
 from pqzone.errors import InputError
 from pqzone.logs import configure_logs
-from pqzone_server import database
 from pqzone_server.access import tokens
 from pqzone_server.app import create_app
 from pqzone_server.commands.common import (
@@ -23,10 +22,11 @@ from pqzone_server.commands.common import (
     load_settings,
     usable_port,
 )
-from pqzone_server.context import Context
-from pqzone_server.files import FileStore
+from pqzone_server.kit import database
+from pqzone_server.kit.broker import Broker
+from pqzone_server.kit.context import Context
+from pqzone_server.kit.files import FileStore
 from pqzone_server.studies import reports
-from pqzone_server.tasks.broker import Broker
 
 log = logging.getLogger(__name__)
 

@@ -12,11 +12,11 @@ from sqlalchemy.orm import Session
 
 from pqzone.base import validated
 from pqzone.errors import InputError
-from pqzone_server import database
 from pqzone_server.access import tokens
 from pqzone_server.access.schemas import NewToken
 from pqzone_server.commands.common import DataDir, load_settings, open_database
-from pqzone_server.tables import Role, TokenRow
+from pqzone_server.kit import database
+from pqzone_server.kit.tables import Role, TokenRow
 
 app = typer.Typer(
     help="Create, list and revoke tokens. Run it where the server's data is.", no_args_is_help=True

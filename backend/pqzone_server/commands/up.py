@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 
 from pqzone.errors import PqzoneError
 from pqzone.logs import configure_logs
-from pqzone_server import database
 from pqzone_server.access import tokens
 from pqzone_server.commands.common import (
     DEFAULT_HOST,
@@ -22,6 +21,7 @@ from pqzone_server.commands.common import (
     load_settings,
     usable_port,
 )
+from pqzone_server.kit import database
 from pqzone_server.stack.folder import Folder
 from pqzone_server.stack.supervisor import Supervisor
 

@@ -10,11 +10,11 @@ from pydantic import Field
 from pqzone.base import Denial
 from pqzone.model.study import AlgorithmId
 from pqzone.protocol import Fault, Progress
-from pqzone_server.context import Ctx, find
 from pqzone_server.exports import service
-from pqzone_server.problems import Refusal
-from pqzone_server.schema import Input, Output
-from pqzone_server.tables import StudyRow, StudyState, TaskRow
+from pqzone_server.kit.context import Ctx, find
+from pqzone_server.kit.problems import Refusal
+from pqzone_server.kit.schema import Input, Output
+from pqzone_server.kit.tables import StudyRow, StudyState, TaskRow
 
 router = APIRouter(tags=["exports"])
 

@@ -9,10 +9,10 @@ from sqlalchemy.orm import Session
 from pqzone.base import Denial
 from pqzone.model.study import StudyOptions
 from pqzone.protocol import PREPARE_QUEUE, ExportJob
-from pqzone_server.context import Change
-from pqzone_server.problems import Refusal, not_found
-from pqzone_server.tables import ACTIVE, StudyRow, TaskRow, now
-from pqzone_server.tasks import queueing
+from pqzone_server.kit.context import Change
+from pqzone_server.kit.problems import Refusal, not_found
+from pqzone_server.kit.tables import ACTIVE, StudyRow, TaskRow, now
+from pqzone_server.queue import queueing
 
 # Each can take hours, so more could hold every thread of a worker, and keep studies waiting.
 MAX_AT_ONCE = 3

@@ -10,14 +10,14 @@ from sqlalchemy import Row, bindparam, select
 
 from pqzone.model.report import Report
 from pqzone_server.access.tokens import digest, new_secret
-from pqzone_server.context import Ctx, find
-from pqzone_server.paging import Page, Paging
-from pqzone_server.problems import Refusal
-from pqzone_server.schema import Input, Output
-from pqzone_server.shares.batching import Batcher
+from pqzone_server.kit.batching import Batcher
+from pqzone_server.kit.context import Ctx, find
+from pqzone_server.kit.paging import Page, Paging
+from pqzone_server.kit.problems import Refusal
+from pqzone_server.kit.schema import Input, Output
+from pqzone_server.kit.tables import ShareRow, StudyRow, StudyState, now
 from pqzone_server.studies.reports import CSV, MARKDOWN, Version, View, WhatIfs, report_response
 from pqzone_server.studies.schemas import StudyProgress
-from pqzone_server.tables import ShareRow, StudyRow, StudyState, now
 
 router = APIRouter(tags=["shares"])
 

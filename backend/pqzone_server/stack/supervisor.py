@@ -12,11 +12,11 @@ from sqlalchemy import Engine, exc, select
 from sqlalchemy.orm import Session
 
 from pqzone_server.access import tokens
-from pqzone_server.settings import Settings
+from pqzone_server.kit.settings import Settings
+from pqzone_server.kit.tables import TokenRow, WorkerRow
 from pqzone_server.stack import postgres, redis
 from pqzone_server.stack.folder import Folder
 from pqzone_server.stack.processes import Child
-from pqzone_server.tables import TokenRow, WorkerRow
 
 log = logging.getLogger(__name__)
 

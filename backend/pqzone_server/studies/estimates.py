@@ -5,9 +5,9 @@ from sqlalchemy.orm import Session
 from pqzone.analysis.timing.plan import plan_study
 from pqzone.model.engine import ZoneSummary
 from pqzone.model.study import LibrarySpeed, PlanSummary, StudyOptions
-from pqzone_server.problems import Refusal
+from pqzone_server.kit.problems import Refusal
+from pqzone_server.kit.tables import WorkerRow, ZoneRow
 from pqzone_server.studies import lifecycle
-from pqzone_server.tables import WorkerRow, ZoneRow
 
 
 def estimate(

@@ -20,9 +20,9 @@ from pqzone.protocol import (
     level_queue,
     worker_queue,
 )
-from pqzone_server.context import Change
-from pqzone_server.tables import ACTIVE, StudyRow, StudyState, TaskRow, WorkerRow, ZoneRow, now
-from pqzone_server.tasks import queueing
+from pqzone_server.kit.context import Change
+from pqzone_server.kit.tables import ACTIVE, StudyRow, StudyState, TaskRow, WorkerRow, ZoneRow, now
+from pqzone_server.queue import queueing
 
 log = logging.getLogger(__name__)
 

@@ -2,10 +2,10 @@
 
 from sqlalchemy import or_, select
 
-from pqzone_server.context import Change
+from pqzone_server.kit.context import Change
+from pqzone_server.kit.tables import ACTIVE, StudyRow, WorkerRow, now
+from pqzone_server.queue.workers import all_workers, can_run, is_online
 from pqzone_server.studies import lifecycle
-from pqzone_server.tables import ACTIVE, StudyRow, WorkerRow, now
-from pqzone_server.workers.service import all_workers, can_run, is_online
 
 
 def replace_lost_hosts(change: Change) -> None:

@@ -1,10 +1,7 @@
 """Reports, built from stored facts when asked for, and remembered while those do not change."""
 
 import gzip
-import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple
 from uuid import UUID
 
 import anyio
@@ -15,14 +12,14 @@ from sqlalchemy.orm import Session
 from pqzone.model.study import Prepared, StudyData, StudyOptions
 from pqzone.model.what_if import WhatIf
 from pqzone.protocol import Fault
-from pqzone_server.context import Context, Ctx, find
-from pqzone_server.problems import Refusal
+from pqzone_server.kit.context import Context, Ctx, find
+from pqzone_server.kit.memo import Memo
+from pqzone_server.kit.problems import Refusal
+from pqzone_server.kit.tables import ACTIVE, StudyRow, TaskRow
 from pqzone_server.studies import lifecycle
-from pqzone_server.tables import ACTIVE, StudyRow, TaskRow
 
 WhatIfs = Annotated[WhatIf, Query()]
 Responses = dict[int | str, dict[str, Any]]
-V = TypeVar("V")
 
 MEDIA_TYPES = {"json": "application/json", "csv": "text/csv", "md": "text/markdown"}
 CSV: Responses = {200: {"content": {"text/csv": {"schema": {"type": "string"}}}}}
@@ -38,30 +35,6 @@ class View(NamedTuple):
     what_if: WhatIf
     form: Literal["json", "csv", "md"]
     shared: bool = False
-
-
-class Memo(Generic[V]):
-    """The values that were used last."""
-
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._values: OrderedDict[Hashable, V] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def find(self, key: Hashable) -> V | None:
-        with self._lock:
-            if key in self._values:
-                self._values.move_to_end(key)
-            return self._values.get(key)
-
-    def get(self, key: Hashable, make: Callable[[], V]) -> V:
-        if (value := self.find(key)) is None:
-            value = make()
-            with self._lock:
-                self._values[key] = value
-                if len(self._values) > self._size:
-                    self._values.popitem(last=False)
-        return value
 
 
 _prepared: Memo[Prepared] = Memo(24)

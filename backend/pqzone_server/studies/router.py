@@ -13,13 +13,13 @@ from sqlalchemy import select
 from pqzone.model.report import Report
 from pqzone.model.study import PlanSummary
 from pqzone_server.access.gate import Caller
-from pqzone_server.context import Ctx, find
-from pqzone_server.paging import Page, Paging
-from pqzone_server.schema import PREFIX, PRINTABLE
+from pqzone_server.kit.context import Ctx, find
+from pqzone_server.kit.paging import Page, Paging
+from pqzone_server.kit.schema import PREFIX, PRINTABLE
+from pqzone_server.kit.tables import ACTIVE, StudyRow, StudyState
 from pqzone_server.studies import estimates, lifecycle, service
 from pqzone_server.studies.reports import CSV, MARKDOWN, Current, View, WhatIfs, report_response
 from pqzone_server.studies.schemas import NewStudy, Study
-from pqzone_server.tables import ACTIVE, StudyRow, StudyState
 
 router = APIRouter(prefix="/studies", tags=["studies"])
 

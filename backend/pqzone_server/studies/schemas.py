@@ -8,8 +8,8 @@ from pydantic import ConfigDict, Field
 
 from pqzone.model.study import PlanSummary, StudyOptions
 from pqzone.protocol import Progress
-from pqzone_server.schema import Label, Output
-from pqzone_server.tables import StudyState
+from pqzone_server.kit.schema import Label, Output
+from pqzone_server.kit.tables import StudyState
 
 Phase = Literal["reading", "preparing", "planning", "measuring", "lab", "finished"]
 

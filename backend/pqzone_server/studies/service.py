@@ -9,14 +9,14 @@ from sqlalchemy.orm import Session
 from pqzone import catalogue
 from pqzone.model.study import PlanSummary, StudyOptions
 from pqzone.protocol import Progress
-from pqzone_server.context import Change, find
 from pqzone_server.exports import service as exports
-from pqzone_server.problems import Refusal
-from pqzone_server.settings import Settings
+from pqzone_server.kit.context import Change, find
+from pqzone_server.kit.problems import Refusal
+from pqzone_server.kit.settings import Settings
+from pqzone_server.kit.tables import ACTIVE, StudyRow, TaskRow, WorkerRow, ZoneRow
+from pqzone_server.queue import workers
 from pqzone_server.studies import estimates, lifecycle
 from pqzone_server.studies.schemas import NewStudy, Phase, Study, StudyProgress
-from pqzone_server.tables import ACTIVE, StudyRow, TaskRow, WorkerRow, ZoneRow
-from pqzone_server.workers import service as workers
 
 PHASES: dict[str, Phase] = {
     "read": "reading",

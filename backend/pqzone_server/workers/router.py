@@ -11,13 +11,13 @@ from pqzone import catalogue
 from pqzone.base import CpuLevel
 from pqzone.catalogue.algorithm import AlgorithmListing, StudyPreset
 from pqzone.model.engine import Machine
-from pqzone_server.context import Ctx, find
-from pqzone_server.paging import Page, Paging
-from pqzone_server.problems import Refusal
-from pqzone_server.schema import Output
+from pqzone_server.kit.context import Ctx, find
+from pqzone_server.kit.paging import Page, Paging
+from pqzone_server.kit.problems import Refusal
+from pqzone_server.kit.schema import Output
+from pqzone_server.kit.tables import TaskRow, WorkerRow
+from pqzone_server.queue import workers
 from pqzone_server.studies import recovery
-from pqzone_server.tables import TaskRow, WorkerRow
-from pqzone_server.workers import service
 
 router = APIRouter(tags=["workers"])
 
@@ -43,7 +43,7 @@ def list_workers(context: Ctx, paging: Paging) -> Page[Worker]:
             return Worker(
                 id=row.id,
                 name=row.name,
-                online=service.is_online(row, context.settings),
+                online=workers.is_online(row, context.settings),
                 busy=row.id in busy,
                 cpu_levels=row.machine["levels"],
                 machine=Machine.model_validate(row.machine),
@@ -59,7 +59,7 @@ def forget_worker(worker_id: UUID, context: Ctx) -> None:
     """Forget an offline worker. Its unfinished studies start again on another."""
     with context.change() as change:
         worker = find(change.db, WorkerRow, worker_id)
-        if service.is_online(worker, context.settings):
+        if workers.is_online(worker, context.settings):
             raise Refusal(409, "worker-online", "This worker is online.", "Stop it first.")
         recovery.abandon_host(change, worker)
         change.db.delete(worker)
@@ -69,10 +69,10 @@ def forget_worker(worker_id: UUID, context: Ctx) -> None:
 def list_algorithms(context: Ctx, paging: Paging) -> Page[AlgorithmListing]:
     """The catalogue. `runnable` says whether a worker can time the algorithm."""
     with context.session() as db:
-        runnable = service.runnable_ids(db, context.settings)
+        runnable = workers.runnable_ids(db, context.settings)
     listings = [catalogue.listing(entry.id, runnable) for entry in catalogue.algorithms()]
     if not runnable:
-        listings = [entry.model_copy(update={"reason": service.NONE_ONLINE}) for entry in listings]
+        listings = [entry.model_copy(update={"reason": workers.NONE_ONLINE}) for entry in listings]
     return paging.of_list(listings)
 
 

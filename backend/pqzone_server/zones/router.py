@@ -11,11 +11,11 @@ from sqlalchemy import select
 
 from pqzone.samples import SAMPLES
 from pqzone_server.access.gate import limited
-from pqzone_server.context import Context, Ctx, find
-from pqzone_server.paging import Page, Paging
-from pqzone_server.receiving import MAX_FORM_BYTES, Form, receive
-from pqzone_server.schema import PREFIX
-from pqzone_server.tables import ZoneRow
+from pqzone_server.kit.context import Context, Ctx, find
+from pqzone_server.kit.paging import Page, Paging
+from pqzone_server.kit.receiving import MAX_FORM_BYTES, Form, receive
+from pqzone_server.kit.schema import PREFIX
+from pqzone_server.kit.tables import ZoneRow
 from pqzone_server.zones import service
 from pqzone_server.zones.schemas import (
     Naming,

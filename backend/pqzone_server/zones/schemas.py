@@ -8,9 +8,9 @@ from pydantic import Field, StringConstraints, model_validator
 
 from pqzone.model.engine import ZoneSummary
 from pqzone.protocol import Progress
-from pqzone_server.problems import Problem
-from pqzone_server.schema import PRINTABLE, Input, Label, Output
-from pqzone_server.tables import ZoneSource, ZoneState
+from pqzone_server.kit.problems import Problem
+from pqzone_server.kit.schema import PRINTABLE, Input, Label, Output
+from pqzone_server.kit.tables import ZoneSource, ZoneState
 
 # A name of 255 bytes, each written as \DDD.
 Origin = Annotated[str, StringConstraints(min_length=1, max_length=1020, pattern=PRINTABLE)]

@@ -4,15 +4,15 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pqzone.protocol import PREPARE_QUEUE, Fault, ReadJob
-from pqzone_server.context import Change, Context
 from pqzone_server.exports import service as exports
-from pqzone_server.files import Draft
-from pqzone_server.problems import Problem, Refusal, problem
-from pqzone_server.settings import Settings
+from pqzone_server.kit.context import Change, Context
+from pqzone_server.kit.files import Draft
+from pqzone_server.kit.problems import Problem, Refusal, problem
+from pqzone_server.kit.settings import Settings
+from pqzone_server.kit.tables import ACTIVE, StudyRow, TaskRow, ZoneRow
+from pqzone_server.queue import queueing
+from pqzone_server.queue.workers import NONE_ONLINE, online_workers
 from pqzone_server.studies import lifecycle
-from pqzone_server.tables import ACTIVE, StudyRow, TaskRow, ZoneRow
-from pqzone_server.tasks import queueing
-from pqzone_server.workers.service import NONE_ONLINE, online_workers
 from pqzone_server.zones.schemas import Naming, Zone
 
 FAULT_PROBLEMS = {

@@ -10,10 +10,10 @@ import httpx
 from sqlalchemy import select
 
 from pqzone.samples import find_sample
-from pqzone_server.context import Change, Context
-from pqzone_server.problems import Refusal, explain
-from pqzone_server.settings import PublicZone, Settings
-from pqzone_server.tables import ZoneRow
+from pqzone_server.kit.context import Change, Context
+from pqzone_server.kit.problems import Refusal, explain
+from pqzone_server.kit.settings import PublicZone, Settings
+from pqzone_server.kit.tables import ZoneRow
 from pqzone_server.zones import service
 from pqzone_server.zones.schemas import Pick
 

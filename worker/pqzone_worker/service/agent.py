@@ -15,10 +15,11 @@ import httpx
 
 from pqzone import protocol
 from pqzone.errors import InputError, OriginNeeded, PqzoneError
+from pqzone.retry import Unreachable
 from pqzone_worker import settings, study
 from pqzone_worker.engine import Cancelled
 from pqzone_worker.service import jobs
-from pqzone_worker.service.client import Attempt, Client, Refused, Unreachable
+from pqzone_worker.service.client import Attempt, Client, Refused
 from pqzone_worker.zones import ImageCache
 
 log = logging.getLogger(__name__)

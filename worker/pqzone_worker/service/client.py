@@ -1,7 +1,6 @@
 """The worker's side of the protocol. It holds a token, and no database password."""
 
 import hashlib
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,19 +13,14 @@ import httpx
 from pqzone import protocol
 from pqzone.base import Model
 from pqzone.errors import PqzoneError
+from pqzone.retry import PASSING_STATUSES, Unreachable, until_answered
 from pqzone_worker.engine import Progress, Watch
 
 T = TypeVar("T")
 
 TIMEOUT = httpx.Timeout(120, connect=5)
 HEARTBEAT_TIMEOUT_SECONDS = 5
-FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.05, 1.0
-PASSING_STATUSES = (429, 502, 503, 504)
 CHUNK_BYTES = 1 << 20
-
-
-class Unreachable(Exception):
-    """The server may well answer if asked again."""
 
 
 class Refused(PqzoneError):
@@ -56,14 +50,7 @@ class Attempt:
 
 def patiently(call: Callable[[], T], watch: Watch) -> T:
     """Outlast a restart of the server or its database, so that no finished work is lost."""
-    pause = FIRST_PAUSE_SECONDS
-    while True:
-        try:
-            return call()
-        except (Unreachable, httpx.TransportError):
-            watch.check()
-            time.sleep(pause)
-            pause = min(pause * 2, LONGEST_PAUSE_SECONDS)
+    return until_answered(call, on_failure=lambda _: watch.check(), also=(httpx.TransportError,))
 
 
 def _checked(response: httpx.Response) -> httpx.Response:

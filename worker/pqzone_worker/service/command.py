@@ -16,9 +16,10 @@ from pqzone import protocol
 from pqzone.base import validated
 from pqzone.errors import InputError, PqzoneError
 from pqzone.logs import configure_logs
+from pqzone.retry import Unreachable, until_answered
 from pqzone_worker import host, settings
 from pqzone_worker.service.agent import Agent, alive_file
-from pqzone_worker.service.client import Client, Unreachable
+from pqzone_worker.service.client import Client
 from pqzone_worker.service.consumer import consume
 
 log = logging.getLogger(__name__)
@@ -118,12 +119,12 @@ def _ping(broker: str) -> None:
 
 def _wait_for(what: str, call: Callable[[], T]) -> T:
     """Everything may be starting at once, so silence is only mentioned after a while."""
-    complain_at, pause = time.monotonic() + QUIET_SECONDS, 0.03
-    while True:
-        try:
-            return call()
-        except (Unreachable, httpx.TransportError) as error:
-            if time.monotonic() > complain_at:
-                log.warning("Still waiting for the %s: %s", what, error)
-                complain_at, pause = time.monotonic() + ALIVE_SECONDS, 0.5
-            time.sleep(pause)
+    complain_at = time.monotonic() + QUIET_SECONDS
+
+    def complain(error: BaseException) -> None:
+        nonlocal complain_at
+        if time.monotonic() > complain_at:
+            log.warning("Still waiting for the %s: %s", what, error)
+            complain_at = time.monotonic() + ALIVE_SECONDS
+
+    return until_answered(call, on_failure=complain, also=(httpx.TransportError,))

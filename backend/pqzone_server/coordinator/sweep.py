@@ -8,12 +8,13 @@ from datetime import timedelta
 from sqlalchemy import delete, exc, select
 
 from pqzone.protocol import Fault
-from pqzone_server.context import Change, Context
+from pqzone_server.coordinator import attempts
 from pqzone_server.exports import service as exports
+from pqzone_server.kit.context import Change, Context
+from pqzone_server.kit.tables import SessionRow, TaskRow, now
+from pqzone_server.queue import queueing
+from pqzone_server.queue.workers import served_queues
 from pqzone_server.studies import recovery
-from pqzone_server.tables import SessionRow, TaskRow, now
-from pqzone_server.tasks import attempts, queueing
-from pqzone_server.workers.service import served_queues
 from pqzone_server.zones.sources import Sources
 
 log = logging.getLogger(__name__)

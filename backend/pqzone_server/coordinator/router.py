@@ -21,12 +21,12 @@ from pqzone.protocol import (
     Welcome,
 )
 from pqzone_server.access.gate import Caller
-from pqzone_server.context import Ctx
-from pqzone_server.problems import Refusal, not_found
-from pqzone_server.receiving import receive
-from pqzone_server.tables import TaskRow
-from pqzone_server.tasks import attempts
-from pqzone_server.workers import service as workers
+from pqzone_server.coordinator import attempts
+from pqzone_server.kit.context import Ctx
+from pqzone_server.kit.problems import Refusal, not_found
+from pqzone_server.kit.receiving import receive
+from pqzone_server.kit.tables import TaskRow
+from pqzone_server.queue import workers
 
 router = APIRouter(prefix=WORK_PATH, include_in_schema=False)
 

@@ -9,13 +9,13 @@ from sqlalchemy.orm import Session
 
 from pqzone.base import Model
 from pqzone.protocol import Assignment, Claim, Fault, Heartbeat, Orders
-from pqzone_server.context import Change
-from pqzone_server.monitoring import RETRIES
-from pqzone_server.problems import Refusal
+from pqzone_server.kit.context import Change
+from pqzone_server.kit.metrics import RETRIES
+from pqzone_server.kit.problems import Refusal
+from pqzone_server.kit.tables import ACTIVE, StudyRow, TaskRow, TokenRow, WorkerRow, ZoneRow, now
+from pqzone_server.queue import queueing
+from pqzone_server.queue.workers import queues_of
 from pqzone_server.studies import lifecycle
-from pqzone_server.tables import ACTIVE, StudyRow, TaskRow, TokenRow, WorkerRow, ZoneRow, now
-from pqzone_server.tasks import queueing
-from pqzone_server.workers.service import queues_of
 from pqzone_server.zones import service as zones
 
 log = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, bindparam, select, update
 from sqlalchemy.orm import aliased
 
 from pqzone.protocol import Job, worker_queue
-from pqzone_server.context import Change
-from pqzone_server.tables import ACTIVE, UNFINISHED, StudyRow, TaskRow, now
+from pqzone_server.kit.context import Change
+from pqzone_server.kit.tables import ACTIVE, UNFINISHED, StudyRow, TaskRow, now
 
 # A worker has one measurement in hand for each of these lengths: under 5 s, under 5 minutes, and
 # longer. The host's lock lets them take turns, so a short study never waits out a long one.

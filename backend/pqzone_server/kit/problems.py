@@ -11,7 +11,7 @@ from sqlalchemy import exc
 from starlette.exceptions import HTTPException
 
 from pqzone.errors import InputError
-from pqzone_server.schema import Output
+from pqzone_server.kit.schema import Output
 
 log = logging.getLogger(__name__)
 

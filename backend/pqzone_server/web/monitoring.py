@@ -4,24 +4,19 @@ import shutil
 from collections.abc import Iterator
 
 from fastapi import APIRouter, Response
-from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, Counter, Histogram, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 from sqlalchemy import func, select
 
 from pqzone.protocol import PREPARE_QUEUE
-from pqzone_server.context import Context, Ctx
-from pqzone_server.problems import Refusal
-from pqzone_server.schema import Output
-from pqzone_server.tables import StudyRow, TaskRow, ZoneRow
-from pqzone_server.workers.service import online_workers
+from pqzone_server.kit.context import Context, Ctx
+from pqzone_server.kit.problems import Refusal
+from pqzone_server.kit.schema import Output
+from pqzone_server.kit.tables import StudyRow, TaskRow, ZoneRow
+from pqzone_server.queue.workers import online_workers
 
 router = APIRouter(tags=["monitoring"])
-
-REQUEST_SECONDS = Histogram(
-    "pqzone_request_seconds", "Time to answer a request", ["method", "route", "status"]
-)
-RETRIES = Counter("pqzone_task_retries", "Attempts that failed or were lost", ["kind"])
 
 
 class Health(Output):

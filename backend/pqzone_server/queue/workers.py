@@ -9,9 +9,9 @@ from sqlalchemy.orm import Session
 
 from pqzone.base import CpuLevel
 from pqzone.protocol import PREPARE_QUEUE, PROTOCOL, Hello, level_queue, worker_queue
-from pqzone_server.problems import Refusal
-from pqzone_server.settings import Settings
-from pqzone_server.tables import TokenRow, WorkerRow, now
+from pqzone_server.kit.problems import Refusal
+from pqzone_server.kit.settings import Settings
+from pqzone_server.kit.tables import TokenRow, WorkerRow, now
 
 NONE_ONLINE = "No worker is online. Start one with `pqzone worker`."
 

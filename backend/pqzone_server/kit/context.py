@@ -10,12 +10,12 @@ from fastapi import Depends, Request
 from sqlalchemy import Engine, func, select
 from sqlalchemy.orm import Session
 
-from pqzone_server.database import WORK_LOCK
-from pqzone_server.files import FileStore
-from pqzone_server.problems import not_found
-from pqzone_server.settings import Settings
-from pqzone_server.tables import Row
-from pqzone_server.tasks.broker import Broker
+from pqzone_server.kit.broker import Broker
+from pqzone_server.kit.database import WORK_LOCK
+from pqzone_server.kit.files import FileStore
+from pqzone_server.kit.problems import not_found
+from pqzone_server.kit.settings import Settings
+from pqzone_server.kit.tables import Row
 
 R = TypeVar("R", bound=Row)
 

@@ -9,8 +9,8 @@ from pydantic import Field
 from sqlalchemy import Select
 from sqlalchemy.orm import Session
 
-from pqzone_server.schema import Output
-from pqzone_server.tables import Row
+from pqzone_server.kit.schema import Output
+from pqzone_server.kit.tables import Row
 
 Item = TypeVar("Item")
 R = TypeVar("R", bound=Row)

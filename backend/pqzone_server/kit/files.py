@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 from uuid import UUID, uuid4
 
-from pqzone_server.problems import Refusal, disk_full
-from pqzone_server.settings import Settings
+from pqzone_server.kit.problems import Refusal, disk_full
+from pqzone_server.kit.settings import Settings
 
 ROOM_CHECK_BYTES = 32 << 20
 

@@ -32,8 +32,8 @@ def connect(url: str) -> Engine:
 
 def migrations_folder() -> Path:
     """Inside the package when installed from the wheel, else at the top of the checkout."""
-    packaged = Path(__file__).with_name("migrations")
-    return packaged if packaged.is_dir() else Path(__file__).parents[2] / "migrations"
+    packaged = Path(__file__).parents[1] / "migrations"
+    return packaged if packaged.is_dir() else Path(__file__).parents[3] / "migrations"
 
 
 def migrate(connection: Connection, revision: str = "head") -> None:

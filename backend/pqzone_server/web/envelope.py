@@ -7,8 +7,8 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pqzone.protocol import WORK_PATH
-from pqzone_server import problems
-from pqzone_server.monitoring import REQUEST_SECONDS
+from pqzone_server.kit import problems
+from pqzone_server.kit.metrics import REQUEST_SECONDS
 
 log = logging.getLogger(__name__)
 

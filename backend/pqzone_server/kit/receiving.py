@@ -9,8 +9,8 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.requests import ClientDisconnect
 
-from pqzone_server.files import Draft
-from pqzone_server.problems import Refusal
+from pqzone_server.kit.files import Draft
+from pqzone_server.kit.problems import Refusal
 
 BATCH_BYTES = 1 << 20
 # For all of a form but its file: boundaries, part headers and text fields.

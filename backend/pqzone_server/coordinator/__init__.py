@@ -1,0 +1,1 @@
+"""Hands tasks to workers, and passes each result to the feature that waits for it."""

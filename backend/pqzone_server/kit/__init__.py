@@ -1,0 +1,1 @@
+"""The plumbing that every feature uses: settings, the database, files, paging and errors."""

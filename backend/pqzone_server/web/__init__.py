@@ -1,0 +1,1 @@
+"""What the service answers besides its features: the page, health, metrics and OpenAPI."""
