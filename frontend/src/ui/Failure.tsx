@@ -1,10 +1,29 @@
 import { Button, Group, Loader, Text } from "@mantine/core";
 import type { UseInfiniteQueryResult, UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { explain, type FieldLabels, isGone, mayPass } from "../api/problems";
 import { Note } from "./Note";
 
-export function Failure({ error }: { error: Error | null | undefined }) {
-  return error ? <Note tone="bad">{error.message}</Note> : null;
+type FailureProps = {
+  error: Error | null | undefined;
+  /** Repeats the request. It is offered only where repeating could help. */
+  retry?: () => unknown;
+  /** The page's own label for each field of the request. */
+  labels?: FieldLabels;
+};
+
+export function Failure({ error, retry, labels }: FailureProps) {
+  if (!error) return null;
+  return (
+    <Note tone="bad">
+      {explain(error, labels)}{" "}
+      {retry && mayPass(error) && (
+        <Button variant="default" size="compact-sm" onClick={() => retry()}>
+          Try again
+        </Button>
+      )}
+    </Note>
+  );
 }
 
 export function Loading() {
@@ -19,16 +38,17 @@ export function Loading() {
 }
 
 type LoadedProps<Data> = {
-  query: Pick<UseQueryResult<Data>, "data" | "error">;
+  query: Pick<UseQueryResult<Data>, "data" | "error"> & { refetch: () => unknown };
   children: (data: Data) => ReactNode;
 };
 
-/** A query's data once it is there. A failed refresh is said, and the old data stays. */
+/** A query's data once it is there. After a failed refresh it stays, unless it was deleted. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>) {
   return (
     <>
-      <Failure error={query.error} />
-      {query.data === undefined ? !query.error && <Loading /> : children(query.data)}
+      <Failure error={query.error} retry={query.refetch} />
+      {query.data === undefined && !query.error && <Loading />}
+      {query.data !== undefined && !isGone(query.error) && children(query.data)}
     </>
   );
 }
