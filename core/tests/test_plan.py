@@ -9,6 +9,7 @@ from pqzone.base import DENIALS, validated
 from pqzone.errors import InputError
 from pqzone.model.study import Plan, StudyOptions
 
+CHAINS = ["nsec", "nsec3", "nsec3-optout"]
 NL = summary(
     origin="nl.", records=26_000_000, names=6_300_000, delegations=6_200_000, read_seconds=30
 ).model_copy(update={"secure_delegations": 3_860_000})
@@ -20,7 +21,7 @@ def plan(zone=None, known=None, **options):
 
 def test_each_round_holds_every_cell_once_in_an_order_set_by_the_seed():
     first = plan(seed=7, denials=CHAINS)
-    assert first == plan(seed=7, denials=CHAINS) != plan(seed=8, denials=DENIALS)
+    assert first == plan(seed=7, denials=CHAINS) != plan(seed=8, denials=CHAINS)
     assert first.measurement_count == len(first.measurements) == 4 * 3 * 16
     rounds = [first.measurements[start : start + 12] for start in range(0, 192, 12)]
     orders = {tuple((m.algorithm, m.denial) for m in each) for each in rounds}

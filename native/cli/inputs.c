@@ -2,6 +2,18 @@
 #include "cli/cli.h"
 #include "zone/text.h"
 
+/* Takes "ksk=" or "zsk=" off the front of a --scheme, and says which it was. */
+static pqz_side take_side(const char **text) {
+    static const char *const prefixes[] = {[PQZ_KSK_ONLY] = "ksk=", [PQZ_ZSK_ONLY] = "zsk="};
+    for (pqz_side side = PQZ_KSK_ONLY; side <= PQZ_ZSK_ONLY; side++) {
+        size_t len = strlen(prefixes[side]);
+        if (strncmp(*text, prefixes[side], len) != 0) continue;
+        *text += len;
+        return side;
+    }
+    return PQZ_BOTH_SIDES;
+}
+
 pqz_status pqz_arg_schemes(const pqz_args *args, pqz_schemes *out) {
     out->count = 0;
     for (int i = 0; i + 1 < args->count; i++) {
@@ -9,7 +21,9 @@ pqz_status pqz_arg_schemes(const pqz_args *args, pqz_schemes *out) {
         if (out->count == PQZ_SCHEMES_MAX)
             return pqz_fail(PQZ_EINPUT, "Give fewer.", "The engine takes at most %d schemes.",
                             PQZ_SCHEMES_MAX);
-        PQZ_TRY(pqz_scheme_parse(args->flags[++i], &out->at[out->count++]));
+        const char *text = args->flags[++i];
+        out->sides[out->count] = take_side(&text);
+        PQZ_TRY(pqz_scheme_parse(text, &out->at[out->count++]));
     }
     return PQZ_OK;
 }
@@ -35,11 +49,11 @@ static pqz_status read_salt(const char *text, pqz_chain_params *params) {
 pqz_status pqz_arg_chain_params(const pqz_args *args, pqz_chain_params *out) {
     *out = (pqz_chain_params){.denial = PQZ_NSEC};
     const char *denial = pqz_arg(args, "--denial");
-    while (denial && strcmp(denial, pqz_denial_names[out->denial]) != 0)
-        if (out->denial++ == PQZ_NSEC3_OPTOUT)
-            return pqz_fail(PQZ_EINPUT, "Choose nsec, nsec3 or nsec3-optout.",
+    while (denial && strcmp(denial, pqz_denials[out->denial].name) != 0)
+        if (++out->denial == PQZ_DENIALS)
+            return pqz_fail(PQZ_EINPUT, "Choose nsec, nsec3, nsec3-optout or compact.",
                             "\"%s\" is not a kind of denial.", denial);
-    if (out->denial == PQZ_NSEC) return PQZ_OK;
+    if (!pqz_denials[out->denial].hashed) return PQZ_OK;
     uint64_t iterations = 0;
     PQZ_TRY(pqz_arg_uint(args, "--nsec3-iterations", 0, PQZ_NSEC3_ITERATIONS_MAX, &iterations));
     out->iterations = (uint16_t)iterations;

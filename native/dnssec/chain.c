@@ -1,5 +1,6 @@
 #include "dnssec/chain.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "dnssec/denial.h"
@@ -7,7 +8,13 @@
 #include "scheme/scheme.h"
 #include "util/pool.h"
 
-const char *const pqz_denial_names[3] = {"nsec", "nsec3", "nsec3-optout"};
+const pqz_denial_kind pqz_denials[PQZ_DENIALS] = {
+    [PQZ_NSEC] = {.name = "nsec"},
+    [PQZ_NSEC3] = {.name = "nsec3", .hashed = true},
+    [PQZ_NSEC3_OPTOUT] = {.name = "nsec3-optout", .hashed = true, .opt_out = true},
+    [PQZ_COMPACT] = {.name = "compact", .online = true},
+};
+const char *const pqz_denial_names[PQZ_DENIALS] = {"nsec", "nsec3", "nsec3-optout", "compact"};
 
 enum { STEP = 2048 };
 
@@ -28,19 +35,26 @@ static uint32_t count_stored(pqz_node node, uint32_t limit) {
 
 enum { LEFT_OUT, LINKED, LINKED_IF_A_DESCENDANT_IS };
 
-/* Leaves each node's count of signed RRsets in first_id, and one of the above in link_of_node. */
+/* Says whether the node gets an NSEC or NSEC3 record. A node without RRsets is an empty
+ * non-terminal, which only NSEC3 links (RFC 5155 §7.1). */
+static uint32_t role_in_chain(const pqz_denial_kind *denial, pqz_node node) {
+    if (denial->online || node.flags & PQZ_NODE_OCCLUDED) return LEFT_OUT;
+    if (denial->opt_out && pqz_is_insecure_cut(node.flags)) return LEFT_OUT;
+    if (node.rrsets) return LINKED;
+    if (!denial->hashed) return LEFT_OUT;
+    return denial->opt_out ? LINKED_IF_A_DESCENDANT_IS : LINKED;
+}
+
+/* Leaves each node's count of signed RRsets in first_id, and its role in link_of_node. */
 static pqz_status classify(void *user, unsigned thread, size_t begin, size_t end) {
     (void)thread;
     const builder *b = user;
-    pqz_denial denial = b->chain->params.denial;
+    const pqz_denial_kind *denial = pqz_chain_denial(b->chain);
     for (size_t i = begin; i < end; i++) {
         pqz_node node = pqz_image_node(b->chain->image, (uint32_t)i);
-        uint32_t role = node.flags & PQZ_NODE_OCCLUDED ? LEFT_OUT : LINKED;
-        if (role == LINKED && !node.rrsets && denial != PQZ_NSEC3)
-            role = denial == PQZ_NSEC ? LEFT_OUT : LINKED_IF_A_DESCENDANT_IS;
-        if (denial == PQZ_NSEC3_OPTOUT && pqz_is_insecure_cut(node.flags)) role = LEFT_OUT;
+        uint32_t role = role_in_chain(denial, node);
         b->link_of_node[i] = role;
-        b->first_id[i] = count_stored(node, UINT32_MAX) + (denial == PQZ_NSEC && role == LINKED);
+        b->first_id[i] = count_stored(node, UINT32_MAX) + (!denial->hashed && role == LINKED);
     }
     return PQZ_OK;
 }
@@ -110,7 +124,8 @@ static pqz_status check_signable(const pqz_image *image, const pqz_chain_params 
     if (image->keeps_dnssec)
         return pqz_fail(PQZ_EINPUT, "Compile it without --keep-dnssec.",
                         "This image still has its DNSSEC records.");
-    if (params->denial != PQZ_NSEC && image->origin_len + 1 + PQZ_HASH_LABEL_BYTES > PQZ_NAME_MAX)
+    if (pqz_denials[params->denial].hashed &&
+        image->origin_len + 1 + PQZ_HASH_LABEL_BYTES > PQZ_NAME_MAX)
         return pqz_fail(PQZ_EINPUT, "Use --denial nsec.",
                         "The zone's name is too long to put an NSEC3 hash in front of it.");
     return PQZ_OK;
@@ -124,7 +139,7 @@ pqz_status pqz_chain_build(const pqz_image *image, const pqz_chain_params *param
     out->link_of_node = b.link_of_node = pqz_alloc(image->node_count, sizeof(uint32_t));
     PQZ_TRY(pqz_parallel_for("chain", image->node_count, STEP, classify, &b));
     out->links = count_links(&b);
-    if (params->denial == PQZ_NSEC)
+    if (!pqz_chain_denial(out)->hashed)
         out->node_of_link = b.node_of_link = pqz_alloc(out->links, sizeof(uint32_t));
     else
         out->hashed = b.hashed = pqz_alloc(out->links, sizeof(pqz_hashed));
@@ -137,6 +152,7 @@ pqz_status pqz_chain_build(const pqz_image *image, const pqz_chain_params *param
 }
 
 uint32_t pqz_chain_find(const pqz_chain *chain, const uint8_t *name, bool *exact) {
+    assert(chain->links);
     if (chain->hashed) {
         uint8_t hash[PQZ_HASH_BYTES];
         pqz_nsec3_hash(&chain->params, name, hash);
@@ -180,7 +196,7 @@ pqz_made pqz_link_record(const pqz_chain *chain, uint32_t link, pqz_buf *scratch
     size_t start = scratch->len;
     pqz_buf_add16(scratch, 0);
     add_nsec3_params(scratch, &chain->params,
-                     chain->params.denial == PQZ_NSEC3_OPTOUT ? PQZ_NSEC3_FLAG_OPTOUT : 0);
+                     pqz_chain_denial(chain)->opt_out ? PQZ_NSEC3_FLAG_OPTOUT : 0);
     pqz_buf_add8(scratch, PQZ_HASH_BYTES);
     pqz_buf_add(scratch, chain->hashed[next].hash, PQZ_HASH_BYTES);
     pqz_type_bitmap(scratch, node, PQZ_TYPE_NSEC3,

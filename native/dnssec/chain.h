@@ -4,8 +4,24 @@
 
 #include "zone/image.h"
 
-typedef enum pqz_denial { PQZ_NSEC, PQZ_NSEC3, PQZ_NSEC3_OPTOUT } pqz_denial;
-extern const char *const pqz_denial_names[3];
+typedef enum pqz_denial {
+    PQZ_NSEC,
+    PQZ_NSEC3,
+    PQZ_NSEC3_OPTOUT,
+    PQZ_COMPACT,
+    PQZ_DENIALS,
+} pqz_denial;
+
+/* One way to prove that a name or a type does not exist. core/pqzone/denials.py has the same. */
+typedef struct pqz_denial_kind {
+    const char *name;
+    bool hashed;  /* its records name hashes, which take a salt and a count of iterations */
+    bool opt_out; /* delegations without a DS record are left out of the chain */
+    bool online;  /* its records are made and signed for each query, so the chain has no links */
+} pqz_denial_kind;
+
+extern const pqz_denial_kind pqz_denials[PQZ_DENIALS];
+extern const char *const pqz_denial_names[PQZ_DENIALS];
 
 enum {
     PQZ_HASH_BYTES = 20,
@@ -47,10 +63,14 @@ void pqz_chain_close(pqz_chain *chain);
 /* For those that fill the arrays: works out the other members. */
 void pqz_chain_complete(pqz_chain *chain);
 
+static inline const pqz_denial_kind *pqz_chain_denial(const pqz_chain *chain) {
+    return &pqz_denials[chain->params.denial];
+}
 static inline uint32_t pqz_link_node(const pqz_chain *chain, uint32_t link) {
     return chain->hashed ? chain->hashed[link].node : chain->node_of_link[link];
 }
-/* The link that matches `name` (exact) or covers it. The name is within the zone. */
+/* The link that matches `name` (exact) or covers it. The name must be within the zone, and the
+ * chain must have links. */
 uint32_t pqz_chain_find(const pqz_chain *chain, const uint8_t *name, bool *exact);
 
 /* An RRset that signing adds. It is kept in `scratch`, which is emptied first. */

@@ -47,7 +47,7 @@ pqz_status pqz_chain_open(const pqz_image *image, const pqz_chain_params *params
     out->first_id = (const uint32_t *)(head + 1);
     out->link_of_node = out->first_id + image->node_count + 1;
     const uint32_t *by_link = out->link_of_node + image->node_count;
-    if (params->denial == PQZ_NSEC)
+    if (!pqz_chain_denial(out)->hashed)
         out->node_of_link = by_link;
     else
         out->hashed = (const pqz_hashed *)by_link;

@@ -16,19 +16,42 @@ uint16_t pqz_key_tag(pqz_bytes dnskey) {
     return (uint16_t)(sum + (sum >> 16));
 }
 
+uint32_t pqz_keys_signing(const pqz_keys *keys, uint16_t type) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < keys->count; i++)
+        count += pqz_key_signs(&keys->at[i], type);
+    return count;
+}
+
+static pqz_status check_sides(const pqz_schemes *schemes) {
+    size_t ksks = 0, zsks = 0;
+    for (size_t i = 0; i < schemes->count; i++) {
+        ksks += schemes->sides[i] != PQZ_ZSK_ONLY;
+        zsks += schemes->sides[i] != PQZ_KSK_ONLY;
+    }
+    if (PQZ_MIN(ksks, zsks) >= 1 && PQZ_MAX(ksks, zsks) <= PQZ_SIGNING_SCHEMES_MAX) return PQZ_OK;
+    return pqz_fail(PQZ_EINPUT, "Choose that many.",
+                    "A zone is signed with 1 to %d algorithms on each side, KSK and ZSK.",
+                    PQZ_SIGNING_SCHEMES_MAX);
+}
+
+/* Lists the keys that the schemes call for, each with what it signs but without key material. */
 static pqz_status assign_roles(const pqz_schemes *schemes, bool csk, pqz_keys *keys) {
     *keys = (pqz_keys){.csk = csk};
-    if (schemes->count < 1 || schemes->count > PQZ_SIGNING_SCHEMES_MAX)
-        return pqz_fail(PQZ_EINPUT, "Choose that many.",
-                        "A zone is signed with 1 to %d algorithms.", PQZ_SIGNING_SCHEMES_MAX);
+    PQZ_TRY(check_sides(schemes));
     for (size_t i = 0; i < schemes->count; i++) {
         const pqz_scheme *scheme = &schemes->at[i];
         const char *reason = pqz_scheme_missing(scheme);
         if (reason)
             return pqz_fail(PQZ_EINPUT, "See `pqzone algorithms`.", "%s cannot run here. %s",
                             scheme->name, reason);
-        keys->at[keys->count++] = (pqz_key){*scheme, .signs_keys = true, .signs_zone = csk};
-        if (!csk) keys->at[keys->count++] = (pqz_key){*scheme, .signs_zone = true};
+        pqz_side side = schemes->sides[i];
+        bool combined = csk && side == PQZ_BOTH_SIDES;
+        if (side != PQZ_ZSK_ONLY)
+            keys->at[keys->count++] =
+                (pqz_key){*scheme, .signs_keys = true, .signs_zone = combined};
+        if (side != PQZ_KSK_ONLY && !combined)
+            keys->at[keys->count++] = (pqz_key){*scheme, .signs_zone = true};
     }
     return PQZ_OK;
 }

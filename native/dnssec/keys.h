@@ -7,9 +7,13 @@
 enum { PQZ_SCHEMES_MAX = 64, PQZ_SIGNING_SCHEMES_MAX = 4, PQZ_DNSKEY_FIXED_BYTES = 4 };
 enum { PQZ_KEY_ZONE = 256, PQZ_KEY_REVOKED = 128, PQZ_KEY_SEP = 1, PQZ_KEY_PROTOCOL = 3 };
 
+/* The side of a signing spec that a scheme is on. KSKs sign the DNSKEY RRset, and ZSKs the rest. */
+typedef enum pqz_side { PQZ_BOTH_SIDES, PQZ_KSK_ONLY, PQZ_ZSK_ONLY } pqz_side;
+
 typedef struct pqz_schemes {
     size_t count;
     pqz_scheme at[PQZ_SCHEMES_MAX];
+    pqz_side sides[PQZ_SCHEMES_MAX];
 } pqz_schemes;
 
 typedef struct pqz_key {
@@ -27,11 +31,18 @@ typedef struct pqz_keys {
     pqz_buf records;
 } pqz_keys;
 
-/* A KSK and a ZSK, or one CSK, for each scheme. Free the keys whether or not these succeed. */
+/* A scheme on both sides gets a KSK and a ZSK, or one CSK if `csk` is set. Any other scheme gets
+ * the key of its side. Free the keys whether or not these succeed. */
 pqz_status pqz_keys_generate(const pqz_schemes *schemes, bool csk, pqz_keys *out);
 pqz_status pqz_keys_load(const pqz_schemes *schemes, bool csk, const char *path, pqz_keys *out);
 pqz_status pqz_keys_save(const pqz_keys *keys, const char *path);
 void pqz_keys_free(pqz_keys *keys);
+
+static inline bool pqz_key_signs(const pqz_key *key, uint16_t type) {
+    return type == PQZ_TYPE_DNSKEY ? key->signs_keys : key->signs_zone;
+}
+/* How many of the keys sign an RRset of this type. */
+uint32_t pqz_keys_signing(const pqz_keys *keys, uint16_t type);
 
 /* The DNSKEY RRset gets the SOA's TTL. */
 uint32_t pqz_dnskey_ttl(const pqz_image *image);

@@ -38,7 +38,7 @@ struct job {
     const pqz_chain *chain;
     const pqz_sign_options *options;
     pqz_rrset dnskeys;
-    uint32_t rrsigs_per_rrset;
+    uint32_t ksks, zsks; /* how many keys sign the DNSKEY RRset, and how many each other RRset */
     pqz_schemes schemes;
     pqz_signer *signer;
     pqz_validator *validator;
@@ -52,6 +52,10 @@ struct job {
     uint32_t block_begin, pass_begin;
     visit_fn *visit;
 };
+
+static uint32_t rrsig_count(const job *j, const pqz_signable *signable) {
+    return signable->rrset.type == PQZ_TYPE_DNSKEY ? j->ksks : j->zsks;
+}
 
 static pqz_status touch(cursor *at, const pqz_signable *signable) {
     (void)at, (void)signable;
@@ -72,9 +76,10 @@ static pqz_status sign_rrset(cursor *at, const pqz_signable *signable) {
     PQZ_TRY(pqz_signer_sign(j->signer, at->thread, signable, rrsigs));
     pqz_bytes made = {rrsigs->data + start, rrsigs->len - start};
     pqz_set32(rrsigs->data + start - 4, (uint32_t)made.len);
-    at->lane->signatures += j->rrsigs_per_rrset;
+    uint32_t count = rrsig_count(j, signable);
+    at->lane->signatures += count;
     at->lane->signature_bytes +=
-        made.len - j->rrsigs_per_rrset * (2u + PQZ_RRSIG_FIXED_BYTES + j->chain->image->origin_len);
+        made.len - count * (2u + PQZ_RRSIG_FIXED_BYTES + j->chain->image->origin_len);
     if (j->options->receive) j->options->receive(j->options->user, signable->id, made);
     return PQZ_OK;
 }
@@ -83,7 +88,8 @@ static pqz_rrset take_rrsigs(cursor *at, const pqz_signable *signable) {
     const uint8_t *stored = at->slot->signed_by->rrsigs.data + at->read_at;
     pqz_bytes records = {stored + 4, pqz_get32(stored)};
     at->read_at += 4 + records.len;
-    return (pqz_rrset){PQZ_TYPE_RRSIG, signable->rrset.ttl, at->job->rrsigs_per_rrset, records};
+    return (pqz_rrset){PQZ_TYPE_RRSIG, signable->rrset.ttl, rrsig_count(at->job, signable),
+                       records};
 }
 
 static void print(lane *own, const uint8_t *owner, const pqz_rrset *rrset) {
@@ -217,7 +223,7 @@ static pqz_status touch_block(job *j, uint32_t begin, uint32_t end) {
 static pqz_status each_block(job *j, const char *phase,
                              pqz_status (*work)(job *, uint32_t begin, uint32_t end)) {
     const pqz_schedule *schedule = &j->schedule;
-    uint64_t total = (uint64_t)schedule->rrsets * j->rrsigs_per_rrset;
+    uint64_t total = (uint64_t)schedule->rrsets * j->zsks;
     /* Blocks are equal, so that the last is never too small to keep the threads busy. */
     uint64_t blocks = (schedule->spans + schedule->spans_per_block - 1) / schedule->spans_per_block;
     for (uint64_t block = 0; block < blocks; block++) {
@@ -253,7 +259,11 @@ static pqz_status prepare(job *j, const pqz_keys *keys) {
     const pqz_sign_options *options = j->options;
     for (const pqz_key *key = keys->at; key < keys->at + keys->count; key++)
         if (key->signs_zone) j->schemes.at[j->schemes.count++] = key->scheme;
-    j->rrsigs_per_rrset = (uint32_t)j->schemes.count;
+    /* A validator takes the first scheme that has a key's number, so the ZSKs' come first. */
+    for (const pqz_key *key = keys->at; key < keys->at + keys->count; key++)
+        if (!key->signs_zone) j->schemes.at[j->schemes.count++] = key->scheme;
+    j->ksks = pqz_keys_signing(keys, PQZ_TYPE_DNSKEY);
+    j->zsks = pqz_keys_signing(keys, PQZ_TYPE_SOA);
     PQZ_TRY(pqz_signer_new(j->chain, keys, options->validity, &j->signer));
     if (options->validate)
         j->validator = pqz_validator_new(&j->schemes, j->chain->image->origin, &j->dnskeys,

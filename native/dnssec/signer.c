@@ -49,10 +49,6 @@ bool pqz_signer_is_merkle(const pqz_signer *signer) {
     return false;
 }
 
-static bool signs(const pqz_key *key, const pqz_signable *signable) {
-    return signable->rrset.type == PQZ_TYPE_DNSKEY ? key->signs_keys : key->signs_zone;
-}
-
 /* Each key has its own series, which holds only what it signs. */
 static uint32_t leaf_of(const pqz_signer *signer, const pqz_key *key, uint32_t id) {
     if (!key->signs_zone) return 0;
@@ -84,7 +80,7 @@ void pqz_signer_reserve(pqz_signer *signer, uint32_t rrsets) {
 void pqz_signer_add(pqz_signer *signer, unsigned thread, const pqz_signable *signable) {
     for (size_t i = 0; i < signer->keys->count; i++) {
         const pqz_key *key = &signer->keys->at[i];
-        if (pqz_scheme_is_merkle(&key->scheme) && signs(key, signable))
+        if (pqz_scheme_is_merkle(&key->scheme) && pqz_key_signs(key, signable->rrset.type))
             key->scheme.ops->add(signer->batches[i], thread, leaf_of(signer, key, signable->id),
                                  signed_data(signer, thread, key, signable));
     }
@@ -114,7 +110,7 @@ static pqz_status sign(pqz_signer *signer, unsigned thread, const pqz_signable *
     for (size_t i = 0; i < signer->keys->count; i++) {
         const pqz_key *key = &signer->keys->at[i];
         bool merkle = pqz_scheme_is_merkle(&key->scheme);
-        if (!signs(key, signable) || (merkle && !with_merkle)) continue;
+        if (!pqz_key_signs(key, signable->rrset.type) || (merkle && !with_merkle)) continue;
         size_t start = rrsigs->len;
         pqz_buf_add16(rrsigs, 0);
         pqz_add_rrsig_head(rrsigs, signer->chain->image, key, signer->validity, signable);

@@ -214,10 +214,10 @@ static void find_missing(const job *j) {
 static void check_nsec3_chain(job *j) {
     pqz_parallel_for("chain", j->image->node_count, STEP, learn_nodes, j);
     pqz_buf records = {0};
-    j->verdict->denial = pqz_denial_names[PQZ_NSEC3];
+    j->verdict->denial = pqz_denials[PQZ_NSEC3].name;
     for (uint32_t i = 0; i < j->image->node_count; i++) {
         if (j->facts[i] & IS_RECORD) pqz_buf_add(&records, &j->hashes[i], sizeof(pqz_hashed));
-        if (j->facts[i] & OPTS_OUT) j->verdict->denial = pqz_denial_names[PQZ_NSEC3_OPTOUT];
+        if (j->facts[i] & OPTS_OUT) j->verdict->denial = pqz_denials[PQZ_NSEC3_OPTOUT].name;
     }
     j->records = (pqz_hashed *)records.data;
     j->record_count = (uint32_t)(records.len / sizeof(pqz_hashed));
@@ -282,7 +282,7 @@ void pqz_verify_chain(const pqz_image *image, pqz_verdict *verdict) {
             "The zone has NSEC3 records, but the NSEC3PARAM that names their chain is missing.");
     } else if (has_nsec || !has_nsec3) {
         pqz_parallel_for("chain", image->node_count, STEP, check_nsec_nodes, &j);
-        if (has_nsec && !has_nsec3) verdict->denial = pqz_denial_names[PQZ_NSEC];
+        if (has_nsec && !has_nsec3) verdict->denial = pqz_denials[PQZ_NSEC].name;
     }
     for (unsigned i = 0; i < pqz_threads(); i++)
         pqz_buf_free(&j.lanes[i].bitmap);

@@ -21,9 +21,21 @@ static void print_ds(pqz_json *json, const pqz_signing *signing) {
     pqz_buf_free(&line);
 }
 
+static pqz_status refuse_online_denial(const pqz_args *args) {
+    pqz_chain_params params;
+    PQZ_TRY(pqz_arg_chain_params(args, &params));
+    if (!pqz_denials[params.denial].online) return PQZ_OK;
+    return pqz_fail(PQZ_EINPUT,
+                    "Choose another --denial, or serve the zone with `pqzone lab serve --online`.",
+                    "A zone file cannot hold %s denial: its records are made and signed for each "
+                    "query (RFC 9824).",
+                    pqz_denials[params.denial].name);
+}
+
 static pqz_status sign(const pqz_args *args, pqz_signing *signing) {
     const char *path;
     PQZ_TRY(pqz_arg_required(args, "--out", &path));
+    PQZ_TRY(refuse_online_denial(args));
     PQZ_TRY(read_time(args, "--inception", &signing->options.validity.inception));
     PQZ_TRY(read_time(args, "--expiration", &signing->options.validity.expiration));
     PQZ_TRY(pqz_arg_keys(args, &signing->keys));

@@ -42,12 +42,13 @@ void pqz_measurement_members(pqz_json *json, const pqz_signing *signing) {
         "chain", "signatures", "text", "ladder", "verify_signatures", "verify_chain"};
     const pqz_sign_result *result = &signing->result;
     bool sampled = signing->options.sample_seconds > 0, validated = signing->options.validate;
-    uint64_t schemes = signing->keys.count / (signing->keys.csk ? 1 : 2);
+    uint64_t zone_signatures = (uint64_t)(signing->chain.signed_rrsets - 1) *
+                                   pqz_keys_signing(&signing->keys, PQZ_TYPE_SOA) +
+                               pqz_keys_signing(&signing->keys, PQZ_TYPE_DNSKEY);
     pqz_clock sign = sum_phases(result, PQZ_PHASE_CHAIN, PQZ_PHASE_VERIFY_SIGNATURES);
     pqz_clock verify = sum_phases(result, PQZ_PHASE_VERIFY_SIGNATURES, PQZ_PHASES);
 
-    pqz_json_uint(json, "signatures",
-                  sampled ? signing->chain.signed_rrsets * schemes : result->signatures);
+    pqz_json_uint(json, "signatures", sampled ? zone_signatures : result->signatures);
     pqz_json_uint_or_null(json, "sampled_signatures", result->signatures, sampled);
     pqz_json_double(json, "sign_seconds", sign.seconds);
     pqz_json_double(json, "verify_seconds", validated ? verify.seconds : NAN);
