@@ -8,7 +8,7 @@ let loading: Promise<Plotly> | undefined;
 export function loadPlotly(): Promise<Plotly> {
   // Plotly adds its rules to the sheet with this id, or else makes a <style> element, which the
   // Content-Security-Policy refuses. So lend it one of ours.
-  const sheet = document.querySelector('link[rel="stylesheet"]');
+  const sheet = document.querySelector('link[rel="stylesheet"], style');
   if (sheet) sheet.id = "plotly.js-style-global";
   loading ??= import("plotly.js-basic-dist-min").then((bundle) => bundle.default);
   return loading;

@@ -2,7 +2,7 @@ import { Button, Menu } from "@mantine/core";
 import { IconChevronDown } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { stringifySearch } from "../shell/search";
-import type { Source } from "./useReport";
+import type { Source } from "./scope";
 import { type View, whatIfsOf } from "./view";
 
 type Props = { source: Source; view: View; children?: ReactNode };

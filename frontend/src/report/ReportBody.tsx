@@ -46,7 +46,7 @@ export function ReportBody({ scope, busy }: { scope: Scope; busy: boolean }) {
         <div className={classes.layout}>
           <Contents />
           <div className={classes.sections}>
-            <Toolbar busy={busy} />
+            {scope.source && <Toolbar busy={busy} />}
             <p className="print-only">Shown for {setting}.</p>
             {report.notices.map((notice) => (
               <Note key={notice.kind + notice.message} tone="caution">

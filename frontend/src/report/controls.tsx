@@ -10,7 +10,7 @@ const TYPING_PAUSE_MS = 250;
 /** Sets a section's what-ifs apart from its findings. */
 export function Controls({ label, children }: { label: string; children: ReactNode }) {
   return (
-    <fieldset className={classes.controls} aria-label={label}>
+    <fieldset className={classes.controls} aria-label={label} disabled={!useScope().source}>
       {children}
     </fieldset>
   );

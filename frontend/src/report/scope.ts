@@ -3,11 +3,15 @@ import type { Algorithm, CpuLevel, Denial, Problem, Report } from "../api/types"
 import { keys, withWarning } from "../format/words";
 import { type DisplayName, shownIds, type View } from "./view";
 
+export type Source = { study_id: string } | { token: string };
+
 type Keyed = { algorithm: string; denial?: Denial; cpu_level?: CpuLevel };
 
 /** A report as the reader has narrowed it: some algorithms, one denial and one CPU level. */
 export type Scope = {
   report: Report;
+  /** Where the report is computed. It is null in the single HTML file, whose what-ifs are fixed. */
+  source: Source | null;
   view: View;
   change: (patch: View) => void;
   /** Why the API refused the view's what-ifs; `report` is then the last that it accepted. */
@@ -25,7 +29,9 @@ export type Scope = {
   within: <Item extends Keyed>(items: readonly Item[]) => Item[];
 };
 
-export function scopeOf(given: Pick<Scope, "report" | "view" | "change" | "refusal">): Scope {
+type Given = Pick<Scope, "report" | "source" | "view" | "change" | "refusal">;
+
+export function scopeOf(given: Given): Scope {
   const { what_if, plan, algorithms } = given.report;
   const ids = shownIds(given.view, plan.algorithms);
   const denial = what_if.verdict_denial ?? plan.denials[0] ?? "nsec";

@@ -3,13 +3,11 @@ import { useNavigate, useSearch } from "@tanstack/react-router";
 import { useEffect, useState } from "react";
 import { api, problemOf, result } from "../api/client";
 import type { Report } from "../api/types";
-import { scopeOf } from "./scope";
+import { type Source, scopeOf } from "./scope";
 import { type View, viewOf, whatIfsOf } from "./view";
 
 /** Building and drawing a report take CPU from measurements on the same machine. */
 const PARTIAL_POLL_MS = 3000;
-
-export type Source = { study_id: string } | { token: string };
 
 function fetchReport(source: Source, whatIfs: View, signal: AbortSignal): Promise<Report> {
   // The URL's text goes to the API as it is, and the API says what is wrong with it.
@@ -56,7 +54,9 @@ export function useReport(
       resetScroll: false,
     });
   return {
-    scope: report && scopeOf({ report, view, change, refusal: query.data ? undefined : problem }),
+    scope:
+      report &&
+      scopeOf({ report, source, view, change, refusal: query.data ? undefined : problem }),
     busy: query.isPending,
     /** Only where there is no report to show, and waiting will not bring one. */
     error: report || problem?.code === "not-ready" || problem?.status === 422 ? null : query.error,

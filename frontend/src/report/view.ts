@@ -35,6 +35,11 @@ export function whatIfsOf(view: View): View {
   return pick(view, Object.keys(WHAT_IFS));
 }
 
+/** The parts of a URL's query that change no number. */
+export function displayOf(search: Search): View {
+  return pick(search, DISPLAY);
+}
+
 /** The ids that a view shows. One that names none of the study's shows them all. */
 export function shownIds(view: View, all: readonly string[]): readonly string[] {
   const wanted = view.algorithms?.split(",") ?? [];
