@@ -5,12 +5,14 @@ from typing import Literal
 from pydantic import Field
 
 from pqzone.base import Basis, Denial, Figure, Fit, Keys, Model, ResponseClass
+from pqzone.model.deployment import Load, ValidatorView
 from pqzone.model.fit import ClassFit, FitCounts
 from pqzone.model.study import CellKey
 
 DeliveryMethod = Literal["udp-tcp", "tcp-open", "arrf-sequential", "arrf-parallel"]
 RolloverKind = Literal["zsk", "ksk", "csk", "algorithm"]
 ApexType = Literal["DNSKEY", "SOA", "NS", "CDS", "CDNSKEY"]
+DsChange = Literal["add", "replace", "remove"]
 MtlProposalId = Literal["ladder-held", "condensed-soa", "no-soa"]
 
 
@@ -29,6 +31,12 @@ class Today(Model):
     wire_bytes: Figure
     classes: dict[ResponseClass, ClassFit]
     tcp_share: Figure
+    basis: Basis = "estimated"
+    """`computed` when `classes` holds the upload's own responses. It is `estimated` when today's
+    signing is chosen or assumed, and for a zone that an earlier release read."""
+    load: Load | None = None
+    """What `capacity` is compared with."""
+    validators: ValidatorView | None = None
 
 
 class ApexResponse(Model):
@@ -56,10 +64,44 @@ class RolloverStage(Model):
     """Of the responses' sizes and counts."""
     size_basis: Basis
     """Of `text_bytes` and `wire_bytes`."""
+    publish: list[str] = []
+    """What to add to the zone at the start of this stage."""
+    withdraw: list[str] = []
+    """What to take out of the zone at the start of this stage."""
+    ds_change: DsChange | None = None
+    """What the parent does to the DS RRset at the start of this stage."""
+    ds_step: str | None = None
+    """The same, as what to ask the parent for."""
+    start_seconds: int = 0
+    """The earliest that this stage can start, counted from the rollover's first change."""
+    wait_seconds: int = 0
+    """The least time to stay in this stage before the next one (RFC 7583)."""
+    wait_reason: str | None = None
+    """What the wait is for, and the times that add up to it."""
+    validators: ValidatorView | None = None
+    """While a DS change is on its way, the worse of the old and the new DS RRset."""
+    way_back: str | None = None
+    """How to return from this stage to the first one."""
+    way_back_seconds: int = 0
+    """The least time that the way back takes."""
+
+
+class Waits(Model):
+    """The times, in seconds, that a rollover's waits are made of."""
+
+    dnskey_ttl_seconds: int
+    largest_ttl_seconds: int
+    """The largest TTL of any signed RRset."""
+    parent_ds_ttl_seconds: int
+    parent_delay_seconds: int
+    propagation_seconds: int
+    ttls_from_zone: bool
+    """False for a zone that an earlier release read. Its two TTLs are then assumed."""
 
 
 class Rollover(Model):
-    """A `zsk` (pre-publish), `ksk` or `csk` (double signature) or `algorithm` rollover."""
+    """A `zsk`, `ksk` or `csk` rollover, or the `algorithm` rollover: the migration plan that leads
+    from today's signing to this spec."""
 
     algorithm: str
     denial: Denial
@@ -70,6 +112,9 @@ class Rollover(Model):
     stages: list[RolloverStage]
     worst_stage: int
     """Index into `stages`: the most unsendable, then the most TCP, then the largest."""
+    total_seconds: int = 0
+    """The sum of the stages' waits."""
+    waits: Waits | None = None
 
 
 class Exchange(Model):

@@ -8,6 +8,7 @@ from pydantic import Field
 from pqzone.base import Model
 from pqzone.catalogue.algorithm import AlgorithmListing
 from pqzone.model.advice import Advice, Caution
+from pqzone.model.deployment import Capacity, OnlineSigning, RateEstimate, Validators
 from pqzone.model.engine import Machine, ZoneSummary
 from pqzone.model.fit import SignatureBudget, ZoneFit
 from pqzone.model.lab import LabResult
@@ -56,6 +57,10 @@ class Assumptions(Model):
     delivery: list[str]
     operations: list[str]
     verdicts: list[str]
+    validators: list[str] = []
+    capacity: list[str] = []
+    online: list[str] = []
+    rate_estimates: list[str] = []
 
 
 class LabComparison(Model):
@@ -121,6 +126,14 @@ class Report(Model):
     delivery: list[Delivery]
     mtl_proposals: list[MtlProposal]
     operations: list[Operations]
+    validators: list[Validators] = []
+    """One for each algorithm."""
+    capacity: list[Capacity] = []
+    """One for each algorithm and denial."""
+    online: list[OnlineSigning] = []
+    """One for each algorithm, if the study has compact denial."""
+    rate_estimates: list[RateEstimate] = []
+    """One for each denial and each algorithm whose rates are given or published."""
     lab: list[LabComparison]
     """Empty unless the study asked for the lab."""
     assumptions: Assumptions

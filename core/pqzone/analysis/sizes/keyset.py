@@ -1,17 +1,23 @@
 """Which keys a zone publishes and which of them sign, reduced to their sizes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from pqzone import catalogue
 from pqzone.base import Keys
 from pqzone.catalogue.algorithm import Algorithm
+
+if TYPE_CHECKING:
+    from pqzone.catalogue import SigningSpec
 
 MTL_PATH_BYTES = 41  # a condensed signature without its sibling hashes
 MTL_HASH_BYTES = 16
 MTL_LADDER_BYTES = 16  # the ladder's header, and the length of its signature
 MTL_RUNG_BYTES = 24
 UNASSIGNED_NUMBER = 252  # stands in where only the count of digits matters
+
+AlgorithmNumber = int | str
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,9 @@ class Key:
     mtl: bool = False
     length_range: tuple[int, float, int] | None = None
     """The shortest, mean and longest signature, where they differ."""
+    post_quantum: bool = field(default=False, compare=False)
+    label: str = field(default="", compare=False)
+    """The algorithm's name, for instructions such as "publish the ML-DSA-44 ZSK"."""
 
     @classmethod
     def of(cls, algorithm: Algorithm) -> "Key":
@@ -34,7 +43,14 @@ class Key:
             number=algorithm.number or UNASSIGNED_NUMBER,
             mtl=algorithm.mtl,
             length_range=lengths,
+            post_quantum=algorithm.post_quantum,
+            label=algorithm.label,
         )
+
+    @property
+    def algorithm(self) -> AlgorithmNumber:
+        """What tells algorithms apart: the number, or the label where there is none."""
+        return self.label if self.number == UNASSIGNED_NUMBER else self.number
 
     def field_bytes(self, depth: int = 0) -> int:
         """The Signature field, without any ladder, of an RRset at this depth of MTL's tree."""
@@ -60,6 +76,16 @@ class KeySet:
         """The keys of a zone that is not rolling: one of each role for each part."""
         keys = tuple(Key.of(part) for part in catalogue.parts(algorithm_id))
         return cls(layout, keys if layout == "csk" else keys * 2, keys, keys)
+
+    @classmethod
+    def for_spec(cls, spec: "SigningSpec", layout: Keys) -> "KeySet":
+        """The keys of a zone between rollovers: one for each algorithm on each side of the spec.
+
+        Under the CSK layout, an algorithm that is on both sides has one key for both.
+        """
+        ksks, zsks = tuple(map(Key.of, spec.ksk)), tuple(map(Key.of, spec.zsk))
+        own_zsks = zsks if layout == "ksk-zsk" else tuple(key for key in zsks if key not in ksks)
+        return cls("ksk-zsk" if own_zsks == zsks else "csk", ksks + own_zsks, zsks, ksks)
 
     @property
     def variable(self) -> bool:

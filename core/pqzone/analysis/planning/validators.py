@@ -1,0 +1,106 @@
+"""What validators make of a zone's keys, signatures and DS records.
+
+One rule gives every result. A validator that knows no algorithm in the DS RRset treats the zone as
+unsigned (RFC 4035 §5.2). Otherwise it needs a path that it can check: from a DS record to a
+signature on the DNSKEY RRset, and from a published key to a signature on every other RRset
+(RFC 6840 §5.11). A strict validator needs both signatures from each DS algorithm that it knows.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self, get_args
+
+from pqzone.analysis.sizes.keyset import AlgorithmNumber, Key, KeySet
+from pqzone.model.deployment import Forgeable, Validation, ValidatorView
+
+if TYPE_CHECKING:
+    from pqzone.catalogue import SigningSpec
+
+# RSA (5, 7, 8, 10), ECDSA (13, 14) and EdDSA (15, 16), as in Debian's Unbound and BIND.
+CLASSICAL_NUMBERS = frozenset({5, 7, 8, 10, 13, 14, 15, 16})
+
+Algorithms = frozenset[AlgorithmNumber]
+
+_BEST_FIRST: tuple[Validation, ...] = get_args(Validation)
+_WORST_FIRST: tuple[Forgeable, ...] = get_args(Forgeable)
+
+
+def old_validators_see(spec: "SigningSpec") -> Validation:
+    """What a validator that knows only the classical algorithms makes of a spec's zone."""
+    keyset = KeySet.for_spec(spec, "ksk-zsk")
+    return _Chain.of(keyset, keyset.dnskey_signers).validation(_classical(keyset.published))
+
+
+def validator_view(keyset: KeySet, *ds_rrsets: Sequence[Key]) -> ValidatorView:
+    """Judges the zone under each DS RRset that a validator may hold, and keeps the worst.
+
+    A DS RRset is given as the keys that it points to. The default is one DS record for each KSK.
+    """
+    ds_rrsets = ds_rrsets or (keyset.dnskey_signers,)
+    chains = [_Chain.of(keyset, ds) for ds in ds_rrsets]
+    keys = [*keyset.published, *(key for ds in ds_rrsets for key in ds)]
+    classical, every = _classical(keys), _algorithms(keys)
+    breakable = _algorithms(key for key in keys if not key.post_quantum)
+
+    def validation(known: Algorithms, strict: bool) -> Validation:
+        return max((each.validation(known, strict) for each in chains), key=_BEST_FIRST.index)
+
+    def forgeable(strict: bool) -> Forgeable:
+        return min((each.forgeable(breakable, strict) for each in chains), key=_WORST_FIRST.index)
+
+    return ValidatorView(
+        old=validation(classical, strict=False),
+        old_strict=validation(classical, strict=True),
+        new=validation(every, strict=False),
+        new_strict=validation(every, strict=True),
+        forgeable=forgeable(strict=False),
+        forgeable_strict=forgeable(strict=True),
+        follows_rfc_4035=chains[0].published <= chains[0].signs_keys & chains[0].signs_data,
+    )
+
+
+@dataclass(frozen=True)
+class _Chain:
+    """The algorithms at each link of the chain of trust. A signature counts only while a key of
+    its algorithm is published."""
+
+    ds: Algorithms
+    published: Algorithms
+    signs_keys: Algorithms
+    signs_data: Algorithms
+
+    @classmethod
+    def of(cls, keyset: KeySet, ds: Sequence[Key]) -> Self:
+        published = _algorithms(keyset.published)
+        return cls(
+            ds=_algorithms(ds),
+            published=published,
+            signs_keys=_algorithms(keyset.dnskey_signers) & published,
+            signs_data=_algorithms(keyset.zone_signers) & published,
+        )
+
+    def validation(self, known: Algorithms, strict: bool = False) -> Validation:
+        usable_ds = self.ds & known
+        if not usable_ds:
+            return "insecure"
+        if strict:
+            valid = usable_ds <= self.signs_keys & self.signs_data
+        else:
+            valid = bool(usable_ds & self.signs_keys and known & self.signs_data)
+        return "secure" if valid else "bogus"
+
+    def forgeable(self, breakable: Algorithms, strict: bool) -> Forgeable:
+        """The attacker can work out the private half of every classical key that is published."""
+        if strict:
+            return "everything" if self.ds <= breakable else "nothing"
+        if self.ds & breakable or not self.ds:
+            return "everything"
+        return "answers" if self.published & breakable else "nothing"
+
+
+def _algorithms(keys: Iterable[Key]) -> Algorithms:
+    return frozenset(key.algorithm for key in keys)
+
+
+def _classical(keys: Iterable[Key]) -> Algorithms:
+    return _algorithms(key for key in keys if not key.post_quantum) & CLASSICAL_NUMBERS
