@@ -60,12 +60,22 @@ class Cache:
                 with suppress(OSError):
                     (self.root / name / _DROPPED).touch()
 
+    def discard_files(self, pattern: str) -> None:
+        """Removes the files of that pattern from every folder, while others may remove folders."""
+        for name in self.names():
+            with suppress(FileNotFoundError):
+                for path in (self.root / name).glob(pattern):
+                    path.unlink(missing_ok=True)
+
     def size_bytes(self) -> int:
         return sum(_usage(self.root / name)[1] for name in self.names())
 
     def trim(self) -> None:
-        """Folders in use count towards the limit but stay. So does one that is over the limit by
-        itself and was used just now, or each measurement would compile its zone again."""
+        """Removes idle folders, the least recently used first, until the cache is within its limit.
+
+        A folder that is over the limit by itself stays for a while after its last use. Otherwise
+        each measurement of a large zone would compile that zone again.
+        """
         folders = sorted((*_usage(self.root / name), self.root / name) for name in self.names())
         unwanted = [
             (size, path)
@@ -80,10 +90,13 @@ class Cache:
                 excess -= size
 
     def _hold(self, path: Path) -> int:
+        """Makes the folder and takes a shared lock on it, again if it is removed in between."""
         while True:
             try:
                 self.root.mkdir(mode=0o700, parents=True, exist_ok=True)  # zones can be personal
-                path.mkdir(exist_ok=True)
+                # `exist_ok` would fail if another process removed the folder at this moment.
+                with suppress(FileExistsError):
+                    path.mkdir()
             except OSError as error:
                 raise PqzoneError(
                     f"Could not write to the cache in {self.root.parent}: {error.strerror}.",
@@ -152,6 +165,7 @@ def _try_exclusive(descriptor: int) -> bool:
 
 
 def _still_at(path: Path, descriptor: int) -> bool:
+    """Whether the path still names the folder that was opened."""
     try:
         return os.path.samestat(path.stat(), os.fstat(descriptor))
     except FileNotFoundError:

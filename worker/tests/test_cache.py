@@ -157,3 +157,17 @@ def test_an_edited_zone_or_included_file_is_read_again(tmp_path):
     included.write_text(record)
     assert count("--allow-include") == 3
     assert pqzone("inspect", zone).returncode == 2
+
+
+def test_one_command_s_clean_up_never_fails_another(tmp_path):
+    def come_and_go(_):
+        cache = Cache(tmp_path)
+        for _ in range(300):
+            with cache.folder("wanted-by-all"), cache.scratch() as scratch:
+                keys = write(scratch, "secret", "keys-1")
+                cache.discard_files("keys-*")
+                assert not keys.exists()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(come_and_go, range(4)))
+    assert Cache(tmp_path).names() == []
