@@ -1,14 +1,19 @@
-"""Numbers as people read them, rounded the same way in verdicts, exports and the terminal."""
+"""Numbers as people read them, rounded the same way in verdicts, exports and the terminal.
+
+The page rounds by the same rules, in frontend/src/format/numbers.ts. Both are tested against the
+cases in rounding.json beside that file, so change all three together.
+"""
 
 import math
 from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 from pqzone.base import Denial, Figure
 from pqzone.denials import DENIAL_KINDS
 
 DENIAL_LABELS: dict[Denial, str] = {kind.id: kind.label for kind in DENIAL_KINDS.values()}
 
-# (from this many seconds, seconds in the unit, its name)
+# Each row gives the shortest time that uses a unit, the seconds in that unit, and its name.
 _TIME_UNITS = (
     (2 * 365.25 * 86_400, 365.25 * 86_400, "years"),
     (2 * 86_400, 86_400, "days"),
@@ -21,8 +26,8 @@ _TIME_UNITS = (
 
 
 def number(value: float, digits: int = 2) -> str:
-    """At least `digits` significant digits, and never an exponent."""
-    return f"{value:,.{_decimals(value, digits)}f}"
+    """Rounds to `digits` significant digits, but keeps every digit before the decimal point."""
+    return _fixed(value, _decimals(value, digits))
 
 
 def duration(seconds: float) -> str:
@@ -33,9 +38,10 @@ def duration(seconds: float) -> str:
 
 
 def size(byte_count: float) -> str:
-    """In decimal units; below 10 kB, to the byte."""
+    """Gives the exact bytes below 10 kB, and three digits in decimal units above."""
     if byte_count < 10_000:
-        return f"{byte_count:,.0f} bytes"
+        return f"{_fixed(byte_count, 0)} bytes"
+    # The factor moves a size that would round to "1,000 kB" up to the next unit.
     power = min(int(math.log10(byte_count * 1.0005)) // 3, 4)
     return f"{number(byte_count / 1000**power, 3)} {' kMGT'[power]}B"
 
@@ -45,17 +51,17 @@ def times(ratio: float) -> str:
 
 
 def percent(share: float) -> str:
-    """Never rounds "some" to 0% or "most" to 100%."""
+    """Shows 0% only for none and 100% only for all, because one broken name matters."""
     if 0 < share < 0.001:
         return "under 0.1%"
     if 0.999 < share < 1:
         return "over 99.9%"
     near_an_end = 0 < share < 0.0095 or 0.99 < share < 1
-    return f"{share:.1%}" if near_an_end else f"{share:.0%}"
+    return _fixed(share, 1 if near_an_end else 0, "%")
 
 
 def ratio_with_interval(ratio: Figure) -> str:
-    """As in `3.2× (3.0–3.5)`."""
+    """As in `3.2× (3.0–3.5)`. The baseline's ratio to itself is a plain `1×`."""
     if ratio.low == ratio.high == ratio.value == 1:
         return "1×"
     return _with_interval(ratio, "×")
@@ -63,6 +69,8 @@ def ratio_with_interval(ratio: Figure) -> str:
 
 def seconds_with_interval(seconds: Figure) -> str:
     """As in `410 ms (395–425)`."""
+    if seconds.value <= 0:
+        return duration(seconds.value)
     unit_seconds, unit = _time_unit(seconds.value)
     return _with_interval(seconds.scaled(1 / unit_seconds), f" {unit}")
 
@@ -80,13 +88,25 @@ def capitalised(sentence: str) -> str:
     return sentence[:1].upper() + sentence[1:]
 
 
+def costs(names: Sequence[str]) -> str:
+    return f"Costs: {'; '.join(names)}."
+
+
 def _time_unit(seconds: float) -> tuple[float, str]:
     return next((unit, name) for start, unit, name in _TIME_UNITS if seconds >= start)
 
 
+def _fixed(value: float, decimals: int, style: str = "f") -> str:
+    """Rounds a half upwards, as people and browsers do. Python's own rule would make 2.5 a 2."""
+    with localcontext(rounding=ROUND_HALF_UP):
+        return f"{Decimal(str(value)):,.{decimals}{style}}"
+
+
 def _decimals(value: float, digits: int) -> int:
-    rounded = abs(float(f"{value:.{digits}g}"))
-    return max(0, digits - 1 - math.floor(math.log10(rounded))) if rounded else 0
+    """How many decimals `value` needs to show that many significant digits."""
+    with localcontext(prec=digits, rounding=ROUND_HALF_UP):
+        rounded = +Decimal(str(value))
+    return max(0, digits - 1 - rounded.adjusted()) if rounded else 0
 
 
 def _with_interval(figure: Figure, unit: str) -> str:
@@ -95,9 +115,6 @@ def _with_interval(figure: Figure, unit: str) -> str:
         return number(figure.value) + unit
     supported = _decimals(figure.high - figure.low, 1)
     decimals = min(max(supported, _decimals(figure.value, 2)), _decimals(figure.value, 4))
-    value, low, high = (f"{x:,.{decimals}f}" for x in (figure.value, figure.low, figure.high))
-    return f"{value}{unit} ({low}–{high})"
-
-
-def costs(names: Sequence[str]) -> str:
-    return f"Costs: {'; '.join(names)}."
+    # The low end of a very wide interval keeps one digit, so that it does not read as zero.
+    low = _fixed(figure.low, max(decimals, _decimals(figure.low, 1)))
+    return f"{_fixed(figure.value, decimals)}{unit} ({low}–{_fixed(figure.high, decimals)})"

@@ -1,4 +1,5 @@
 import type { Data, Layout, LayoutAxis, Shape } from "plotly.js";
+import { plainly } from "../format/numbers";
 import { algorithmStyle } from "./algorithmStyle";
 
 /** What a chart needs to know about where it is drawn. */
@@ -127,7 +128,7 @@ export function logAxis(
     title: { text: wrapped(`${title} (log\u00a0scale)`, canvas.narrow ? 24 : 60) },
     range: [Math.log10(least / room), Math.log10(most * room)],
     tickvals: ticks,
-    ticktext: ticks.map((tick) => literal(format(tick))),
+    ticktext: ticks.map((tick) => literal(plainly(format(tick)))),
     tickangle: 0,
   };
 }

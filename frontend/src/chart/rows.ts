@@ -1,4 +1,5 @@
 import type { Data, LayoutAxis } from "plotly.js";
+import { plainly } from "../format/numbers";
 import { algorithmStyle, OKABE_ITO } from "./algorithmStyle";
 import { type Canvas, type Drawing, lines, literal, rowAxis, rowsHeight, wrapped } from "./layout";
 
@@ -29,7 +30,7 @@ export function linearAxis(
     title: { text: wrapped(title, canvas.narrow ? 32 : 60) },
     range: [0, top * (canvas.narrow ? 1.6 : 1.18)],
     tickvals: ticks,
-    ticktext: ticks.map((tick) => literal(format(tick))),
+    ticktext: ticks.map((tick) => literal(plainly(format(tick)))),
     tickangle: 0,
   };
 }

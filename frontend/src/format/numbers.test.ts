@@ -1,48 +1,36 @@
-import { expect, test } from "vitest";
-import { bytes, exactBytes, percent, SECONDS, seconds, TIMES, withInterval } from "./numbers";
+import { describe, expect, test } from "vitest";
+import * as numbers from "./numbers";
+import cases from "./rounding.json";
 
-const plain = (text: string) => text.replaceAll("\u00a0", " ");
+type Bounds = [value: number, low: number | null, high: number | null];
 
-test.each([
-  [0, "0 s"],
-  [0.0000412, "41.2 µs"],
-  [0.41, "410 ms"],
-  [41.04, "41 s"],
-  [119, "119 s"],
-  [1800, "30 min"],
-  [9000, "2.5 h"],
-  [19.6 * 86400, "19.6 days"],
-])("%f seconds read as %s", (value, text) => {
-  expect(plain(seconds(value))).toBe(text);
+const figure = (scale: numbers.Scale) => (bounds: Bounds) =>
+  numbers.figureText({ value: bounds[0], low: bounds[1], high: bounds[2] }, scale);
+
+const FORMATS: Record<keyof typeof cases, (given: never) => string> = {
+  number: numbers.significant,
+  seconds: numbers.seconds,
+  bytes: numbers.bytes,
+  times: numbers.times,
+  percent: numbers.percent,
+  ratio: figure(numbers.TIMES),
+  time: figure(numbers.SECONDS),
+};
+
+describe.each(Object.keys(cases) as (keyof typeof cases)[])("as in Python, %s", (kind) => {
+  test.each(cases[kind] as [unknown, string][])("%j reads as %s", (given, text) => {
+    expect(FORMATS[kind](given as never).replaceAll("\u00a0", " ")).toBe(text);
+  });
 });
 
-test("zone sizes are decimal and rounded, message sizes exact", () => {
-  expect(plain(bytes(1_400_000_000))).toBe("1.4 GB");
-  expect(plain(exactBytes(15_903))).toBe("15,903 B");
-});
-
-test.each([
-  [0, "0%"],
-  [1 / 6_000_000, "<0.1%"],
-  [93 / 1440, "6.5%"],
-  [1 - 1 / 6_000_000, ">99.9%"],
-  [1, "100%"],
-])("a share of %f reads as %s", (share, text) => {
-  expect(percent(share)).toBe(text);
-});
-
-test.each([
-  [3.2147, 3.012, 3.488, "3.2×", "3.0–3.5"],
-  [1.0123, 1.002, 1.024, "1.01×", "1.00–1.02"],
-  [0.04321, 0.0411, 0.0452, "0.043×", "0.041–0.045"],
-  [15321.4, 14100.2, 16400.9, "15,321×", "14,100–16,401"],
-  [2, 0.4, 9, "2.0×", "0.4–9.0"],
-  [1, 1, 1, "1×", null],
-])("%f (%f to %f) is rounded to its interval", (value, low, high, text, interval) => {
-  expect(withInterval({ value, low, high }, TIMES)).toEqual({ value: text, interval });
-});
-
-test("an interval is in its value's unit", () => {
-  const { value, interval } = withInterval({ value: 0.98, low: 0.95, high: 1.02 }, SECONDS);
-  expect([plain(value), interval]).toEqual(["980 ms", "950–1,020"]);
+test("a round number loses only the zeros that end its fraction", () => {
+  const ticks = ["2.00 MB", "2.50 MB", "0.010×", "1,000×", "1.05 s", "100%"];
+  expect(ticks.map(numbers.plainly)).toEqual([
+    "2 MB",
+    "2.5 MB",
+    "0.01×",
+    "1,000×",
+    "1.05 s",
+    "100%",
+  ]);
 });
