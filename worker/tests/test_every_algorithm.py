@@ -9,14 +9,14 @@ from pqzone_worker import host
 from pqzone_worker.libcrypto import find_libcrypto
 
 # What liboqs 0.13 and OpenSSL 3.0 lack. Every other entry must run.
-MAY_BE_MISSING = ("slh-dsa", "snova", "hawk", "sqisign", "antrag")
+MAY_BE_MISSING = ("slh-dsa", "snova", "hawk", "sqisign", "antrag", "fn-dsa")
 
 
 @pytest.mark.parametrize("algorithm", catalogue.algorithms(), ids=lambda each: each.id)
 def test_it_signs_validates_and_rejects_a_change_or_else_says_why_not(tmp_path, algorithm):
     zone = write(tmp_path, TINY)
     if algorithm.id not in host.runnable_ids():
-        assert algorithm.family in MAY_BE_MISSING
+        assert algorithm.family in MAY_BE_MISSING or algorithm.id.endswith(("-r3", "-mtl"))
         refused = pqzone("sign", zone, "-a", algorithm.id, "-o", tmp_path / "signed")
         assert (refused.returncode, "size-only" in refused.stderr) == (2, True)
         assert not (tmp_path / "signed").exists()

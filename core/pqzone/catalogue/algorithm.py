@@ -31,9 +31,18 @@ Family = Literal[
     "hawk",
     "sqisign",
     "antrag",
+    "fn-dsa",
+    "qr-uov",
+    "faest",
+    "sdith",
+    "mqom",
+    "plugin",
     "custom",
     "combined",
 ]
+Library = Literal["openssl", "liboqs", "plugin"]
+
+LIBRARY_LABELS: dict[Library, str] = {"openssl": "OpenSSL", "liboqs": "liboqs", "plugin": "plug-in"}
 
 
 class LengthRange(Model):
@@ -48,23 +57,77 @@ class LengthRange(Model):
     """The longest that the library allows."""
 
 
+class MtlLayout(Model):
+    """The parts of a signature in Merkle Tree Ladder mode.
+
+    A condensed signature has `path_bytes + hash_bytes × depth` bytes. A full one adds
+    `ladder_bytes + rung_bytes × rungs` and the algorithm's `signature_bytes`.
+    """
+
+    ladder_signer: str
+    """The id of the algorithm that signs the ladder."""
+    path_bytes: int
+    hash_bytes: int
+    ladder_bytes: int
+    rung_bytes: int
+    sigtag_bytes: int | None = None
+    """The size of the tag with which a query names a ladder that the resolver holds. With a
+    matching tag, every signature in the response is condensed. With an empty SigTag option one is
+    full, and with no option all are. Null means no SigTag: SOA and DNSKEY alone are full."""
+    estimated: bool = False
+    """Whether the layout is known only from implementations, which makes every size an estimate."""
+
+
+class Support(Model):
+    """Whether one piece of DNS software could use an algorithm on a given date."""
+
+    software: str
+    roles: list[Literal["server", "signer", "validator"]]
+    state: Literal["released", "development", "experiment", "none"]
+    """`development` is merged but in no stable release. `experiment` is a fork or a branch."""
+    note: str
+    date: datetime.date
+    """When this was last seen to be true."""
+    source: str
+
+
+class PublishedRate(Model):
+    """A speed that someone else measured on one core. For any other machine it is an estimate."""
+
+    signs_per_second: float
+    verifies_per_second: float
+    cpu: str
+    source: str
+    date: datetime.date
+
+
+class Plugin(Model):
+    """A shared library, installed on a worker, that implements an algorithm."""
+
+    name: str
+    """What implements it: the `implementation` of its TOML file, or the library's file name."""
+    thread_safe: bool = True
+    """If false, only one thread at a time may call it, so more cores do not make it faster."""
+    problem: str | None = None
+    """Why it cannot be used, such as a failed self-test."""
+
+
 class Algorithm(Model):
-    """A catalogue entry, a `custom:KEYBYTES:SIGBYTES` scheme, or `A+B`, which signs with both."""
+    """A catalogue entry, a `custom:KEYBYTES:SIGBYTES` scheme, or the summary of a signing spec."""
 
     id: str
     label: str
     """The name to show."""
     family: Family
     number: int | None
-    """DNSSEC algorithm number; null for `custom:` and `A+B`."""
+    """DNSSEC algorithm number; null for `custom:`, `A+B` and `KSK/ZSK`."""
     iana_number: bool = False
     """Whether IANA assigned the number. Any other number means nothing outside a testbed."""
     public_key_bytes: int
-    """The Public Key field of a DNSKEY record. For `A+B`, the sum."""
+    """The Public Key field of a DNSKEY record. For `A+B`, the sum; for `KSK/ZSK`, the ZSK's."""
     signature_bytes: int
-    """The Signature field of an RRSIG record; for `A+B`, the sum. For unpadded Falcon, the padded
-    length. For MTL, the ladder's signature, which only SOA and DNSKEY carry: the other RRsets get
-    41 + 16 × tree depth bytes."""
+    """The Signature field of an RRSIG record. For `A+B`, the sum; for `KSK/ZSK`, the ZSK's. For
+    unpadded Falcon, the padded length. For MTL, the ladder's signature: see `mtl_layout`."""
     variable_length: LengthRange | None = None
     """Set when signatures differ in length, which makes sizes estimates."""
     mtl: bool = False
@@ -85,7 +148,49 @@ class Algorithm(Model):
     warning: str | None = None
     """A few words that must be shown wherever the algorithm is."""
     parts: list[str] = []
-    """For `A+B`, the ids that it combines."""
+    """For `A+B` and `KSK/ZSK`, the ids that it combines, each once."""
+    ksk_parts: list[str] = []
+    """For `KSK/ZSK`, the ids that sign the DNSKEY RRset."""
+    zsk_parts: list[str] = []
+    """For `KSK/ZSK`, the ids that sign everything else."""
+    mtl_layout: MtlLayout | None = None
+    """Set for a single algorithm in MTL mode."""
+    sound: bool = False
+    """Whether advice may pick it: it is not withdrawn, weakened, superseded or unknown."""
+    successor: str | None = None
+    """The id of the parameter set that replaced this one."""
+    library: Library | None = None
+    """The library that runs this id. Null if none implements it, or if its parts use several."""
+    library_label: str | None = None
+    """The library or libraries in words, to show beside a time."""
+    libraries: list[Library] = []
+    """The libraries that implement it, best first. `ID@LIBRARY` chooses one."""
+    deployed_library: Library | None = None
+    """The library that deployed DNS software uses for it, where any does."""
+    plugin: Plugin | None = None
+    """The plug-in that is installed for it. It is the one in use if `library` is `plugin`."""
+    known_to_old_validators: bool = False
+    """Whether a validator that has only the classical algorithms can check it."""
+    support: list[Support] = []
+    """What is known of DNS software. Software that is not listed is not known to support it."""
+    published_rates: list[PublishedRate] = []
+
+    @property
+    def base_id(self) -> str:
+        """The id of a single algorithm without its `@library`."""
+        return self.id.partition("@")[0]
+
+    @property
+    def signs_online(self) -> bool:
+        """Whether it can sign one RRset on demand. MTL must see the whole zone first."""
+        return not self.mtl
+
+    def served_by(self, library: Library) -> "Algorithm":
+        """This entry, as run by one of its libraries."""
+        label = LIBRARY_LABELS[library]
+        if library == "plugin" and self.plugin:
+            label += f" {self.plugin.name}"
+        return self.model_copy(update={"library": library, "library_label": label})
 
 
 class AlgorithmListing(Algorithm):

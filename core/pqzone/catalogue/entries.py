@@ -1,72 +1,192 @@
-"""Looking algorithms up by id."""
+"""Looks algorithms and signing specs up by id."""
 
 import difflib
-import re
-import tomllib
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, get_args
 
-from pqzone.catalogue.algorithm import Algorithm, LengthRange, Status
+from pqzone.catalogue import plugins
+from pqzone.catalogue.algorithm import LIBRARY_LABELS, Algorithm, AlgorithmListing
+from pqzone.catalogue.data import builtin_entries, format_1_entries
+from pqzone.catalogue.data import raw_entries as raw_entries
+from pqzone.catalogue.ids import MAX_CUSTOM_BYTES as MAX_CUSTOM_BYTES
+from pqzone.catalogue.ids import MAX_PARTS as MAX_PARTS
+from pqzone.catalogue.ids import custom_sizes, parse_id
+from pqzone.catalogue.spec import SigningSpec
 from pqzone.errors import InputError
 
-MAX_PARTS = 4
-# RDATA holds at most 65,535 bytes, of which an RRSIG's fixed fields and signer name take 19.
-MAX_CUSTOM_BYTES = 65_516
+
+class Catalogue:
+    """A set of entries that never changes, and the signing specs that can be made from them."""
+
+    def __init__(self, entries: Iterable[Algorithm]) -> None:
+        self._entries = {entry.id: entry for entry in entries}
+        self._cached_spec = lru_cache(maxsize=1024)(self._make_spec)
+
+    @staticmethod
+    def of(entries: Iterable[Algorithm]) -> "Catalogue":
+        """The catalogue that a study stored. Of two entries with one id, the later is kept."""
+        return Catalogue(entries)
+
+    @staticmethod
+    def builtin() -> "Catalogue":
+        """The entries that come with pqzone."""
+        return _with_plugins(())
+
+    @staticmethod
+    def current() -> "Catalogue":
+        """The entries that come with pqzone, and the plug-ins installed on this machine.
+
+        Within `extended`, it has the entries given there too.
+        """
+        return _extended.get() or _with_plugins(plugins.folders())
+
+    @staticmethod
+    @cache
+    def format_1() -> "Catalogue":
+        """The entries of the first release, for studies that stored none."""
+        return Catalogue(format_1_entries())
+
+    @property
+    def entries(self) -> list[Algorithm]:
+        return list(self._entries.values())
+
+    def with_entries(self, entries: Iterable[Algorithm]) -> "Catalogue":
+        """A catalogue in which these entries are added, or replace those with their ids."""
+        return Catalogue([*self.entries, *entries])
+
+    def spec(self, algorithm_id: str) -> SigningSpec:
+        """The signing spec for any id that `pqzone.catalogue.ids` describes."""
+        return self._cached_spec(algorithm_id)
+
+    def find(self, algorithm_id: str) -> Algorithm:
+        """The same, as one entry to show."""
+        return self.spec(algorithm_id).algorithm
+
+    def entries_for(self, ids: Iterable[str]) -> list[Algorithm]:
+        """The entries to store so that `Catalogue.of` can make these specs again."""
+        needed = {part.base_id for each in ids for part in self.spec(each).parts}
+        return [entry for entry in self.entries if entry.id in needed]
+
+    def bound_to(self, runnable: Collection[str]) -> "Catalogue":
+        """A catalogue in which each entry names the library that runs it on one host.
+
+        `runnable` is what that host can time, which includes each `ID@LIBRARY`.
+        """
+        return Catalogue(_bound(entry, runnable) for entry in self.entries)
+
+    def listing(self, algorithm_id: str, runnable: Collection[str]) -> AlgorithmListing:
+        """A spec and whether it can be timed, given the single ids that can."""
+        spec = self.spec(algorithm_id)
+        missing = [part for part in spec.parts if part.id not in runnable]
+        reason = " ".join(sentence for part in missing for sentence in why_size_only(part))
+        ksk, zsk = (tuple(_bound(part, runnable) for part in side) for side in (spec.ksk, spec.zsk))
+        shown = SigningSpec(ksk, zsk).algorithm
+        return AlgorithmListing(**dict(shown), runnable=not missing, reason=reason or None)
+
+    def _make_spec(self, algorithm_id: str) -> SigningSpec:
+        ksk, zsk = (tuple(map(self._single, side)) for side in parse_id(algorithm_id))
+        return SigningSpec(ksk, zsk)
+
+    def _single(self, algorithm_id: str) -> Algorithm:
+        if algorithm_id.startswith("custom:"):
+            return _custom(algorithm_id)
+        name, _, library = algorithm_id.partition("@")
+        if name not in self._entries:
+            raise InputError(f"There is no algorithm {name!r}.", self._suggestion(name))
+        entry = self._entries[name]
+        if not library:
+            return entry
+        for each in entry.libraries:
+            if each == library:
+                label = f"{entry.label} ({LIBRARY_LABELS[each]})"
+                return entry.served_by(each).model_copy(update={"id": algorithm_id, "label": label})
+        choices = [name, *(f"{name}@{each}" for each in entry.libraries)]
+        raise InputError(
+            f"{entry.label} has no implementation in {library}.", f"Write {' or '.join(choices)}."
+        )
+
+    def _suggestion(self, name: str) -> str:
+        close = [known for known in self._entries if known.startswith(name)]
+        close = close or difflib.get_close_matches(name, self._entries, n=1)
+        guess = f"Did you mean {' or '.join(close[:4])}? " if close else ""
+        return f"{guess}`pqzone algorithms` lists them."
 
 
-@cache
-def raw_entries() -> dict[str, dict[str, Any]]:
-    return tomllib.loads(Path(__file__).with_name("algorithms.toml").read_text("utf-8"))
+_extended: ContextVar[Catalogue | None] = ContextVar("extended_catalogue", default=None)
+
+
+@contextmanager
+def extended(entries: Iterable[Algorithm]) -> Iterator[None]:
+    """Adds entries to the current catalogue, in this thread or task only.
+
+    A server has no plug-ins of its own, so this is how ids that its workers announce become valid.
+    """
+    added = list(entries)
+    token = _extended.set(Catalogue.current().with_entries(added) if added else _extended.get())
+    try:
+        yield
+    finally:
+        _extended.reset(token)
 
 
 def algorithms() -> list[Algorithm]:
-    """The whole catalogue."""
-    return [find(algorithm_id) for algorithm_id in raw_entries()]
+    """The entries of the current catalogue."""
+    return Catalogue.current().entries
 
 
-@lru_cache(maxsize=1024)
 def find(algorithm_id: str) -> Algorithm:
-    """A catalogue id, `custom:KEYBYTES:SIGBYTES`, or several of those joined by `+`."""
-    # A "+" that was not escaped in a URL arrives as a space.
-    ids = re.split(r"\s*\+\s*|\s+", algorithm_id.strip().lower())
-    if len(ids) > MAX_PARTS:
-        raise InputError(f"At most {MAX_PARTS} algorithms can sign together.", "Name fewer.")
-    found = [_single(part) for part in ids]
-    return found[0] if len(found) == 1 else _combined(found)
+    """Any id, looked up in the current catalogue."""
+    return Catalogue.current().find(algorithm_id)
 
 
 def parts(algorithm_id: str) -> list[Algorithm]:
-    """The algorithms that sign: two for `A+B`, otherwise one."""
-    algorithm = find(algorithm_id)
-    return [find(part) for part in algorithm.parts] or [algorithm]
+    """The algorithms that sign under an id, each once."""
+    return list(Catalogue.current().spec(algorithm_id).parts)
 
 
-def _single(algorithm_id: str) -> Algorithm:
-    if algorithm_id in raw_entries():
-        return Algorithm.model_validate({"id": algorithm_id, **raw_entries()[algorithm_id]})
-    if algorithm_id.startswith("custom"):
-        return _custom(algorithm_id)
-    close = [known for known in raw_entries() if algorithm_id and known.startswith(algorithm_id)]
-    close = close or difflib.get_close_matches(algorithm_id, raw_entries(), n=1)
-    guess = f"Did you mean {' or '.join(close[:4])}? " if close else ""
-    raise InputError(
-        f"There is no algorithm {algorithm_id[:60]!r}.", f"{guess}`pqzone algorithms` lists them."
-    )
+def why_size_only(algorithm: Algorithm) -> tuple[str, str]:
+    """The cause and the remedy, for a single algorithm that a host cannot run."""
+    plugin, label = algorithm.plugin, algorithm.label
+    pinned = algorithm.id != algorithm.base_id
+    if algorithm.family == "custom":
+        cause = f"{algorithm.id} is known only by its sizes, so it cannot sign."
+        return cause, "To time it, install a plug-in for it; see docs/plugins.md."
+    if plugin and (algorithm.library == "plugin" or not pinned):
+        if plugin.problem:
+            cause = f"{label} is size-only here: its plug-in failed its self-test. {plugin.problem}"
+            return cause, "Mend the plug-in or its TOML file; see docs/plugins.md."
+        return f"{label} is size-only here: this host lacks its plug-in.", "Install it there."
+    if pinned and algorithm.library == "openssl":
+        cause = f"{label} is size-only here: the installed OpenSSL lacks it."
+        return cause, "It needs OpenSSL 3.5 or later; `pqzone doctor` says how to get that."
+    enable = raw_entries().get(algorithm.base_id, {}).get("enable")
+    if algorithm.libraries:
+        cause = f"{label} is size-only here: the installed libraries lack this version of it."
+        return cause, enable or "Build pqzone with a liboqs that has it, such as 0.13."
+    cause = f"{label} is size-only: neither liboqs nor OpenSSL implements it."
+    if algorithm.mtl:
+        return cause, "Its sizes and fit are still worked out."
+    return cause, enable or "A plug-in would make it runnable; see docs/plugins.md."
+
+
+@lru_cache(maxsize=8)
+def _with_plugins(folders: tuple[Path, ...]) -> Catalogue:
+    installed = plugins.installed(folders).plugins.values()
+    return Catalogue([*builtin_entries(), *(plugin.entry for plugin in installed)])
+
+
+def _bound(entry: Algorithm, runnable: Collection[str]) -> Algorithm:
+    usable = [library for library in entry.libraries if f"{entry.id}@{library}" in runnable]
+    return entry.served_by(usable[0]) if usable and usable[0] != entry.library else entry
 
 
 def _custom(algorithm_id: str) -> Algorithm:
-    match = re.fullmatch(r"custom:([0-9]{1,9}):([0-9]{1,9})", algorithm_id)
-    sizes = [int(size) for size in match.groups()] if match else []
-    if not sizes or not all(1 <= size <= MAX_CUSTOM_BYTES for size in sizes):
-        raise InputError(
-            f"{algorithm_id[:60]!r} is not a custom algorithm.",
-            "Write custom:KEYBYTES:SIGBYTES, as in custom:2928:239, "
-            f"with each size from 1 to {MAX_CUSTOM_BYTES:,}.",
-        )
-    key_bytes, signature_bytes = sizes
+    key_bytes, signature_bytes = custom_sizes(algorithm_id)
     return Algorithm(
-        id=f"custom:{key_bytes}:{signature_bytes}",
+        id=algorithm_id,
         label=f"Custom {key_bytes}/{signature_bytes}",
         family="custom",
         number=None,
@@ -77,46 +197,4 @@ def _custom(algorithm_id: str) -> Algorithm:
         standing="Nothing is known about its security.",
         standing_date=None,
         source="given by the user",
-    )
-
-
-def _combined(found: list[Algorithm]) -> Algorithm:
-    ids = [part.id for part in found]
-    if len(set(ids)) < len(ids):
-        raise InputError(f"{'+'.join(ids)} names an algorithm twice.", "Name each once.")
-    # A validator accepts any one signature (RFC 6840 §5.11), so the weakest part sets the standing.
-    weakest = max(found, key=lambda part: get_args(Status).index(part.status))
-    warnings = [f"{part.label}: {part.warning}" for part in found if part.warning]
-    dates = [part.standing_date for part in found if part.standing_date]
-    return Algorithm(
-        id="+".join(ids),
-        label=" + ".join(part.label for part in found),
-        family="combined",
-        number=None,
-        iana_number=all(part.iana_number for part in found),
-        public_key_bytes=sum(part.public_key_bytes for part in found),
-        signature_bytes=sum(part.signature_bytes for part in found),
-        variable_length=_combined_range(found),
-        mtl=any(part.mtl for part in found),
-        post_quantum=all(part.post_quantum for part in found),
-        version="; ".join(part.version for part in found),
-        status=weakest.status,
-        standing=" ".join(f"{part.label}: {part.standing}" for part in found),
-        standing_date=min(dates, default=None),
-        source="; ".join(part.source for part in found),
-        warning="; ".join(warnings) or None,
-        parts=ids,
-    )
-
-
-def _combined_range(found: list[Algorithm]) -> LengthRange | None:
-    ranges = [part.variable_length for part in found if part.variable_length]
-    if not ranges:
-        return None
-    fixed = sum(part.signature_bytes for part in found if not part.variable_length)
-    return LengthRange(
-        low_bytes=fixed + sum(each.low_bytes for each in ranges),
-        mean_bytes=fixed + sum(each.mean_bytes for each in ranges),
-        high_bytes=fixed + sum(each.high_bytes for each in ranges),
-        max_bytes=fixed + sum(each.max_bytes for each in ranges),
     )

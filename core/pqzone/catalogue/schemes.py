@@ -1,10 +1,13 @@
-"""From algorithm ids to the engine's `NUMBER:KIND:NAME` schemes, and back."""
+"""Turns algorithm ids into the engine's schemes, which are written `[ROLE=]NUMBER:KIND:NAME`."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
+from pqzone.catalogue import plugins
 from pqzone.catalogue.algorithm import Algorithm, AlgorithmListing
-from pqzone.catalogue.entries import algorithms, find, parts, raw_entries
+from pqzone.catalogue.data import library_of, raw_entries
+from pqzone.catalogue.entries import Catalogue, algorithms, find, why_size_only
 from pqzone.errors import InputError
 
 # RSASHA1, RSASHA1-NSEC3-SHA1 and RSASHA512: old zones use them, and pqzone only validates them.
@@ -37,11 +40,9 @@ def parse_numbers(assignments: Iterable[str]) -> dict[int, str]:
 
 
 def scheme_candidates(algorithm_id: str, numbers: Numbers | None = None) -> list[str]:
-    """The schemes that could run one entry, best first. Empty if no library has it."""
+    """The schemes that could run a single algorithm, best first. Empty if nothing implements it."""
     algorithm = find(algorithm_id)
-    remapped = (number for number, owner in (numbers or {}).items() if owner == algorithm.id)
-    number = next(remapped, algorithm.number)
-    return [f"{number}:{name}" for name in _names(algorithm.id)]
+    return [f"{_number(algorithm, numbers)}:{name}" for name in _names(algorithm)]
 
 
 def all_scheme_candidates() -> list[str]:
@@ -49,67 +50,100 @@ def all_scheme_candidates() -> list[str]:
     return [scheme for entry in algorithms() for scheme in scheme_candidates(entry.id)]
 
 
+def mismatch(algorithm: Algorithm, answer: Mapping[str, Any], liboqs: str) -> str | None:
+    """Why a scheme that a library has is not this algorithm; None if it is.
+
+    `answer` is what the engine's `info` says of the scheme, and `liboqs` is that library's version.
+    A name is not enough: liboqs 0.17 kept the names of MAYO and UOV for other parameters.
+    """
+    if answer["scheme"].split(":")[1] == "oqs":
+        raw = raw_entries()[algorithm.base_id]
+        too_old = _release(liboqs) < _release(raw.get("liboqs_from", "0"))
+        too_new = "liboqs_before" in raw and _release(liboqs) >= _release(raw["liboqs_before"])
+        if too_old or too_new:
+            return f"In liboqs {liboqs}, this name means another version of the scheme."
+    varies = algorithm.variable_length
+    longest = varies.max_bytes if varies else algorithm.signature_bytes
+    sizes = answer.get("public_key_bytes"), answer.get("signature_bytes")
+    if None in sizes or sizes == (algorithm.public_key_bytes, longest):
+        return None
+    return (
+        f"The library's key and signature have {sizes[0]} and {sizes[1]} bytes, "
+        f"and the catalogue's have {algorithm.public_key_bytes} and {longest}."
+    )
+
+
 def signing_schemes(
     algorithm_id: str, available: Collection[str], numbers: Numbers | None = None
 ) -> list[str]:
-    """One scheme for each part, from those that the engine has. Refuses a size-only algorithm."""
+    """One of the available schemes for each part of a spec. Refuses a size-only algorithm.
+
+    A part that signs only the DNSKEY RRset gets the role `ksk=`, and one that signs only the rest
+    gets `zsk=`.
+    """
+    spec = Catalogue.current().spec(algorithm_id)
     chosen = []
-    for part in parts(algorithm_id):
-        usable = _usable(scheme_candidates(part.id, numbers), available)
+    for part in spec.parts:
+        usable = _usable(part, available, _number(part, numbers))
         if not usable:
-            raise InputError(*_why_not(part))
-        chosen.append(usable[0])
+            raise InputError(*why_size_only(part))
+        role = "ksk=" if part not in spec.zsk else "zsk=" if part not in spec.ksk else ""
+        chosen.append(role + usable[0])
     return chosen
 
 
 def validation_schemes(available: Collection[str], numbers: Numbers | None = None) -> list[str]:
     """One scheme for every algorithm number that can be validated here."""
-    names = {entry.number: _names(entry.id) for entry in algorithms()}
-    names |= {number: [name] for number, name in VALIDATION_ONLY.items()}
-    names |= {number: _names(owner) for number, owner in (numbers or {}).items()}
+    owners = {entry.number: entry for entry in algorithms()}
+    owners |= {number: find(name.replace(":", "-")) for number, name in VALIDATION_ONLY.items()}
+    owners |= {number: find(owner) for number, owner in (numbers or {}).items()}
     return [
         scheme
-        for number, candidates in names.items()
-        for scheme in _usable([f"{number}:{name}" for name in candidates], available)[:1]
+        for number, owner in owners.items()
+        for scheme in _usable(owner, available, number)[:1]
     ]
 
 
 def runnable_ids(available: Collection[str]) -> list[str]:
-    """The catalogue ids that these schemes can run."""
-    return [entry.id for entry in algorithms() if _usable(scheme_candidates(entry.id), available)]
+    """The ids that these schemes can run: the plain ones, and then each `ID@LIBRARY`."""
+    entries = algorithms()
+    pinned = [find(f"{entry.id}@{library}") for entry in entries for library in entry.libraries]
+    return [each.id for each in entries + pinned if _usable(each, available, each.number)]
 
 
 def listing(algorithm_id: str, runnable: Collection[str]) -> AlgorithmListing:
-    """An algorithm with whether it can be timed, given the catalogue ids that can."""
-    missing = [part for part in parts(algorithm_id) if part.id not in runnable]
-    reason = " ".join(sentence for part in missing for sentence in _why_not(part))
-    return AlgorithmListing(**dict(find(algorithm_id)), runnable=not missing, reason=reason or None)
+    """`Catalogue.listing` for the current catalogue."""
+    return Catalogue.current().listing(algorithm_id, runnable)
 
 
-def _names(algorithm_id: str) -> list[str]:
-    return list(raw_entries().get(algorithm_id, {}).get("schemes", []))
+def _number(algorithm: Algorithm, numbers: Numbers | None) -> int | None:
+    ids = (algorithm.id, algorithm.base_id)
+    remapped = (number for number, owner in (numbers or {}).items() if owner in ids)
+    return next(remapped, algorithm.number)
 
 
-def _usable(candidates: list[str], available: Collection[str]) -> list[str]:
-    """Whether a library has a scheme does not depend on the number that it is given."""
-    names = {scheme.partition(":")[2] for scheme in available}
-    return [scheme for scheme in candidates if scheme.partition(":")[2] in names]
+def _names(algorithm: Algorithm) -> list[str]:
+    """The KIND:NAME of each implementation that this id allows."""
+    names = list(raw_entries().get(algorithm.base_id, {}).get("schemes", []))
+    if plugin := plugins.installed().plugins.get(algorithm.base_id):
+        names.append(plugin.scheme_name)
+    if algorithm.id == algorithm.base_id:
+        return names
+    return [name for name in names if library_of(name) == algorithm.library]
 
 
-def _why_not(algorithm: Algorithm) -> tuple[str, str]:
-    """The cause and the remedy."""
-    if algorithm.family == "custom":
-        return (
-            f"{algorithm.id} is known only by its sizes, so it cannot sign.",
-            "To time it, give it a catalogue entry that names its liboqs or OpenSSL scheme.",
-        )
-    if not _names(algorithm.id):
-        return (
-            f"{algorithm.label} is size-only: neither liboqs nor OpenSSL implements it.",
-            "Once one does, add its name there to the catalogue entry.",
-        )
-    default = "Build pqzone with a liboqs and an OpenSSL that have it."
-    return (
-        f"{algorithm.label} is size-only here: the installed libraries lack it.",
-        raw_entries()[algorithm.id].get("enable", default),
-    )
+def _usable(algorithm: Algorithm, available: Collection[str], number: int | None) -> list[str]:
+    """The algorithm's available schemes, written with this number.
+
+    Two versions of a scheme can share a name, so only the catalogue's number tells them apart.
+    """
+    return [
+        f"{number}:{name}"
+        for name in _names(algorithm)
+        if f"{algorithm.number}:{name}" in available or f"{number}:{name}" in available
+    ]
+
+
+def _release(version: str) -> list[int]:
+    """The major and minor number of a version such as 0.17.0-rc1."""
+    return [int(each) for each in re.findall(r"[0-9]+", version)[:2]]

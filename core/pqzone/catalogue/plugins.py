@@ -1,0 +1,191 @@
+"""Reads the TOML files that describe this machine's plug-ins. Only the engine loads their code."""
+
+import os
+import sys
+import tomllib
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import ConfigDict, Field, ValidationError
+
+from pqzone.base import Input
+from pqzone.catalogue.algorithm import Algorithm, LengthRange, Plugin
+from pqzone.catalogue.data import builtin_entries
+from pqzone.catalogue.ids import MAX_CUSTOM_BYTES, NAME_PATTERN
+from pqzone.errors import InputError
+
+SETTING = "PQZONE_PLUGINS"
+MAX_SECRET_KEY_BYTES = 16 * 2**20
+# Validators read these numbers as RSA, ECDSA and the like, whatever a plug-in means by them.
+IANA_NUMBERS = frozenset((*range(1, 19), 23))
+
+
+class Manifest(Input):
+    """A plug-in's TOML file."""
+
+    model_config = ConfigDict(strict=True)
+
+    id: str = Field(pattern=f"^{NAME_PATTERN}$")
+    library: str = Field(min_length=1)
+    prefix: str = Field(default="", pattern=r"^[A-Za-z0-9_]{0,100}$")
+    number: int | None = Field(default=None, ge=1, le=252)
+    public_key_bytes: int = Field(ge=1, le=MAX_CUSTOM_BYTES)
+    secret_key_bytes: int = Field(ge=1, le=MAX_SECRET_KEY_BYTES)
+    signature_bytes: int = Field(ge=1, le=MAX_CUSTOM_BYTES)
+    shortest_signature_bytes: int | None = Field(default=None, ge=1)
+    thread_safe: bool = True
+    post_quantum: bool = True
+    label: str | None = Field(default=None, pattern=r"^[^\x00-\x1f\x7f]{1,60}$")
+    implementation: str | None = Field(default=None, pattern=r"^[^\x00-\x1f\x7f]{1,60}$")
+
+
+@dataclass(frozen=True)
+class InstalledPlugin:
+    """A plug-in whose TOML file is in order. Its code has not been tried yet."""
+
+    file: Path
+    manifest: Manifest
+    entry: Algorithm
+
+    @property
+    def library(self) -> Path:
+        return self.file.parent / self.manifest.library
+
+    @property
+    def scheme_name(self) -> str:
+        """The KIND:NAME that tells the engine all about it; see native/scheme/plugin.c."""
+        stated = self.manifest
+        fields = (
+            stated.id,
+            stated.public_key_bytes,
+            stated.secret_key_bytes,
+            stated.shortest_signature_bytes or stated.signature_bytes,
+            stated.signature_bytes,
+            "parallel" if stated.thread_safe else "serial",
+            f"{stated.prefix}crypto_sign",
+            self.library,
+        )
+        return "plugin:" + ":".join(map(str, fields))
+
+
+@dataclass
+class Installed:
+    """What the plug-in folders hold."""
+
+    plugins: dict[str, InstalledPlugin] = field(default_factory=dict)
+    """By id."""
+    problems: list[InputError] = field(default_factory=list)
+    """One for each file or folder that was left out."""
+
+
+def folders() -> tuple[Path, ...]:
+    """Those that PQZONE_PLUGINS names, and then the one that scripts/build-plugins fills."""
+    named = [Path(each).absolute() for each in os.environ.get(SETTING, "").split(":") if each]
+    built = Path(sys.prefix) / "plugins"
+    return tuple(dict.fromkeys([*named, built] if built.is_dir() else named))
+
+
+def installed(searched: tuple[Path, ...] | None = None) -> Installed:
+    """This machine's plug-ins. The folders are read once, so a worker must restart to see more."""
+    return _read_folders(folders() if searched is None else searched)
+
+
+@lru_cache(maxsize=8)
+def _read_folders(searched: tuple[Path, ...]) -> Installed:
+    found = Installed()
+    for folder in searched:
+        if not folder.is_dir():
+            cause = f"{SETTING} names this, but it is not a folder."
+            remedy = "Name the folder that holds the plug-in's TOML file."
+            found.problems.append(InputError(cause, remedy, file=str(folder)))
+        for file in sorted(folder.glob("*.toml")):
+            try:
+                manifest = _read(file)
+                entry = _entry(manifest, found)
+                found.plugins[entry.id] = InstalledPlugin(file, manifest, entry)
+            except InputError as problem:
+                problem.file = str(file)
+                found.problems.append(problem)
+    return found
+
+
+def _read(file: Path) -> Manifest:
+    remedy = "docs/plugins.md describes the file."
+    try:
+        return Manifest.model_validate(tomllib.loads(file.read_text("utf-8-sig")))
+    except ValidationError as error:
+        faults = "; ".join(f"{each['loc'][0]}: {each['msg']}" for each in error.errors())
+        raise InputError(f"This does not describe a plug-in ({faults}).", remedy) from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"This cannot be read as TOML in UTF-8 ({error}).", remedy) from None
+
+
+def _entry(manifest: Manifest, found: Installed) -> Algorithm:
+    if earlier := found.plugins.get(manifest.id):
+        cause = f"The id {manifest.id} already has a plug-in, {earlier.file}."
+        raise InputError(cause, "Remove one of them, or give this one another id.")
+    if (manifest.shortest_signature_bytes or 0) > manifest.signature_bytes:
+        raise InputError("shortest_signature_bytes is above signature_bytes.", "Correct one.")
+    known = next((each for each in builtin_entries() if each.id == manifest.id), None)
+    if known:
+        _check_against(known, manifest)
+    entry = known or _new_entry(manifest)
+    name = manifest.implementation or Path(manifest.library).name
+    plugin = Plugin(name=name, thread_safe=manifest.thread_safe)
+    entry = entry.model_copy(update={"plugin": plugin, "libraries": [*entry.libraries, "plugin"]})
+    return entry.served_by(entry.libraries[0])
+
+
+def _check_against(known: Algorithm, manifest: Manifest) -> None:
+    """A plug-in may take a catalogue id only if it has that entry's sizes."""
+    remedy = "Correct the file, or give the plug-in a new id and a number."
+    if known.mtl:
+        raise InputError(f"{known.id} signs in MTL mode, which a plug-in cannot do.", remedy)
+    varies = known.variable_length
+    longest = varies.max_bytes if varies else known.signature_bytes
+    expected = {
+        "public_key_bytes": known.public_key_bytes,
+        "signature_bytes": longest,
+        "number": known.number,
+        **({} if varies else {"shortest_signature_bytes": longest}),
+    }
+    for name, value in expected.items():
+        if (stated := getattr(manifest, name)) not in (None, value):
+            cause = f"{name} is {stated}, but the catalogue's {known.id} has {value}."
+            raise InputError(cause, remedy)
+
+
+def _new_entry(manifest: Manifest) -> Algorithm:
+    if manifest.id == "custom":
+        raise InputError("The id custom is kept for custom:KEYBYTES:SIGBYTES.", "Choose another.")
+    remedy = "Give it a free one; pqzone will never use 123 to 200."
+    if manifest.number is None:
+        raise InputError(f"{manifest.id} is a new id, so it needs a number.", remedy)
+    owners = [each for each in builtin_entries() if each.number == manifest.number]
+    if owners or manifest.number in IANA_NUMBERS:
+        owner = owners[0].id if owners else "an algorithm in IANA's registry"
+        raise InputError(f"Number {manifest.number} belongs to {owner}.", remedy)
+    longest = manifest.signature_bytes
+    shortest = manifest.shortest_signature_bytes or longest
+    lengths = LengthRange(
+        low_bytes=shortest,
+        mean_bytes=(shortest + longest) / 2,
+        high_bytes=longest,
+        max_bytes=longest,
+    )
+    return Algorithm(
+        id=manifest.id,
+        label=manifest.label or manifest.id,
+        family="plugin",
+        number=manifest.number,
+        public_key_bytes=manifest.public_key_bytes,
+        signature_bytes=longest,
+        variable_length=lengths if shortest < longest else None,
+        post_quantum=manifest.post_quantum,
+        version="as its plug-in implements it",
+        status="unconfirmed",
+        standing="A plug-in's own scheme. pqzone knows nothing about its security.",
+        standing_date=None,
+        source="given by whoever installed the plug-in",
+    )
