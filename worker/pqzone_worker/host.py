@@ -9,6 +9,8 @@ from typing import Any
 
 from pqzone import catalogue
 from pqzone.base import CpuLevel
+from pqzone.catalogue.algorithm import Algorithm
+from pqzone.catalogue.schemes import mismatch
 from pqzone.errors import InputError
 from pqzone.model.engine import Machine, Speed
 from pqzone_worker.cache import Cache, digest, remembered
@@ -44,6 +46,16 @@ def runnable_ids() -> list[str]:
     return catalogue.runnable_ids(_available(tuple(catalogue.all_scheme_candidates())))
 
 
+def bound_catalogue() -> catalogue.Catalogue:
+    """The current catalogue, in which each entry names the library that runs it here."""
+    return catalogue.Catalogue.current().bound_to(runnable_ids())
+
+
+def plugin_entries() -> list[Algorithm]:
+    """The entries that have a plug-in here, for a worker to announce."""
+    return [entry for entry in bound_catalogue().entries if entry.plugin]
+
+
 def signing_schemes(algorithm_id: str, numbers: Mapping[int, str] | None = None) -> list[str]:
     """The engine's schemes for an algorithm. Refuses a size-only one, saying how to enable it."""
     candidates = tuple(
@@ -74,7 +86,7 @@ def validation_schemes(used: Collection[int], numbers: Mapping[int, str]) -> lis
 
 
 def scheme_number(scheme: str) -> int:
-    return int(scheme.partition(":")[0])
+    return int(scheme.partition(":")[0].rpartition("=")[2])
 
 
 def timing_flags(cpu_level: CpuLevel, threads: int | None) -> list[object]:
@@ -113,5 +125,11 @@ def planning_speed(
 def _available(candidates: tuple[str, ...]) -> Sequence[str]:
     if all(map(is_classical, candidates)):
         return candidates
-    answers = run_engine("info", schemes=candidates, lock=False)["schemes"]
-    return [answer["scheme"] for answer in answers if answer["available"]]
+    info = run_engine("info", schemes=candidates, lock=False)
+    entries = catalogue.algorithms()
+    owners = {scheme: each for each in entries for scheme in catalogue.scheme_candidates(each.id)}
+    return [
+        scheme
+        for scheme, answer in zip(candidates, info["schemes"], strict=True)
+        if answer["available"] and not mismatch(owners[scheme], answer, info["liboqs"])
+    ]
