@@ -24,6 +24,7 @@ MOVED: dict[str, str] = {
     "pqzone.analysis.traffic_mix": "pqzone.analysis.planning.traffic_mix",
     "pqzone.analysis.verdict": "pqzone.analysis.advice.verdict",
     "pqzone.analysis.zone_delivery": "pqzone.analysis.planning.zone_delivery",
+    "pqzone.export.table:FORMULA_STARTS": "pqzone.spreadsheet:FORMULA_STARTS",
     "pqzone.model.algorithm": "pqzone.catalogue.algorithm",
     "pqzone.model.base": "pqzone.base",
     "pqzone.model.outlook:Traffic": "pqzone.model.traffic:Traffic",

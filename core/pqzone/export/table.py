@@ -1,18 +1,14 @@
 """A report as CSV: one row for each cell, with its verdict, fit, traffic and daily work."""
 
-import csv
-import io
 from collections.abc import Iterator
 
 from pqzone.analysis.timing.rounds import Place
 from pqzone.base import CLASSES, FITS, Figure, Model
 from pqzone.model.report import Report
 from pqzone.model.timing import Cell
+from pqzone.spreadsheet import csv_text
 
 Column = tuple[str, object]
-
-# What a spreadsheet takes for the start of a formula (OWASP, "CSV Injection").
-FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 _CELL_FIGURES = """sign_seconds sign_ratio verify_seconds verify_ratio text_bytes text_growth
     wire_bytes wire_growth sign_cpu_seconds verify_cpu_seconds peak_rss_bytes"""
@@ -24,11 +20,7 @@ _MACHINE_FIELDS = "cpu_model threads capped liboqs openssl"
 
 def to_csv(report: Report) -> str:
     rows = [dict(_row(report, cell)) for cell in report.cells]
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(rows[0])
-    writer.writerows([_inert(value) for value in row.values()] for row in rows)
-    return out.getvalue()
+    return csv_text([list(rows[0]), *(list(row.values()) for row in rows)])
 
 
 def _row(report: Report, cell: Cell) -> Iterator[Column]:
@@ -69,15 +61,3 @@ def _figures(model: Model | None, names: str) -> Iterator[Column]:
         known = figure if isinstance(figure, Figure) else None
         yield name, known and known.value
         yield from _fields(known, "low high basis", f"{name}_")
-
-
-def _inert(value: object) -> object:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float):
-        return int(value) if value.is_integer() else f"{value:.9g}"
-    if isinstance(value, str) and (
-        value.lstrip().startswith(FORMULA_STARTS) or value.startswith(("\t", "\r", "\n"))
-    ):
-        return f"'{value}"
-    return value

@@ -19,6 +19,8 @@ class Pick(Choice):
     """What it waits for: a standard, a number, software or validators."""
     fits: bool
     """Whether it keeps to the limits on size and TCP."""
+    to_time: str | None = None
+    """If the study did not time it, the id to time: in the library that deployed software uses."""
 
 
 class Advice(Model):

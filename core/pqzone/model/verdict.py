@@ -17,7 +17,6 @@ Limit = Literal[
     "window",
     "signing-rate",
     "validation-rate",
-    "rollover-tcp-share",
     "validators",
 ]
 CheckResult = Literal["passed", "failed", "waived", "unchecked"]
