@@ -2,12 +2,14 @@
 
 import re
 from datetime import datetime
+from itertools import product
 from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from pqzone import catalogue
 from pqzone.base import CpuLevel, Denial, Figure, Input, Keys, Model, validated
+from pqzone.catalogue import Catalogue, SigningSpec
 from pqzone.catalogue.algorithm import Algorithm
 from pqzone.catalogue.presets import DEFAULT_ALGORITHMS as DEFAULT_ALGORITHMS
 from pqzone.denials import DENIAL_KINDS
@@ -85,6 +87,12 @@ class StudyOptions(Input):
                 "Give up to 255 bytes as pairs of hexadecimal digits, or - for none.",
             )
         return salt.strip("-").lower()
+
+    @model_validator(mode="after")
+    def _check_specs(self) -> Self:
+        for algorithm_id, denial in product(self.all_algorithms, self.denials):
+            Catalogue.current().spec(algorithm_id).require(self.keys, denial)
+        return self
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:
@@ -175,6 +183,14 @@ class PlanSummary(Model):
     lab: LabOptions | None = None
     entries: list[Algorithm] | None = None
     """The catalogue entries that the study used. Null in format 1, which used its release's."""
+
+    @property
+    def catalogue(self) -> Catalogue:
+        """The catalogue as the study knew it, so that its report outlasts later changes."""
+        return Catalogue.format_1() if self.entries is None else Catalogue.of(self.entries)
+
+    def spec(self, algorithm_id: str) -> SigningSpec:
+        return self.catalogue.spec(algorithm_id)
 
 
 class Plan(PlanSummary):
