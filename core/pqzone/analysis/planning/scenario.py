@@ -1,64 +1,170 @@
-"""One denial's responses under a set of what-ifs, and what traffic makes of them."""
+"""One denial's responses under a set of what-ifs, and what the zone's traffic makes of them.
+
+Every share of queries in a report comes from here: from the capture if the study has one, and
+from the assumed mix otherwise.
+"""
+
+from functools import cached_property
 
 import numpy as np
 
+from pqzone.analysis.planning.assumed import assumed_workload, query_shares
+from pqzone.analysis.planning.captured import Captured, figure
+from pqzone.analysis.planning.workload import Flow, Workload
 from pqzone.analysis.sizes.fit import Responses
 from pqzone.analysis.sizes.keyset import KeySet
-from pqzone.analysis.sizes.shape_table import COOKIE_BYTES, ShapeTable
-from pqzone.base import MAX_MESSAGE_BYTES, Figure
+from pqzone.analysis.sizes.shape_table import COOKIE_BYTES, Floats, Ints, ShapeTable
+from pqzone.base import Basis, Figure, ResponseClass
+from pqzone.denials import DenialSpec
 from pqzone.model.study import Prepared
-from pqzone.model.traffic import Traffic, TrafficMix
+from pqzone.model.traffic import Capture, Traffic, TrafficMix
 from pqzone.model.what_if import WhatIf
 
-# Server CPU with every query retried over TCP: BIND, the mean of four, Knot (SIDN Labs, IETF 125).
+# Server CPU with every query retried over TCP, as a multiple of all-UDP: low, typical and high.
 ALL_TCP_CPU = (1.9, 2.8, 4.0)
 
 
 class Scenario:
-    def __init__(self, prepared: Prepared, what_if: WhatIf, mix: TrafficMix) -> None:
+    """The NSEC3 parameters are those that `prepared` was made with. Only a capture needs them."""
+
+    def __init__(
+        self,
+        prepared: Prepared,
+        what_if: WhatIf,
+        mix: TrafficMix,
+        capture: Capture | None = None,
+        nsec3_salt: str = "",
+        nsec3_iterations: int = 0,
+    ) -> None:
         self.prepared = prepared
         self.denial = prepared.shapes.denial
         self.what_if = what_if
-        self.table = table = ShapeTable.of(prepared)
-        self.query_shares = np.zeros(len(table.count))
-        """Each shape's share of all queries. Within a class, every question is equally likely."""
-        for name, rows in table.rows_of.items():
-            per_question = mix.percent[name] / 100 / max(table.class_counts[name], 1)
-            self.query_shares[rows] = table.count[rows] * per_question
+        self.mix = mix
+        self.table = ShapeTable.of(prepared)
+        self._capture = capture
+        self._denial_spec = DenialSpec.of(self.denial, nsec3_salt, nsec3_iterations)
         self._steady: dict[str, Responses] = {}
+
+    @cached_property
+    def captured(self) -> Captured | None:
+        return Captured.of(self._capture, self._denial_spec) if self._capture else None
+
+    @cached_property
+    def query_shares(self) -> Floats:
+        """Each of the zone's shapes' share of all queries, under the mix."""
+        return query_shares(self.table, self.mix)
+
+    @cached_property
+    def workload(self) -> Workload:
+        if self.captured:
+            return self.captured.workload
+        return assumed_workload(self.table, self.query_shares, self.what_if)
+
+    @cached_property
+    def queries_per_second(self) -> Figure | None:
+        """The rate to plan for: the what-if, or else the capture's peak."""
+        if self.what_if.queries_per_second is not None:
+            return Figure.exact(self.what_if.queries_per_second)
+        if self._capture is None or not (peak := self._capture.summary.peak_per_second):
+            return None
+        if self._capture.summary.synthetic:
+            return Figure.estimate(peak)
+        return Figure(value=peak, low=peak, high=peak, basis="measured")
+
+    @cached_property
+    def class_shares(self) -> dict[ResponseClass, float]:
+        """For each class, the share of all queries that get a response of it with signatures."""
+        patterns = self.workload.patterns
+        signed = patterns.required.rrsigs > 0
+        signed[patterns.dnskey] = True
+        shares = self.workload.pattern_shares * signed
+        return {name: float(shares[rows].sum()) for name, rows in patterns.rows_of.items()}
 
     def responses(self, keyset: KeySet) -> Responses:
         return Responses.of(self.table, keyset, self.what_if.udp_size, self.what_if.cookies)
 
-    def steady(self, algorithm_id: str) -> Responses:
-        """With the study's keys, between rollovers."""
+    def steady(self, algorithm_id: str, keyset: KeySet | None = None) -> Responses:
+        """The zone's responses between rollovers. Without `keyset`, the keys are looked up."""
         if algorithm_id not in self._steady:
-            self._steady[algorithm_id] = self.responses(KeySet.of(algorithm_id, self.table.layout))
+            keyset = keyset or KeySet.of(algorithm_id, self.table.layout)
+            self._steady[algorithm_id] = self.responses(keyset)
         return self._steady[algorithm_id]
 
+    def tcp_share_for(self, keyset: KeySet, udp_size: int | None = None) -> float:
+        """The share of queries that end on TCP. It sizes only the patterns, so it is very cheap."""
+        sizes = self.workload.patterns.sizes(keyset, False)
+        udp_size = udp_size or self.what_if.udp_size
+        return self.workload.tcp_share(sizes.required, udp_size, self.what_if.cookies)
+
     def tcp_share(self, responses: Responses) -> float:
-        over = responses.sizes.required > responses.udp_size
-        # Rounding keeps "all of them" at exactly 1.
-        return round(float(self.query_shares[over].sum()), 12)
+        """The same for responses that are already sized, or that a proposal for MTL has changed."""
+        pattern_bytes = self.workload.patterns.sizes(responses.keyset, False).required
+        if responses.keyset.mtl and responses.table is self.table:
+            pattern_bytes = pattern_bytes + self._changes(responses)
+        return self.workload.tcp_share(pattern_bytes, responses.udp_size, responses.cookies)
+
+    def share_basis(self, keyset: KeySet, udp_size: int | None = None) -> Basis:
+        """A share of queries is `computed` only from a capture that lacks nothing."""
+        if self.captured is None:
+            return "estimated"
+        return self.captured.basis(keyset, udp_size or self.what_if.udp_size)
+
+    def tcp_figure(self, keyset: KeySet, udp_size: int | None = None) -> Figure:
+        return figure(self.tcp_share_for(keyset, udp_size), self.share_basis(keyset, udp_size))
+
+    def flow(self, keyset: KeySet) -> Flow:
+        """The bytes and the transport of the average query."""
+        sizes = self.workload.patterns.sizes(keyset, False)
+        return self.workload.flow(sizes, self.what_if.udp_size, self.what_if.cookies)
 
     def traffic(self, algorithm_id: str) -> Traffic:
         responses = self.steady(algorithm_id)
-        required, whole = responses.sizes
-        query = self.table.mean_query_bytes + COOKIE_BYTES * responses.cookies
-        truncated = required > responses.udp_size
-        # A truncated reply is as long as its query; a trimmed one is taken to fill the limit.
-        udp = np.where(truncated, query, np.minimum(whole, responses.udp_size))
-        sent_by_tcp = truncated & (required <= MAX_MESSAGE_BYTES)
-        tcp = np.where(sent_by_tcp, np.minimum(whole, MAX_MESSAGE_BYTES), 0)
-        tcp_share = self.tcp_share(responses)
+        if self.captured:
+            outcome = self.captured.outcome(responses.keyset, responses.udp_size, responses.cookies)
+            figures = {name: value for name, value in outcome if name in Traffic.model_fields}
+        else:
+            flow = self.flow(responses.keyset)
+            figures = {
+                "tcp_share": Figure.estimate(flow.tcp_share),
+                "bytes_per_query": Figure.estimate(flow.udp_bytes + flow.tcp_bytes),
+                "amplification": Figure.estimate(flow.udp_bytes / flow.echo_bytes),
+            }
+        tcp_share = figures["tcp_share"].value
         low, typical, high = (1 + tcp_share * (factor - 1) for factor in ALL_TCP_CPU)
-        udp_mean, tcp_mean, query_mean = ((self.query_shares * x).sum() for x in (udp, tcp, query))
         return Traffic(
             algorithm=algorithm_id,
             denial=self.denial,
-            tcp_share=Figure.estimate(tcp_share),
-            bytes_per_query=Figure.estimate(udp_mean + tcp_mean),
-            amplification=Figure.estimate(udp_mean / query_mean),
-            max_amplification=Figure.estimate((udp / query).max()),
+            max_amplification=Figure.estimate(_max_amplification(responses)),
             server_cpu=Figure(value=typical, low=low, high=high, basis="estimated"),
+            **figures,
         )
+
+    def _changes(self, responses: Responses) -> Ints:
+        """By how much each pattern differs in `responses` from what the keys alone give.
+
+        A change depends only on a response's class and on whether it has the SOA or the keys.
+        """
+        plain = self.table.sizes(responses.keyset, responses.cookies).required
+        changes = np.zeros(_FLAG_COMBINATIONS * len(self.table.rows_of), dtype=np.int64)
+        changes[_class_and_flags(self.table)] = responses.sizes.required - plain
+        return changes[_class_and_flags(self.workload.patterns)]
+
+
+_FLAG_COMBINATIONS = 4
+
+
+def _class_and_flags(table: ShapeTable) -> Ints:
+    codes = np.zeros_like(table.count)
+    for code, rows in enumerate(table.rows_of.values()):
+        codes[rows] = code * _FLAG_COMBINATIONS
+    codes[table.soa] += 1
+    codes[table.dnskey] += 2
+    return codes
+
+
+def _max_amplification(responses: Responses) -> float:
+    """Over all the questions that the zone answers, whether or not anyone asks them today."""
+    required, whole = responses.sizes
+    query = responses.table.mean_query_bytes + COOKIE_BYTES * responses.cookies
+    limit = responses.udp_size
+    return float((np.where(required > limit, query, np.minimum(whole, limit)) / query).max())

@@ -1,12 +1,13 @@
 """What share of queries gets each class of response."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pqzone.base import CLASSES, ResponseClass
 from pqzone.errors import InputError
 from pqzone.model.engine import ZoneSummary
-from pqzone.model.traffic import TrafficMix, TrafficPreset
+from pqzone.model.traffic import Capture, TrafficMix, TrafficPreset
 from pqzone.model.what_if import TrafficPresetId, WhatIf
 
 ClassCounts = Mapping[ResponseClass, int]
@@ -63,20 +64,34 @@ def suited_preset(summary: ZoneSummary) -> TrafficPresetId:
     return "tld" if summary.delegations * 3 > summary.names else "ordinary"
 
 
-def traffic_mix(preset_id: TrafficPresetId, what_if: WhatIf, counts: ClassCounts) -> TrafficMix:
+def traffic_mix(
+    preset_id: TrafficPresetId, what_if: WhatIf, counts: ClassCounts, capture: Capture | None = None
+) -> TrafficMix:
+    """The capture's own mix if there is one, or else the preset with the user's edits."""
     presets = {
         name: TrafficPreset(
             id=name, label=each.label, assumption=each.assumption, percent=_applied(each, counts)
         )
         for name, each in _PRESETS.items()
     }
+    if capture:
+        return TrafficMix(
+            preset=preset_id,
+            edited=False,
+            percent=capture.summary.mix,
+            presets=list(presets.values()),
+            source="capture",
+        )
     given = {name: getattr(what_if, f"mix_{name.replace('-', '_')}") for name in CLASSES}
     edits = {name: percent for name, percent in given.items() if percent is not None}
+    percent = presets[preset_id].percent | edits
+    total = sum(percent[name] for name in CLASSES if counts[name])
     return TrafficMix(
         preset=preset_id,
         edited=bool(edits),
-        percent=_scaled(presets[preset_id].percent | edits, counts),
+        percent=_scaled(percent, counts),
         presets=list(presets.values()),
+        rescaled_from=None if math.isclose(total, 100, abs_tol=0.05) else total,
     )
 
 

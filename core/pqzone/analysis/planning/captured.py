@@ -1,0 +1,152 @@
+"""A capture's queries under one denial, and what an algorithm does to them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pqzone.analysis.planning.workload import OPT_BYTES, Flow, Rows, Workload
+from pqzone.analysis.sizes.fit import Responses
+from pqzone.analysis.sizes.keyset import KeySet
+from pqzone.analysis.sizes.shape_table import Ints, ShapeTable
+from pqzone.base import MIN_UDP_SIZE, Basis, Figure
+from pqzone.denials import DenialSpec
+from pqzone.errors import InputError
+from pqzone.model.shapes import QueryShapes
+from pqzone.model.traffic import Capture, CaptureOutcome, NameShare, QueryCounts, Reduction
+
+HEADER_AND_QUESTION_BYTES = 16  # Without the name.
+TCP_NAMES_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Captured:
+    capture: Capture
+    workload: Workload
+    named: Workload
+    """The sampled queries for the most-asked names. `name_of_row` says which."""
+    name_of_row: Ints
+    exact: bool
+    """False if the capture was reduced with other NSEC3 parameters than those asked for."""
+
+    @classmethod
+    def of(cls, capture: Capture, denial: DenialSpec) -> "Captured":
+        """Built once for each reduction, and kept on it as functools.cached_property would."""
+        reduction = nearest_reduction(capture, denial)
+        kept = vars(reduction).get("_captured")
+        if not isinstance(kept, cls) or kept.capture.kinds is not capture.kinds:
+            kept = vars(reduction)["_captured"] = cls._built(capture, reduction)
+        if _denial_of(reduction) == denial:
+            return kept
+        more_bytes = (len(denial.salt) - len(reduction.nsec3_salt)) // 2
+        workload, named = (_salted(each, more_bytes) for each in (kept.workload, kept.named))
+        return replace(kept, workload=workload, named=named, exact=False)
+
+    @classmethod
+    def _built(cls, capture: Capture, reduction: Reduction) -> "Captured":
+        shapes = QueryShapes(apex_bytes=capture.apex_bytes, shapes=reduction.patterns)
+        patterns = ShapeTable(shapes, "ksk-zsk", reduction.zone_signatures)
+        workload, named = (
+            Workload(patterns, _rows(capture, counts))
+            for counts in (reduction.counts, reduction.named)
+        )
+        # The copy has no reductions, so that the cache does not refer back to its holder.
+        facts = capture.model_copy(update={"reductions": []})
+        return cls(facts, workload, named, _ints(reduction.named.name), exact=True)
+
+    def basis(self, keyset: KeySet, largest_bytes: int) -> Basis:
+        """Of a figure that depends on the sizes of responses up to `largest_bytes`."""
+        if not self.exact or self.capture.summary.basis == "estimated":
+            return "estimated"
+        return Responses.of(self.workload.patterns, keyset, MIN_UDP_SIZE, False).basis(largest_bytes)
+
+    def outcome(self, keyset: KeySet, udp_size: int, cookies: bool) -> CaptureOutcome:
+        sizes = self.workload.patterns.sizes(keyset, False)
+        flow, total = self.workload.flow(sizes, udp_size, cookies), self.workload.total
+        share_basis = self.basis(keyset, udp_size)
+        bytes_basis = "estimated" if flow.trimmed else self.basis(keyset, flow.largest_bytes)
+        return CaptureOutcome(
+            **dict(self.capture.summary),
+            truncated=round(flow.truncated_share * total),
+            sent_bytes=round((flow.udp_bytes + flow.tcp_bytes) * total),
+            tcp_share=figure(flow.tcp_share, share_basis),
+            bytes_per_query=figure(flow.udp_bytes + flow.tcp_bytes, bytes_basis),
+            amplification=figure(self._amplification(flow), bytes_basis),
+            tcp_names=self._tcp_names(sizes.required, udp_size, cookies),
+        )
+
+    def _amplification(self, flow: Flow) -> float:
+        return flow.udp_bytes * self.workload.total / max(self.capture.udp_query_bytes, 1)
+
+    def _tcp_names(self, pattern_bytes: Ints, udp_size: int, cookies: bool) -> list[NameShare]:
+        summary = self.capture.summary
+        weight = self.named.rows.weight * self.named.truncated(pattern_bytes, udp_size, cookies)
+        queries = np.bincount(self.name_of_row, weight) * summary.queries / self.capture.sampled
+        return [
+            NameShare(
+                name=summary.names[index].name,
+                queries=round(queries[index]),
+                share=queries[index] / self.workload.total,
+            )
+            for index in np.argsort(-queries, kind="stable")[:TCP_NAMES_SHOWN].tolist()
+            if queries[index]
+        ]
+
+
+def capture_outcome(
+    capture: Capture, keyset: KeySet, denial: DenialSpec, udp_size: int, cookies: bool = False
+) -> CaptureOutcome:
+    """The summary of a capture, with what these keys and this denial do to its queries."""
+    return Captured.of(capture, denial).outcome(keyset, udp_size, cookies)
+
+
+def nearest_reduction(capture: Capture, denial: DenialSpec) -> Reduction:
+    """The reduction under that denial whose NSEC3 parameters are the same, or else closest."""
+    candidates = [each for each in capture.reductions if each.denial == denial.kind.id]
+    if not candidates:
+        raise InputError(
+            f"This capture was not reduced under {denial.kind.label}.", "Read the capture again."
+        )
+    return min(
+        candidates,
+        key=lambda each: (_denial_of(each) != denial, abs(len(each.nsec3_salt) - len(denial.salt))),
+    )
+
+
+def figure(value: float, basis: Basis) -> Figure:
+    return Figure.exact(value) if basis == "computed" else Figure.estimate(value)
+
+
+def _denial_of(reduction: Reduction) -> DenialSpec:
+    return DenialSpec.of(reduction.denial, reduction.nsec3_salt, reduction.nsec3_iterations)
+
+
+def _rows(capture: Capture, counts: QueryCounts) -> Rows:
+    kinds, kind, count = capture.kinds, _ints(counts.kind), _ints(counts.count)
+    opt_bytes = _ints([0 if each.udp_size is None else OPT_BYTES for each in kinds])[kind]
+    # A retry weighs nothing: the UDP query that it repeats stands for both.
+    counted = np.array([each.transport != "tcp-retry" for each in kinds], dtype=np.float64)
+    return Rows(
+        pattern=_ints(counts.pattern),
+        required_bytes=_ints(counts.required_bytes) - OPT_BYTES + opt_bytes,
+        optional_bytes=_ints(counts.optional_bytes),
+        weight=count * counted[kind],
+        echo_bytes=_ints(counts.name_bytes) / count + HEADER_AND_QUESTION_BYTES + opt_bytes,
+        udp_size=_ints([each.udp_size or MIN_UDP_SIZE for each in kinds])[kind],
+        cookie=np.array([each.cookie for each in kinds])[kind],
+        by_tcp=np.array([each.transport != "udp" for each in kinds])[kind],
+    )
+
+
+def _salted(workload: Workload, more_bytes: int) -> Workload:
+    """Lengthens each NSEC3 record. In a denial, they are all the signed RRsets but the SOA."""
+    patterns, rows = workload.patterns, workload.rows
+    records = np.zeros_like(patterns.count)
+    for name in ("referral-insecure", "nxdomain", "nodata"):
+        records[patterns.rows_of[name]] = patterns.required.rrsigs[patterns.rows_of[name]]
+    records[patterns.soa] = np.maximum(records[patterns.soa] - 1, 0)
+    longer = rows.required_bytes + records[rows.pattern] * more_bytes
+    return Workload(patterns, replace(rows, required_bytes=longer))
+
+
+def _ints(values: list[int]) -> Ints:
+    return np.array(values, dtype=np.int64)

@@ -1,0 +1,129 @@
+"""Queries as weighted rows, and what a set of keys and a UDP limit make of them.
+
+Responses with the same class and signatures share a *pattern*, and grow by the same number of bytes
+under any set of keys. A zone has few patterns, so only they are sized for each set of keys.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pqzone.analysis.sizes.shape_table import COOKIE_BYTES, Floats, Ints, ShapeTable, Sizes
+from pqzone.base import MAX_MESSAGE_BYTES
+
+Bools = NDArray[np.bool_]
+
+OPT_BYTES = 11
+KEPT_LIMITS = 6  # Advice tries each of the usual UDP limits in turn.
+_PATTERN_STRIDE = 1 << 40  # More than any response's bytes, so that patterns never interleave.
+
+
+@dataclass(frozen=True)
+class Rows:
+    """One row for each group of queries that are answered alike."""
+
+    pattern: Ints
+    required_bytes: Ints
+    """What the row's required part has beyond its pattern's, without a cookie."""
+    optional_bytes: Ints
+    weight: Floats
+    """A count of queries, or a share of them."""
+    echo_bytes: Floats
+    """The mean length of a truncated reply without a cookie: header, question and OPT."""
+    udp_size: Ints
+    """The largest UDP response that the queries accept."""
+    cookie: Bools
+    by_tcp: Bools
+    """The queries come by TCP whatever the response's size."""
+
+
+@dataclass(frozen=True)
+class Flow:
+    """What a server does for the average query. Bytes are DNS messages, without IP, UDP or TCP."""
+
+    udp_share: float
+    """Queries that come by UDP first."""
+    truncated_share: float
+    tcp_share: float
+    """Queries that are truncated, or come by TCP anyway."""
+    echo_bytes: float
+    """The length of a query that has no EDNS option other than a cookie."""
+    udp_bytes: float
+    """Sent by UDP, truncated replies included, over all queries."""
+    tcp_bytes: float
+    """Sent by TCP, over all queries."""
+    largest_bytes: int
+    """The largest response that is sent."""
+    trimmed: bool
+    """Whether some response loses optional records. It is then taken to fill the limit."""
+
+
+class Workload:
+    """`patterns` is a table of shapes that the rows point into."""
+
+    def __init__(self, patterns: ShapeTable, rows: Rows) -> None:
+        self.patterns = patterns
+        self.rows = rows
+        self.total = float(rows.weight.sum())
+        self._always_tcp = float(rows.weight[rows.by_tcp].sum())
+        self._bases = np.arange(len(patterns.count)) * _PATTERN_STRIDE
+        self._by_room = lru_cache(KEPT_LIMITS)(self._sort_by_room)
+
+    @cached_property
+    def pattern_shares(self) -> Floats:
+        """Each pattern's share of all queries."""
+        return np.bincount(self.rows.pattern, self.rows.weight, len(self._bases)) / self.total
+
+    def tcp_share(self, pattern_bytes: Ints, udp_size: int, cookies: bool) -> float:
+        """`pattern_bytes` is each pattern's required size. The cost is one search a pattern."""
+        keys, reached, before = self._by_room(udp_size, cookies)
+        truncated = (reached[keys.searchsorted(self._bases + pattern_bytes)] - before).sum()
+        # Rounding keeps "all of them" at exactly 1.
+        return round((float(truncated) + self._always_tcp) / self.total, 12)
+
+    def room(self, udp_size: int, cookies: bool) -> Ints:
+        """The largest pattern that each row can take over UDP."""
+        rows = self.rows
+        limit = np.minimum(rows.udp_size, udp_size)
+        return limit - rows.required_bytes - rows.cookie * (COOKIE_BYTES * cookies)
+
+    def truncated(self, pattern_bytes: Ints, udp_size: int, cookies: bool) -> Bools:
+        rows = self.rows
+        return (pattern_bytes[rows.pattern] > self.room(udp_size, cookies)) & ~rows.by_tcp
+
+    def flow(self, sizes: Sizes, udp_size: int, cookies: bool) -> Flow:
+        """`sizes` are the patterns', without cookies."""
+        rows = self.rows
+        cookie_bytes = rows.cookie * (COOKIE_BYTES * cookies)
+        required = sizes.required[rows.pattern] + rows.required_bytes + cookie_bytes
+        whole = required + (sizes.whole - sizes.required)[rows.pattern] + rows.optional_bytes
+        echo = rows.echo_bytes + cookie_bytes
+        truncated = self.truncated(sizes.required, udp_size, cookies)
+        on_tcp = truncated | rows.by_tcp
+        limit = np.where(on_tcp, MAX_MESSAGE_BYTES, np.minimum(rows.udp_size, udp_size))
+        sent = np.where(required <= MAX_MESSAGE_BYTES, np.minimum(whole, limit), 0)
+
+        def mean(values: Floats | Ints | Bools) -> float:
+            return float((rows.weight * values).sum()) / self.total
+
+        return Flow(
+            udp_share=mean(~rows.by_tcp),
+            truncated_share=mean(truncated),
+            tcp_share=round(mean(on_tcp), 12),
+            echo_bytes=mean(echo),
+            udp_bytes=mean(echo * truncated + sent * ~on_tcp),
+            tcp_bytes=mean(sent * on_tcp),
+            largest_bytes=int(sent.max(initial=0)),
+            trimmed=bool((whole > limit).any()),
+        )
+
+    def _sort_by_room(self, udp_size: int, cookies: bool) -> tuple[Ints, Floats, Floats]:
+        """The UDP rows in order of pattern and room, the weight that precedes each of them, and
+        the weight that precedes each pattern."""
+        udp = ~self.rows.by_tcp
+        keys = self._bases[self.rows.pattern[udp]] + self.room(udp_size, cookies)[udp]
+        keys, group = np.unique(keys, return_inverse=True)
+        reached = np.concatenate([[0.0], np.bincount(group, self.rows.weight[udp]).cumsum()])
+        return keys, reached, reached[keys.searchsorted(self._bases - _PATTERN_STRIDE // 2)]
