@@ -23,7 +23,7 @@ from pqzone.model.outlook import (
 )
 from pqzone.model.study import PlanSummary
 from pqzone.model.timing import Cell, LevelRatio, RankTest
-from pqzone.model.traffic import Traffic, TrafficMix
+from pqzone.model.traffic import CaptureSummary, Traffic, TrafficMix
 from pqzone.model.verdict import Verdict
 from pqzone.model.what_if import WhatIf, WhatIfValues
 
@@ -120,6 +120,8 @@ class Report(Model):
     budgets: list[SignatureBudget]
     """One for each denial."""
     rollovers: list[Rollover]
+    capture: CaptureSummary | None = None
+    """The real queries behind every share of queries. Null when those rest on an assumed mix."""
     traffic_mix: TrafficMix | None
     """Null until the zone is prepared."""
     traffic: list[Traffic]

@@ -17,6 +17,7 @@ from pqzone.errors import InputError
 from pqzone.model.engine import Measurement, Speed, Tally, ZoneSummary
 from pqzone.model.lab import LabOptions, LabResult
 from pqzone.model.shapes import Shapes
+from pqzone.model.traffic import Capture
 
 MAX_ALGORITHMS = 64
 MAX_CELLS = 400
@@ -252,6 +253,7 @@ class StudyData(Model):
     summary: ZoneSummary
     plan: PlanSummary
     prepared: dict[Denial, Prepared] = {}
+    capture: Capture | None = None
     chain_times: list[ChainTime] = []
     speeds: list[LibrarySpeed] = []
     results: list[RoundResult] = []

@@ -7,7 +7,8 @@ from pydantic import Field, model_validator
 
 from pqzone.base import Basis, Denial, Figure, Model, ResponseClass
 from pqzone.model.shapes import Shape
-from pqzone.model.what_if import TrafficPresetId
+
+TrafficPresetId = Literal["root", "tld", "ordinary"]
 
 
 class TrafficPreset(Model):

@@ -1,7 +1,7 @@
 """The questions that a finished study can still be asked. None of them needs a worker."""
 
 import re
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -17,12 +17,12 @@ from pqzone.base import (
 )
 from pqzone.errors import InputError
 from pqzone.model.study import AlgorithmId
+from pqzone.model.traffic import TrafficPresetId as TrafficPresetId
 
 UDP_SIZE_PRESETS = (512, 1232, 1400, 4096)
 
 MAX_TTL_SECONDS = 2**31 - 1  # RFC 2181 §8
 
-TrafficPresetId = Literal["root", "tld", "ordinary"]
 WhatIfValues = dict[str, bool | int | float | str | list[str]]
 
 MAX_KNOWN_RATES = 64

@@ -11,7 +11,7 @@ from pqzone.analysis.planning.budget import signature_budget
 from pqzone.analysis.planning.delivery import Link, calculate
 from pqzone.analysis.planning.operations import operations, refresh_days
 from pqzone.analysis.planning.rollover import plan_rollovers
-from pqzone.analysis.planning.scenario import Scenario
+from pqzone.analysis.planning.scenario import scenarios_of
 from pqzone.analysis.planning.today import current_signing, describe_today
 from pqzone.analysis.planning.traffic_mix import suited_preset, traffic_mix
 from pqzone.analysis.planning.zone_delivery import mtl_proposals, zone_delivery
@@ -79,8 +79,9 @@ class _Builder:
         cells = measured.cells(self.algorithms)
         progress = _progress(measured)
         tables = (ShapeTable.of(each) for each in data.prepared.values())
-        mix = next((traffic_mix(self.preset, what_if, t.class_counts) for t in tables), None)
-        scenarios = {d: Scenario(p, what_if, mix) for d, p in data.prepared.items()} if mix else {}
+        mixes = (traffic_mix(self.preset, what_if, t.class_counts, data.capture) for t in tables)
+        mix = next(mixes, None)
+        scenarios = scenarios_of(data, what_if, mix) if mix else {}
         studied = [scenarios[denial] for denial in plan.denials if denial in scenarios]
         pairs = list(product(plan.algorithms, studied))
         now = scenarios.get(self.current.denial or self.judged.denial)
@@ -110,6 +111,7 @@ class _Builder:
                 for each, scenario in pairs
                 for rollover in plan_rollovers(scenario, each, self.rollover_keys, self.current)
             ],
+            capture=data.capture.summary if data.capture else None,
             traffic_mix=mix,
             traffic=[scenario.traffic(each) for each, scenario in pairs],
             delivery=[zone_delivery(scenario, each) for each, scenario in pairs],

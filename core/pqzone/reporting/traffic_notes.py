@@ -33,15 +33,18 @@ def _assumed(mix: TrafficMix, what_if: WhatIf) -> list[str]:
         )
     else:
         text.append("Every query asks for DNSSEC records and allows the whole UDP limit.")
-    return [*text, "Every query starts over UDP. Within a class, every name is asked equally often."]
+    return [
+        *text,
+        "Every query starts over UDP. Within a class, every name is asked equally often.",
+    ]
 
 
 def _captured(capture: Capture, what_if: WhatIf, plan: PlanSummary) -> list[str]:
     summary = capture.summary
     source = "a synthetic capture" if summary.synthetic else "the capture"
     text = [
-        f"Every share of queries comes from {source} of {summary.queries:,} queries. Each keeps its "
-        "own DO bit, UDP size and transport, and each truncated one is asked again over TCP.",
+        f"Every share of queries comes from {source} of {summary.queries:,} queries. Each keeps "
+        "its own DO bit, UDP size and transport, and each truncated one is asked again over TCP.",
         *summary.assumptions,
     ]
     if summary.cookies:

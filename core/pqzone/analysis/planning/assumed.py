@@ -38,7 +38,9 @@ def assumed_workload(table: ShapeTable, shares: Floats, what_if: WhatIf) -> Work
         )
         if share
     ]
-    fractions, signed, udp_sizes = (np.repeat(each, len(shares)) for each in zip(*kinds, strict=True))
+    fractions, signed, udp_sizes = (
+        np.repeat(each, len(shares)) for each in zip(*kinds, strict=True)
+    )
     row = np.tile(np.arange(len(shares)), len(kinds))
     pattern = grouped.pattern_of_row[row]
     rows = Rows(
@@ -112,4 +114,6 @@ def _proof_bytes(shape: Shape) -> int:
     if shape.response_class in ("answer", "dnskey"):
         return 0
     pairs = zip(shape.records, shape.records[1:], strict=False)
-    return sum(one.bytes for one, after in pairs if after.signed and after.required and not after.soa)
+    return sum(
+        one.bytes for one, after in pairs if after.signed and after.required and not after.soa
+    )

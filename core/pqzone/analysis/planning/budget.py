@@ -13,55 +13,80 @@ from pqzone.model.fit import BudgetLimits, BudgetMark, BudgetPoint, SignatureBud
 
 
 def signature_budget(scenario: Scenario, algorithm_ids: Sequence[str]) -> SignatureBudget:
+    """The DNSKEY response is left out throughout, because keys set its size."""
     table, what_if = scenario.table, scenario.what_if
     part = table.required
     room = what_if.udp_size - COOKIE_BYTES * what_if.cookies - part.bytes - part.rrsig_bytes
-    unsigned = np.where(room < 0, 0, MAX_MESSAGE_BYTES)
-    affordable = np.where(part.rrsigs > 0, room // np.maximum(part.rrsigs, 1), unsigned)
-
-    def most_affordable_first(rows: Ints) -> Ints:
-        return rows[np.argsort(-affordable[rows], kind="stable")]
-
+    affordable = _affordable(room, part.rrsigs)
     classes = {name: r for name, r in table.rows_of.items() if name != "dnskey" and len(r)}
-    rows = most_affordable_first(np.concatenate(list(classes.values())))
-    shares = _fractions(table.count[rows]), _fractions(scenario.query_shares[rows])
+    rows = np.concatenate(list(classes.values()))
+    shares, traffic_shares = _fractions(table.count[rows]), _traffic_shares(scenario)
     return SignatureBudget(
         **dict(_limits(affordable[rows], table.count[rows])),
         denial=scenario.denial,
         udp_size=what_if.udp_size,
-        classes={
-            name: _limits(affordable[ranked], table.count[ranked])
-            for name, ranked in ((n, most_affordable_first(r)) for n, r in classes.items())
-        },
-        curve=_curve(affordable[rows], *shares),
-        marks=[_mark(scenario, each, rows, *shares) for each in algorithm_ids],
+        classes={name: _limits(affordable[r], table.count[r]) for name, r in classes.items()},
+        curve=_curve(affordable[rows], shares, _affordable_by_query(scenario), traffic_shares),
+        marks=[_mark(scenario, each, rows, shares, traffic_shares) for each in algorithm_ids],
         basis="computed" if what_if.udp_size <= POINTER_REACH_BYTES else "estimated",
     )
+
+
+def _affordable(room_bytes: Ints, signatures: Ints) -> Ints:
+    """The largest signature that each response can carry. An unsigned one that fits takes any."""
+    unsigned = np.where(room_bytes < 0, 0, MAX_MESSAGE_BYTES)
+    largest = np.where(signatures > 0, room_bytes // np.maximum(signatures, 1), unsigned)
+    return np.maximum(largest, 0)
+
+
+def _affordable_by_query(scenario: Scenario) -> Ints:
+    """The same for each row of the traffic. A query that comes by TCP anyway can carry none."""
+    workload, what_if = scenario.workload, scenario.what_if
+    part, pattern = workload.patterns.required, workload.rows.pattern
+    room = workload.room(what_if.udp_size, what_if.cookies) - part.rrsig_bytes[pattern]
+    return _affordable(room, part.rrsigs[pattern]) * ~workload.rows.by_tcp
+
+
+def _traffic_shares(scenario: Scenario) -> Floats:
+    workload = scenario.workload
+    asks_for_keys = np.isin(workload.rows.pattern, workload.patterns.rows_of["dnskey"])
+    return _fractions(workload.rows.weight * ~asks_for_keys)
 
 
 def _fractions(weights: Ints | Floats) -> Floats:
     return weights / (float(weights.sum()) or 1)
 
 
-def _limits(falling_bytes: Ints, count: Ints) -> BudgetLimits:
-    reached = np.cumsum(count)
+def _limits(affordable_bytes: Ints, count: Ints) -> BudgetLimits:
+    falling = np.argsort(-affordable_bytes)
+    reached = np.cumsum(count[falling])
 
     def at(percent: int) -> int | None:
-        largest = int(falling_bytes[np.searchsorted(reached * 100, reached[-1] * percent)])
-        return largest if largest > 0 else None
+        row = falling[np.searchsorted(reached * 100, reached[-1] * percent)]
+        return int(affordable_bytes[row]) or None
 
     return BudgetLimits(all_bytes=at(100), p99_bytes=at(99), p95_bytes=at(95))
 
 
-def _curve(falling_bytes: Ints, shares: Floats, traffic_shares: Floats) -> list[BudgetPoint]:
-    step_ends = np.diff(falling_bytes, append=falling_bytes[-1] - 1) != 0
-    steps = np.flatnonzero(step_ends & (falling_bytes > 0))[::-1]
+def _curve(
+    affordable_bytes: Ints, shares: Floats, traffic_bytes: Ints, traffic_shares: Floats
+) -> list[BudgetPoint]:
+    """There is a point wherever either share steps down. Queries without DO never do."""
+    signed_traffic = traffic_bytes[(traffic_bytes < MAX_MESSAGE_BYTES) & (traffic_shares > 0)]
+    sizes = np.flatnonzero(np.bincount(np.concatenate([affordable_bytes, signed_traffic])))
+    sizes = sizes[sizes > 0]
+
+    def fitting(largest_bytes: Ints, weights: Floats) -> list[float]:
+        by_size = np.bincount(largest_bytes, weights, int(sizes.max(initial=0)) + 1)
+        at_or_above: list[float] = by_size[::-1].cumsum()[::-1][sizes].round(10).tolist()
+        return at_or_above
+
     return [
         BudgetPoint(signature_bytes=size, share=share, traffic_share=traffic_share)
         for size, share, traffic_share in zip(
-            falling_bytes[steps].tolist(),
-            np.cumsum(shares)[steps].round(10).tolist(),
-            np.cumsum(traffic_shares)[steps].round(10).tolist(),
+            sizes.tolist(),
+            fitting(affordable_bytes, shares),
+            fitting(traffic_bytes, traffic_shares),
             strict=True,
         )
     ]
@@ -70,13 +95,15 @@ def _curve(falling_bytes: Ints, shares: Floats, traffic_shares: Floats) -> list[
 def _mark(
     scenario: Scenario, algorithm_id: str, rows: Ints, shares: Floats, traffic_shares: Floats
 ) -> BudgetMark:
-    responses = scenario.steady(algorithm_id)
+    responses, workload = scenario.steady(algorithm_id), scenario.workload
     fits = responses.sizes.required[rows] <= responses.udp_size
+    pattern_bytes = workload.patterns.sizes(responses.keyset, False).required
+    truncated = workload.truncated(pattern_bytes, responses.udp_size, responses.cookies)
     leaves = responses.keyset.zone_leaves(scenario.table.zone_signatures)
     return BudgetMark(
         algorithm=algorithm_id,
         signature_bytes=sum(largest_usual_signature(responses.keyset.zone_signers, leaves)),
         share=round(float(shares[fits].sum()), 10),
-        traffic_share=round(float(traffic_shares[fits].sum()), 10),
+        traffic_share=round(float(traffic_shares[~truncated & ~workload.rows.by_tcp].sum()), 10),
         basis=responses.basis(responses.udp_size),
     )

@@ -57,7 +57,9 @@ class Captured:
         """Of a figure that depends on the sizes of responses up to `largest_bytes`."""
         if not self.exact or self.capture.summary.basis == "estimated":
             return "estimated"
-        return Responses.of(self.workload.patterns, keyset, MIN_UDP_SIZE, False).basis(largest_bytes)
+        return Responses.of(self.workload.patterns, keyset, MIN_UDP_SIZE, False).basis(
+            largest_bytes
+        )
 
     def outcome(self, keyset: KeySet, udp_size: int, cookies: bool) -> CaptureOutcome:
         sizes = self.workload.patterns.sizes(keyset, False)

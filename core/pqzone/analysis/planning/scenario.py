@@ -14,14 +14,15 @@ from pqzone.analysis.planning.workload import Flow, Workload
 from pqzone.analysis.sizes.fit import Responses
 from pqzone.analysis.sizes.keyset import KeySet
 from pqzone.analysis.sizes.shape_table import COOKIE_BYTES, Floats, Ints, ShapeTable
-from pqzone.base import Basis, Figure, ResponseClass
+from pqzone.base import Basis, Denial, Figure, ResponseClass
 from pqzone.denials import DenialSpec
-from pqzone.model.study import Prepared
+from pqzone.model.study import Prepared, StudyData
 from pqzone.model.traffic import Capture, Traffic, TrafficMix
 from pqzone.model.what_if import WhatIf
 
 # Server CPU with every query retried over TCP, as a multiple of all-UDP: low, typical and high.
 ALL_TCP_CPU = (1.9, 2.8, 4.0)
+_FLAG_COMBINATIONS = 4
 
 
 class Scenario:
@@ -150,7 +151,13 @@ class Scenario:
         return changes[_class_and_flags(self.workload.patterns)]
 
 
-_FLAG_COMBINATIONS = 4
+def scenarios_of(data: StudyData, what_if: WhatIf, mix: TrafficMix) -> dict[Denial, Scenario]:
+    """A scenario for each denial that the study has prepared."""
+    salt, iterations = data.plan.nsec3_salt, data.plan.nsec3_iterations
+    return {
+        denial: Scenario(prepared, what_if, mix, data.capture, salt, iterations)
+        for denial, prepared in data.prepared.items()
+    }
 
 
 def _class_and_flags(table: ShapeTable) -> Ints:
