@@ -2,8 +2,7 @@
 #pragma once
 
 #include "dnssec/chain.h"
-
-enum { PQZ_NSEC3_SHA1 = 1, PQZ_NSEC3_FLAG_OPTOUT = 1 };
+#include "rdata/dnssec.h"
 
 /* The apex of an unsigned image gets these when it is signed. */
 typedef enum { PQZ_ADDS_NOTHING, PQZ_ADDS_DNSKEY, PQZ_ADDS_DNSKEY_AND_NSEC3PARAM } pqz_additions;

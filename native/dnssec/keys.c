@@ -8,14 +8,6 @@
 
 enum { DIGEST_SHA256 = 2, SMALLEST_FIVE_DIGIT_TAG = 10000 };
 
-/* RFC 4034 Appendix B. */
-uint16_t pqz_key_tag(pqz_bytes dnskey) {
-    uint32_t sum = 0;
-    for (size_t i = 0; i < dnskey.len; i++)
-        sum += i & 1 ? dnskey.data[i] : (uint32_t)dnskey.data[i] << 8;
-    return (uint16_t)(sum + (sum >> 16));
-}
-
 uint32_t pqz_keys_signing(const pqz_keys *keys, uint16_t type) {
     uint32_t count = 0;
     for (size_t i = 0; i < keys->count; i++)
@@ -166,9 +158,10 @@ void pqz_keys_free(pqz_keys *keys) {
 }
 
 uint32_t pqz_dnskey_ttl(const pqz_image *image) {
-    pqz_rrset soa = {0};
-    pqz_node_rrset(pqz_image_node(image, 0), PQZ_TYPE_SOA, &soa);
-    return soa.ttl;
+    pqz_node apex = pqz_image_node(image, 0);
+    pqz_rrset rrset = {0};
+    if (!pqz_node_rrset(apex, PQZ_TYPE_DNSKEY, &rrset)) pqz_node_rrset(apex, PQZ_TYPE_SOA, &rrset);
+    return rrset.ttl;
 }
 
 pqz_rrset pqz_keys_rrset(const pqz_keys *keys, const pqz_image *image) {

@@ -1,11 +1,11 @@
 /* A zone's throwaway keys, and the DNSKEY RRset that they make. */
 #pragma once
 
+#include "rdata/dnssec.h"
 #include "scheme/scheme.h"
 #include "zone/image.h"
 
-enum { PQZ_SCHEMES_MAX = 64, PQZ_SIGNING_SCHEMES_MAX = 4, PQZ_DNSKEY_FIXED_BYTES = 4 };
-enum { PQZ_KEY_ZONE = 256, PQZ_KEY_REVOKED = 128, PQZ_KEY_SEP = 1, PQZ_KEY_PROTOCOL = 3 };
+enum { PQZ_SCHEMES_MAX = 64, PQZ_SIGNING_SCHEMES_MAX = 4 };
 
 /* The side of a signing spec that a scheme is on. KSKs sign the DNSKEY RRset, and ZSKs the rest. */
 typedef enum pqz_side { PQZ_BOTH_SIDES, PQZ_KSK_ONLY, PQZ_ZSK_ONLY } pqz_side;
@@ -44,17 +44,16 @@ static inline bool pqz_key_signs(const pqz_key *key, uint16_t type) {
 /* How many of the keys sign an RRset of this type. */
 uint32_t pqz_keys_signing(const pqz_keys *keys, uint16_t type);
 
-/* The DNSKEY RRset gets the SOA's TTL. */
+/* The TTL of the image's own DNSKEY RRset. One that signing adds gets the SOA's. */
 uint32_t pqz_dnskey_ttl(const pqz_image *image);
 pqz_rrset pqz_keys_rrset(const pqz_keys *keys, const pqz_image *image);
 /* Appends the key's SHA-256 DS record as a line of text. */
 void pqz_key_ds_text(pqz_buf *out, const pqz_key *key, const pqz_image *image);
-uint16_t pqz_key_tag(pqz_bytes dnskey);
 
 /* Whether this DNSKEY RDATA may sign a zone (RFC 4034 §2.1.1 and §2.1.2). */
 static inline bool pqz_is_zone_key(pqz_bytes dnskey) {
     return dnskey.len >= PQZ_DNSKEY_FIXED_BYTES && pqz_get16(dnskey.data) & PQZ_KEY_ZONE &&
-           dnskey.data[2] == PQZ_KEY_PROTOCOL;
+           dnskey.data[PQZ_DNSKEY_AT_PROTOCOL] == PQZ_KEY_PROTOCOL;
 }
 
 static inline pqz_bytes pqz_dnskey_public_key(pqz_bytes dnskey) {

@@ -4,8 +4,6 @@
 #include "dnssec/chain.h"
 #include "dnssec/keys.h"
 
-enum { PQZ_RRSIG_FIXED_BYTES = 18 };
-
 typedef struct pqz_validity {
     uint32_t inception, expiration;
 } pqz_validity;

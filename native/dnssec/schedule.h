@@ -1,4 +1,4 @@
-/* Dividing a zone, or a random sample of it, into spans that threads take one at a time. */
+/* Dividing a zone, or a random sample of it, into slices that threads take one at a time. */
 #pragma once
 
 #include "dnssec/walk.h"
@@ -10,22 +10,22 @@ typedef struct pqz_cost {
 } pqz_cost;
 
 /* Items [begin, end), whose signed RRsets are numbered from their own ids plus `id_shift`. */
-typedef struct pqz_span {
+typedef struct pqz_slice {
     uint32_t begin, end, id_shift;
-} pqz_span;
+} pqz_slice;
 
-/* The apex is a span of its own, and the first wherever it is included. */
+/* The apex is a slice of its own, and the first wherever it is included. */
 typedef struct pqz_schedule {
-    uint32_t spans, spans_per_block, step;
-    uint32_t items, rrsets; /* in all the spans */
-    pqz_span *sample;       /* NULL for the whole zone; to be freed */
+    uint32_t slices, slices_per_block, step;
+    uint32_t items, rrsets; /* in all the slices */
+    pqz_slice *sample;      /* NULL for the whole zone; to be freed */
 } pqz_schedule;
 
 pqz_schedule pqz_schedule_zone(const pqz_chain *chain, pqz_cost cost);
-/* Draws spans without replacement until they would take `seconds` to sign and validate. */
+/* Draws slices without replacement until they would take `seconds` to sign and validate. */
 pqz_schedule pqz_schedule_sample(const pqz_chain *chain, pqz_cost cost, double seconds,
                                  uint64_t seed, bool with_apex);
-pqz_span pqz_schedule_span(const pqz_schedule *schedule, uint32_t index);
+pqz_slice pqz_schedule_slice(const pqz_schedule *schedule, uint32_t index);
 
 /* Signs and validates the SOA on every thread, off the clock. That finds the cost, and keeps each
  * library's first-call set-up out of the times. `validator` may be NULL. */

@@ -13,21 +13,21 @@ typedef struct {
     pqz_buf text;
     double busy_seconds;
     uint64_t signatures, signature_bytes, text_bytes, wire_bytes;
-} lane;
+} thread_state;
 
-/* Where a span of the current block has left its results. */
+/* Where a slice of the current block has left its results. */
 typedef struct {
-    const lane *signed_by, *printed_by;
+    const thread_state *signed_by, *printed_by;
     size_t rrsigs_at, text_at, text_len;
 } slot;
 
 typedef struct job job;
 
-/* One thread's place in one span. */
+/* One thread's place in one slice. */
 typedef struct {
     job *job;
     unsigned thread;
-    lane *lane;
+    thread_state *own;
     slot *slot;
     size_t read_at;
 } cursor;
@@ -44,7 +44,7 @@ struct job {
     pqz_validator *validator;
     pqz_schedule schedule;
     uint32_t *order;
-    lane *lanes;
+    thread_state *threads;
     slot *slots;
     /* Times that grow with the zone, and those that do not. */
     pqz_clock growing[PQZ_PHASES], fixed[PQZ_PHASES];
@@ -70,15 +70,15 @@ static pqz_status add_leaf(cursor *at, const pqz_signable *signable) {
 static pqz_status sign_rrset(cursor *at, const pqz_signable *signable) {
     if (signable->id == PQZ_NONE) return PQZ_OK;
     const job *j = at->job;
-    pqz_buf *rrsigs = &at->lane->rrsigs;
+    pqz_buf *rrsigs = &at->own->rrsigs;
     size_t start = rrsigs->len + 4;
     pqz_buf_add32(rrsigs, 0);
     PQZ_TRY(pqz_signer_sign(j->signer, at->thread, signable, rrsigs));
     pqz_bytes made = {rrsigs->data + start, rrsigs->len - start};
     pqz_set32(rrsigs->data + start - 4, (uint32_t)made.len);
     uint32_t count = rrsig_count(j, signable);
-    at->lane->signatures += count;
-    at->lane->signature_bytes +=
+    at->own->signatures += count;
+    at->own->signature_bytes +=
         made.len - count * (2u + PQZ_RRSIG_FIXED_BYTES + j->chain->image->origin_len);
     if (j->options->receive) j->options->receive(j->options->user, signable->id, made);
     return PQZ_OK;
@@ -92,16 +92,16 @@ static pqz_rrset take_rrsigs(cursor *at, const pqz_signable *signable) {
                        records};
 }
 
-static void print(lane *own, const uint8_t *owner, const pqz_rrset *rrset) {
+static void print(thread_state *own, const uint8_t *owner, const pqz_rrset *rrset) {
     pqz_rrset_text(&own->text, owner, rrset);
     own->wire_bytes += pqz_rrset_wire_bytes(owner, rrset);
 }
 
 static pqz_status print_rrset(cursor *at, const pqz_signable *signable) {
-    print(at->lane, signable->owner, &signable->rrset);
+    print(at->own, signable->owner, &signable->rrset);
     if (signable->id == PQZ_NONE) return PQZ_OK;
     pqz_rrset rrsigs = take_rrsigs(at, signable);
-    print(at->lane, signable->owner, &rrsigs);
+    print(at->own, signable->owner, &rrsigs);
     return PQZ_OK;
 }
 
@@ -118,59 +118,59 @@ static pqz_status validate_rrset(cursor *at, const pqz_signable *signable) {
     return PQZ_OK;
 }
 
-static pqz_status visit_span(cursor *at, pqz_span span) {
+static pqz_status visit_slice(cursor *at, pqz_slice slice) {
     const job *j = at->job;
-    for (uint32_t i = span.begin; i < span.end; i++)
+    for (uint32_t i = slice.begin; i < slice.end; i++)
         pqz_item_prefetch(j->chain, j->order ? j->order[i] : i);
-    for (uint32_t i = span.begin; i < span.end; i++) {
+    for (uint32_t i = slice.begin; i < slice.end; i++) {
         pqz_walk walk =
-            pqz_walk_item(j->chain, &j->dnskeys, j->order ? j->order[i] : i, &at->lane->scratch);
+            pqz_walk_item(j->chain, &j->dnskeys, j->order ? j->order[i] : i, &at->own->scratch);
         for (pqz_signable signable; pqz_walk_next(&walk, &signable);) {
-            if (signable.id != PQZ_NONE) signable.id += span.id_shift;
+            if (signable.id != PQZ_NONE) signable.id += slice.id_shift;
             PQZ_TRY(j->visit(at, &signable));
         }
     }
     return PQZ_OK;
 }
 
-static pqz_status take_span(void *user, unsigned thread, size_t offset, size_t end) {
+static pqz_status take_slice(void *user, unsigned thread, size_t offset, size_t end) {
     (void)end;
     job *j = user;
     uint32_t index = j->pass_begin + (uint32_t)offset;
-    lane *own = &j->lanes[thread];
-    slot *place = &j->slots[index - j->block_begin];
-    if (j->visit == sign_rrset) *place = (slot){.signed_by = own, .rrsigs_at = own->rrsigs.len};
+    thread_state *own = &j->threads[thread];
+    slot *result = &j->slots[index - j->block_begin];
+    if (j->visit == sign_rrset) *result = (slot){.signed_by = own, .rrsigs_at = own->rrsigs.len};
     if (!j->options->out) own->text.len = 0;
     size_t text_at = own->text.len;
 
     double start = pqz_now_seconds();
-    cursor at = {j, thread, own, place, place->rrsigs_at};
-    PQZ_TRY(visit_span(&at, pqz_schedule_span(&j->schedule, index)));
+    cursor at = {j, thread, own, result, result->rrsigs_at};
+    PQZ_TRY(visit_slice(&at, pqz_schedule_slice(&j->schedule, index)));
     own->busy_seconds += pqz_now_seconds() - start;
 
     if (j->visit != print_rrset) return PQZ_OK;
-    place->printed_by = own;
-    place->text_at = text_at;
-    place->text_len = own->text.len - text_at;
-    own->text_bytes += place->text_len;
+    result->printed_by = own;
+    result->text_at = text_at;
+    result->text_len = own->text.len - text_at;
+    own->text_bytes += result->text_len;
     return PQZ_OK;
 }
 
-/* Visits spans [begin, end) of the current block, on the clock. */
+/* Visits slices [begin, end) of the current block, on the clock. */
 static pqz_status run_pass(job *j, visit_fn *visit, uint32_t begin, uint32_t end,
                            pqz_clock *clock) {
     j->visit = visit;
     j->pass_begin = begin;
     pqz_clock pass = {0};
     pqz_clock_start(&pass);
-    PQZ_TRY(pqz_parallel_for(NULL, end - begin, 1, take_span, j));
+    PQZ_TRY(pqz_parallel_for(NULL, end - begin, 1, take_slice, j));
     pqz_clock_stop(&pass);
     double busy_seconds = 0;
-    for (lane *each = j->lanes; each < j->lanes + pqz_threads(); each++) {
+    for (thread_state *each = j->threads; each < j->threads + pqz_threads(); each++) {
         busy_seconds += each->busy_seconds;
         each->busy_seconds = 0;
     }
-    /* Threads wait for the last span of a pass. In a small sample that wait would be scaled up far
+    /* Threads wait for the last slice of a pass. In a small sample that wait would be scaled up far
      * beyond what the whole zone has, so only the time at work counts. */
     bool use_busy = j->schedule.sample && end - begin > 1;
     unsigned threads = PQZ_MIN(pqz_threads(), end - begin);
@@ -179,13 +179,13 @@ static pqz_status run_pass(job *j, visit_fn *visit, uint32_t begin, uint32_t end
     return PQZ_OK;
 }
 
-static pqz_status write_block(job *j, uint32_t spans) {
+static pqz_status write_block(job *j, uint32_t slices) {
     enum { WRITE_BYTES = 256 << 10 };
-    pqz_buf *pending = &j->lanes[0].scratch;
+    pqz_buf *pending = &j->threads[0].scratch;
     pending->len = 0;
-    for (const slot *each = j->slots; each < j->slots + spans; each++) {
+    for (const slot *each = j->slots; each < j->slots + slices; each++) {
         pqz_buf_add(pending, each->printed_by->text.data + each->text_at, each->text_len);
-        if (pending->len < WRITE_BYTES && each + 1 < j->slots + spans) continue;
+        if (pending->len < WRITE_BYTES && each + 1 < j->slots + slices) continue;
         PQZ_TRY(pqz_file_write(j->options->out, pending->data, pending->len));
         pending->len = 0;
     }
@@ -193,7 +193,7 @@ static pqz_status write_block(job *j, uint32_t spans) {
 }
 
 static pqz_status sign_block(job *j, uint32_t begin, uint32_t end) {
-    for (lane *each = j->lanes; each < j->lanes + pqz_threads(); each++)
+    for (thread_state *each = j->threads; each < j->threads + pqz_threads(); each++)
         each->rrsigs.len = each->text.len = 0;
     PQZ_TRY(run_pass(j, sign_rrset, begin, end, &j->growing[PQZ_PHASE_SIGNATURES]));
     if (j->options->receive) return PQZ_OK;
@@ -225,12 +225,13 @@ static pqz_status each_block(job *j, const char *phase,
     const pqz_schedule *schedule = &j->schedule;
     uint64_t total = (uint64_t)schedule->rrsets * j->zsks;
     /* Blocks are equal, so that the last is never too small to keep the threads busy. */
-    uint64_t blocks = (schedule->spans + schedule->spans_per_block - 1) / schedule->spans_per_block;
+    uint64_t blocks =
+        (schedule->slices + schedule->slices_per_block - 1) / schedule->slices_per_block;
     for (uint64_t block = 0; block < blocks; block++) {
         if (block) pqz_turn_yield();
         if (phase) pqz_progress(phase, total * block / blocks, total);
-        j->block_begin = (uint32_t)(schedule->spans * block / blocks);
-        PQZ_TRY(work(j, j->block_begin, (uint32_t)(schedule->spans * (block + 1) / blocks)));
+        j->block_begin = (uint32_t)(schedule->slices * block / blocks);
+        PQZ_TRY(work(j, j->block_begin, (uint32_t)(schedule->slices * (block + 1) / blocks)));
     }
     return PQZ_OK;
 }
@@ -249,9 +250,9 @@ static pqz_status build_ladders(job *j) {
 
 /* The buffers are reused by every block, so their first use must not be scaled up. */
 static void touch_buffers(job *j, pqz_cost cost) {
-    double share = PQZ_MIN(1, (double)j->schedule.spans_per_block / j->schedule.spans);
+    double share = PQZ_MIN(1, (double)j->schedule.slices_per_block / j->schedule.slices);
     size_t bytes = (size_t)(1.25 * share * j->schedule.rrsets / pqz_threads()) * cost.rrsig_bytes;
-    for (lane *each = j->lanes; each < j->lanes + pqz_threads(); each++)
+    for (thread_state *each = j->threads; each < j->threads + pqz_threads(); each++)
         memset(pqz_buf_room(&each->rrsigs, bytes), 1, bytes);
 }
 
@@ -274,7 +275,7 @@ static pqz_status prepare(job *j, const pqz_keys *keys) {
                       ? pqz_schedule_sample(j->chain, cost, options->sample_seconds, options->seed,
                                             pqz_signer_is_merkle(j->signer))
                       : pqz_schedule_zone(j->chain, cost);
-    j->slots = pqz_alloc(j->schedule.spans_per_block, sizeof(slot));
+    j->slots = pqz_alloc(j->schedule.slices_per_block, sizeof(slot));
     pqz_clock_start(&j->fixed[PQZ_PHASE_CHAIN]);
     if (options->out) j->order = pqz_item_order(j->chain);
     pqz_clock_stop(&j->fixed[PQZ_PHASE_CHAIN]);
@@ -292,7 +293,7 @@ static void add_results(const job *j, pqz_sign_result *result) {
         result->phases[phase].seconds += growing->seconds * scale + fixed->seconds;
         result->phases[phase].cpu_seconds += growing->cpu_seconds * scale + fixed->cpu_seconds;
     }
-    for (const lane *each = j->lanes; each < j->lanes + pqz_threads(); each++) {
+    for (const thread_state *each = j->threads; each < j->threads + pqz_threads(); each++) {
         result->signatures += each->signatures;
         result->signature_bytes += each->signature_bytes;
         result->text_bytes += each->text_bytes;
@@ -303,18 +304,18 @@ static void add_results(const job *j, pqz_sign_result *result) {
 pqz_status pqz_sign_zone(const pqz_chain *chain, const pqz_keys *keys,
                          const pqz_sign_options *options, pqz_sign_result *result) {
     job j = {chain, options, pqz_keys_rrset(keys, chain->image),
-             .lanes = pqz_alloc_per_thread(sizeof(lane))};
+             .threads = pqz_alloc_per_thread(sizeof(thread_state))};
     pqz_status status = prepare(&j, keys);
     if (status == PQZ_OK && pqz_signer_is_merkle(j.signer)) status = build_ladders(&j);
     if (status == PQZ_OK) status = each_block(&j, "sign", sign_block);
     if (status == PQZ_OK) add_results(&j, result);
 
-    for (lane *each = j.lanes; each < j.lanes + pqz_threads(); each++) {
+    for (thread_state *each = j.threads; each < j.threads + pqz_threads(); each++) {
         pqz_buf_free(&each->scratch);
         pqz_buf_free(&each->rrsigs);
         pqz_buf_free(&each->text);
     }
-    free(j.lanes);
+    free(j.threads);
     free(j.slots);
     free(j.order);
     free(j.schedule.sample);

@@ -1,17 +1,7 @@
-/* The layout of RRSIG RDATA, and the bytes that its signature covers (RFC 4034 §3.1). */
+/* The bytes that an RRSIG's signature covers (RFC 4034 §3.1). */
 #pragma once
 
 #include "dnssec/rrsig.h"
-
-enum {
-    RRSIG_AT_TYPE = 0,
-    RRSIG_AT_ALGORITHM = 2,
-    RRSIG_AT_LABELS = 3,
-    RRSIG_AT_TTL = 4,
-    RRSIG_AT_EXPIRATION = 8,
-    RRSIG_AT_INCEPTION = 12,
-    RRSIG_AT_TAG = 16,
-};
 
 /* A leading "*" label is not counted (RFC 4034 §3.1.3). */
 static inline uint8_t pqz_rrsig_labels(const uint8_t *owner) {

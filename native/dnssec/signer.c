@@ -6,14 +6,14 @@
 
 typedef struct {
     PQZ_OWN_CACHE_LINE pqz_buf message;
-} lane;
+} thread_state;
 
 struct pqz_signer {
     const pqz_chain *chain;
     const pqz_keys *keys;
     pqz_validity validity;
     pqz_batch *batches[2 * PQZ_SIGNING_SCHEMES_MAX];
-    lane *lanes;
+    thread_state *threads;
 };
 
 pqz_validity pqz_validity_default(void) {
@@ -24,7 +24,8 @@ pqz_validity pqz_validity_default(void) {
 pqz_status pqz_signer_new(const pqz_chain *chain, const pqz_keys *keys, pqz_validity validity,
                           pqz_signer **out) {
     pqz_signer *signer = *out = pqz_alloc(1, sizeof *signer);
-    *signer = (pqz_signer){chain, keys, validity, .lanes = pqz_alloc_per_thread(sizeof(lane))};
+    *signer =
+        (pqz_signer){chain, keys, validity, .threads = pqz_alloc_per_thread(sizeof(thread_state))};
     for (size_t i = 0; i < keys->count; i++) {
         const pqz_key *key = &keys->at[i];
         PQZ_TRY(
@@ -38,8 +39,8 @@ void pqz_signer_free(pqz_signer *signer) {
     for (size_t i = 0; i < signer->keys->count; i++)
         signer->keys->at[i].scheme.ops->release(signer->batches[i]);
     for (unsigned i = 0; i < pqz_threads(); i++)
-        pqz_buf_free(&signer->lanes[i].message);
-    free(signer->lanes);
+        pqz_buf_free(&signer->threads[i].message);
+    free(signer->threads);
     free(signer);
 }
 
@@ -61,7 +62,7 @@ static uint32_t series_length(const pqz_key *key, uint32_t signed_rrsets) {
 
 static pqz_bytes signed_data(pqz_signer *signer, unsigned thread, const pqz_key *key,
                              const pqz_signable *signable) {
-    pqz_buf *message = &signer->lanes[thread].message;
+    pqz_buf *message = &signer->threads[thread].message;
     message->len = 0;
     pqz_add_rrsig_head(message, signer->chain->image, key, signer->validity, signable);
     pqz_add_signed_records(message, signable->owner, &signable->rrset);

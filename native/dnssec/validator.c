@@ -20,14 +20,14 @@ typedef struct {
 typedef struct {
     PQZ_OWN_CACHE_LINE pqz_buf message;
     char reason[256];
-} lane;
+} thread_state;
 
 struct pqz_validator {
     const uint8_t *origin;
     size_t origin_len, key_count;
     uint32_t now;
     zone_key keys[KEYS_MAX];
-    lane *lanes;
+    thread_state *threads;
 };
 
 static const pqz_scheme *scheme_for(const pqz_schemes *schemes, uint8_t number) {
@@ -43,7 +43,7 @@ pqz_validator *pqz_validator_new(const pqz_schemes *schemes, const uint8_t *orig
     validator->origin = origin;
     validator->origin_len = pqz_name_len(origin);
     validator->now = now;
-    validator->lanes = pqz_alloc_per_thread(sizeof(lane));
+    validator->threads = pqz_alloc_per_thread(sizeof(thread_state));
     pqz_bytes rest = dnskeys->records;
     for (pqz_bytes rdata; validator->key_count < KEYS_MAX && pqz_rdata_next(&rest, &rdata);) {
         if (!pqz_is_zone_key(rdata)) continue;
@@ -63,12 +63,12 @@ void pqz_validator_free(pqz_validator *validator) {
     for (const zone_key *key = validator->keys; key < validator->keys + validator->key_count; key++)
         if (key->scheme) key->scheme->ops->close(key->verifier);
     for (unsigned i = 0; i < pqz_threads(); i++)
-        pqz_buf_free(&validator->lanes[i].message);
-    free(validator->lanes);
+        pqz_buf_free(&validator->threads[i].message);
+    free(validator->threads);
     free(validator);
 }
 
-PQZ_PRINTF(2) static const char *say(lane *own, const char *format, ...) {
+PQZ_PRINTF(2) static const char *say(thread_state *own, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(own->reason, sizeof own->reason, format, arguments);
@@ -76,7 +76,7 @@ PQZ_PRINTF(2) static const char *say(lane *own, const char *format, ...) {
     return own->reason;
 }
 
-static const char *say_when(lane *own, const char *what, uint32_t seconds) {
+static const char *say_when(thread_state *own, const char *what, uint32_t seconds) {
     char text[32];
     struct tm parts;
     strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){seconds}, &parts));
@@ -84,7 +84,7 @@ static const char *say_when(lane *own, const char *what, uint32_t seconds) {
 }
 
 /* Times are compared as serial numbers (RFC 4034 §3.1.5). */
-static const char *check_times(lane *own, const uint8_t *head, uint32_t now) {
+static const char *check_times(thread_state *own, const uint8_t *head, uint32_t now) {
     uint32_t inception = pqz_get32(head + RRSIG_AT_INCEPTION);
     uint32_t expiration = pqz_get32(head + RRSIG_AT_EXPIRATION);
     if ((int32_t)(expiration - now) < 0) return say_when(own, "expired at", expiration);
@@ -93,7 +93,8 @@ static const char *check_times(lane *own, const uint8_t *head, uint32_t now) {
     return NULL;
 }
 
-static const char *try_key(lane *own, unsigned thread, const zone_key *key, pqz_bytes signature) {
+static const char *try_key(thread_state *own, unsigned thread, const zone_key *key,
+                           pqz_bytes signature) {
     if (!key->scheme)
         return say(own, "The signature could not be checked: nothing here implements algorithm %u.",
                    key->number);
@@ -110,7 +111,7 @@ static const char *try_key(lane *own, unsigned thread, const zone_key *key, pqz_
                status == PQZ_ENOLADDER ? "no valid MTL ladder covers it" : "the library failed");
 }
 
-static const char *try_keys(const pqz_validator *validator, lane *own, unsigned thread,
+static const char *try_keys(const pqz_validator *validator, thread_state *own, unsigned thread,
                             const uint8_t *head, pqz_bytes signature) {
     uint16_t tag = pqz_get16(head + RRSIG_AT_TAG);
     uint8_t number = head[RRSIG_AT_ALGORITHM];
@@ -128,7 +129,7 @@ static const char *try_keys(const pqz_validator *validator, lane *own, unsigned 
 
 const char *pqz_validator_check(pqz_validator *validator, unsigned thread, const uint8_t *owner,
                                 const pqz_rrset *rrset, pqz_bytes rrsig) {
-    lane *own = &validator->lanes[thread];
+    thread_state *own = &validator->threads[thread];
     size_t head_len = PQZ_RRSIG_FIXED_BYTES + validator->origin_len;
     if (rrsig.len < head_len ||
         memcmp(rrsig.data + PQZ_RRSIG_FIXED_BYTES, validator->origin, validator->origin_len) != 0)

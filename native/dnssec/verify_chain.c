@@ -7,7 +7,7 @@
 #include "dnssec/verify.h"
 #include "util/pool.h"
 
-enum { STEP = 256, NSEC3_AT_FLAGS = 1, NSEC3_AT_ITERATIONS = 2, NSEC3_AT_SALT = 4, CHAINS_MAX = 4 };
+enum { STEP = 256, CHAINS_MAX = 4 };
 
 /* What the NSEC3 check has learnt of a node. */
 enum {
@@ -21,12 +21,12 @@ enum {
 
 typedef struct {
     PQZ_OWN_CACHE_LINE pqz_buf bitmap;
-} lane;
+} thread_state;
 
 typedef struct {
     const pqz_image *image;
     pqz_verdict *verdict;
-    lane *lanes;
+    thread_state *threads;
     pqz_chain_params params;
     /* By node. Bitmaps are kept as digests so that matching them need not read the image again,
      * which is large when signatures are. */
@@ -45,7 +45,7 @@ static bool has_data(pqz_node node) {
 }
 
 static pqz_bytes expected_bitmap(const job *j, unsigned thread, pqz_node node, uint16_t type) {
-    pqz_buf *bitmap = &j->lanes[thread].bitmap;
+    pqz_buf *bitmap = &j->threads[thread].bitmap;
     bitmap->len = 0;
     pqz_type_bitmap(bitmap, node, type, PQZ_ADDS_NOTHING);
     return pqz_buf_bytes(bitmap);
@@ -91,9 +91,9 @@ static pqz_status check_nsec_nodes(void *user, unsigned thread, size_t begin, si
 /* NSEC3 and NSEC3PARAM start alike. */
 static pqz_chain_params read_params(pqz_bytes rdata) {
     pqz_chain_params params = {.denial = PQZ_NSEC3,
-                               .iterations = pqz_get16(rdata.data + NSEC3_AT_ITERATIONS),
-                               .salt_len = rdata.data[NSEC3_AT_SALT]};
-    memcpy(params.salt, rdata.data + NSEC3_AT_SALT + 1, params.salt_len);
+                               .iterations = pqz_get16(rdata.data + PQZ_NSEC3_AT_ITERATIONS),
+                               .salt_len = rdata.data[PQZ_NSEC3_AT_SALT]};
+    memcpy(params.salt, rdata.data + PQZ_NSEC3_AT_SALT + 1, params.salt_len);
     return params;
 }
 
@@ -103,10 +103,10 @@ static unsigned own_records(const job *j, pqz_node node, pqz_bytes *out) {
     if (!pqz_node_rrset(node, PQZ_TYPE_NSEC3, &rrset)) return 0;
     unsigned count = 0;
     for (pqz_bytes rdata; pqz_rdata_next(&rrset.records, &rdata);) {
-        pqz_bytes salt = {rdata.data + NSEC3_AT_SALT + 1, rdata.data[NSEC3_AT_SALT]};
+        pqz_bytes salt = {rdata.data + PQZ_NSEC3_AT_SALT + 1, rdata.data[PQZ_NSEC3_AT_SALT]};
         if (rdata.data[0] == PQZ_NSEC3_SHA1 &&
-            rdata.data[NSEC3_AT_FLAGS] <= PQZ_NSEC3_FLAG_OPTOUT &&
-            pqz_get16(rdata.data + NSEC3_AT_ITERATIONS) == j->params.iterations &&
+            rdata.data[PQZ_NSEC3_AT_FLAGS] <= PQZ_NSEC3_FLAG_OPTOUT &&
+            pqz_get16(rdata.data + PQZ_NSEC3_AT_ITERATIONS) == j->params.iterations &&
             pqz_bytes_equal(salt, (pqz_bytes){j->params.salt, j->params.salt_len}))
             count++, *out = rdata;
     }
@@ -122,8 +122,8 @@ static bool is_record(const job *j, uint32_t index, uint8_t hash[PQZ_HASH_BYTES]
 static const char *learn_record(const job *j, uint32_t index, pqz_bytes rdata) {
     if (!is_record(j, index, j->hashes[index].hash))
         return "The NSEC3 record's owner is not a hash directly under the apex.";
-    j->facts[index] = IS_RECORD | (rdata.data[NSEC3_AT_FLAGS] ? OPTS_OUT : 0);
-    const uint8_t *next_field = rdata.data + NSEC3_AT_SALT + 1 + j->params.salt_len;
+    j->facts[index] = IS_RECORD | (rdata.data[PQZ_NSEC3_AT_FLAGS] ? OPTS_OUT : 0);
+    const uint8_t *next_field = rdata.data + PQZ_NSEC3_AT_SALT + 1 + j->params.salt_len;
     const uint8_t *bitmap = next_field + 1 + *next_field;
     j->bitmap_digests[index] = XXH3_64bits(bitmap, (size_t)(rdata.data + rdata.len - bitmap));
 
@@ -244,7 +244,7 @@ static unsigned check_nsec3_chains(job *j, pqz_bytes nsec3params) {
     j->hashes = pqz_alloc(nodes, sizeof *j->hashes);
     unsigned chains = 0;
     for (pqz_bytes rdata; pqz_rdata_next(&nsec3params, &rdata);) {
-        if (rdata.data[NSEC3_AT_FLAGS]) continue; /* to be ignored (RFC 5155 §4.1.2) */
+        if (rdata.data[PQZ_NSEC3_AT_FLAGS]) continue; /* to be ignored (RFC 5155 §4.1.2) */
         j->params = read_params(rdata);
         if (++chains > CHAINS_MAX || rdata.data[0] != PQZ_NSEC3_SHA1 ||
             j->params.iterations > PQZ_NSEC3_ITERATIONS_MAX)
@@ -270,7 +270,7 @@ static bool has_any_nsec3(const pqz_image *image) {
 }
 
 void pqz_verify_chain(const pqz_image *image, pqz_verdict *verdict) {
-    job j = {image, verdict, .lanes = pqz_alloc_per_thread(sizeof(lane))};
+    job j = {image, verdict, .threads = pqz_alloc_per_thread(sizeof(thread_state))};
     pqz_node apex = pqz_image_node(image, 0);
     pqz_rrset rrset;
     bool has_nsec = pqz_node_rrset(apex, PQZ_TYPE_NSEC, &rrset);
@@ -285,6 +285,6 @@ void pqz_verify_chain(const pqz_image *image, pqz_verdict *verdict) {
         if (has_nsec && !has_nsec3) verdict->denial = pqz_denials[PQZ_NSEC].name;
     }
     for (unsigned i = 0; i < pqz_threads(); i++)
-        pqz_buf_free(&j.lanes[i].bitmap);
-    free(j.lanes);
+        pqz_buf_free(&j.threads[i].bitmap);
+    free(j.threads);
 }

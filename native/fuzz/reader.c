@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "zone/compile.h"
+#include "reader/compile.h"
 #include "zone/text.h"
 
 enum { INPUT_MAX_BYTES = 1 << 20, PRINTED_MAX_BYTES = 1 << 30, RANGE_DIGITS_MAX = 3 };

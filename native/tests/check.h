@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "zone/compile.h"
+#include "reader/compile.h"
 #include "zone/image.h"
 
 static int check_failures;

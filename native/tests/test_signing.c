@@ -69,7 +69,7 @@ static void check_sample_has_no_repeats(const pqz_chain *chain) {
     pqz_schedule one = pqz_schedule_sample(chain, cost, 0.02, 7, true);
     pqz_schedule other = pqz_schedule_sample(chain, cost, 0.02, 8, true);
     CHECK(one.rrsets >= 30 && one.rrsets < 40 && one.sample[0].begin == 0);
-    CHECK(memcmp(one.sample, other.sample, 5 * sizeof(pqz_span)) != 0);
+    CHECK(memcmp(one.sample, other.sample, 5 * sizeof(pqz_slice)) != 0);
     free(all.sample);
     free(one.sample);
     free(other.sample);

@@ -3,10 +3,10 @@
 #include <openssl/evp.h>
 #include <time.h>
 
+#include "rdata/encoding.h"
 #include "tests/check.h"
 #include "util/pool.h"
 #include "util/run.h"
-#include "zone/encoding.h"
 #include "zone/text.h"
 
 static uint64_t seed = 1;

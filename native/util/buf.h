@@ -32,6 +32,10 @@ static inline void pqz_set32(uint8_t *p, uint32_t value) {
     pqz_set16(p + 2, value);
 }
 
+/* The bytes without their first `count`. */
+static inline pqz_bytes pqz_bytes_after(pqz_bytes bytes, size_t count) {
+    return (pqz_bytes){bytes.data + count, bytes.len - count};
+}
 static inline bool pqz_bytes_equal(pqz_bytes a, pqz_bytes b) {
     return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
 }

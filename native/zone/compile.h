@@ -1,17 +1,4 @@
-/* From a master file to an image. */
+/* This header has moved. */
 #pragma once
 
-#include <stdbool.h>
-
-#include "util/status.h"
-
-typedef struct pqz_compile_options {
-    const char *origin; /* NULL: take it from the file */
-    bool allow_include;
-    bool keep_dnssec;
-    uint64_t max_input_bytes; /* after inflating; 0: the default */
-} pqz_compile_options;
-
-/* `zone_path` may be "-", for standard input. */
-pqz_status pqz_compile(const char *zone_path, const pqz_compile_options *options,
-                       const char *image_path);
+#include "reader/compile.h"

@@ -10,34 +10,9 @@
  * all in network order. Where DNSSEC records are kept, a name's RRSIGs are one RRset. */
 #pragma once
 
+#include "rdata/types.h"
 #include "util/buf.h"
 #include "util/status.h"
-#include "zone/name.h"
-
-enum {
-    PQZ_TYPE_A = 1,
-    PQZ_TYPE_NS = 2,
-    PQZ_TYPE_CNAME = 5,
-    PQZ_TYPE_SOA = 6,
-    PQZ_TYPE_PTR = 12,
-    PQZ_TYPE_MX = 15,
-    PQZ_TYPE_TXT = 16,
-    PQZ_TYPE_AAAA = 28,
-    PQZ_TYPE_SRV = 33,
-    PQZ_TYPE_DNAME = 39,
-    PQZ_TYPE_OPT = 41,
-    PQZ_TYPE_DS = 43,
-    PQZ_TYPE_RRSIG = 46,
-    PQZ_TYPE_NSEC = 47,
-    PQZ_TYPE_DNSKEY = 48,
-    PQZ_TYPE_NSEC3 = 50,
-    PQZ_TYPE_NSEC3PARAM = 51,
-    PQZ_TYPE_CDS = 59,
-    PQZ_TYPE_CDNSKEY = 60,
-    PQZ_TYPE_ZONEMD = 63,
-    PQZ_CLASS_IN = 1,
-    PQZ_RECORD_FIXED_BYTES = 10, /* type, class, TTL and RDLENGTH */
-};
 
 /* An occluded node has no other flag. A node with no RRsets is an empty non-terminal. */
 enum {

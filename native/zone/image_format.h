@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 /* Raise the number whenever the layout changes, or the same file would be read differently. */
-#define PQZ_IMAGE_KIND "PQZIMG01"
+#define PQZ_IMAGE_KIND "PQZIMG02"
 
 typedef struct pqz_image_footer {
     uint64_t node_count, offsets_at, summary_len;

@@ -105,8 +105,7 @@ def measure(
 
 
 def discard_keys(study_id: str) -> None:
-    for path in Cache().root.glob(f"*/keys-{digest(study_id)}-*"):
-        path.unlink(missing_ok=True)
+    Cache().discard_files(f"keys-{digest(study_id)}-*")
 
 
 def export_signed(

@@ -40,10 +40,21 @@ class ZoneWarning(Model):
 
 
 class SignedKey(Model):
+    """A DNSKEY record at the apex. A summary stored in format 1 has only three fields."""
+
     number: int
     """DNSSEC algorithm number."""
     flags: int
     key_bytes: int
+    tag: int | None = None
+    signs_keys: bool | None = None
+    """Whether it signs the DNSKEY RRset."""
+    signs_cds: bool | None = None
+    """Whether it signs the CDS or CDNSKEY RRset."""
+    signed_rrsets: int | None = None
+    """How many other RRsets it signs."""
+    signature_bytes: int | None = None
+    """Its longest signature, or 0 if it has made none."""
 
 
 class SignedCount(Model):
@@ -62,6 +73,22 @@ class Signed(Model):
     denial: Denial | None
     nsec3_salt: str | None = None
     nsec3_iterations: int | None = None
+    cds: int = 0
+    """CDS records at the apex."""
+    cdnskey: int = 0
+    """CDNSKEY records at the apex."""
+
+
+class ZoneTtls(Model):
+    """The TTLs, in seconds, that the stages of a rollover wait for (RFC 7583)."""
+
+    soa: int
+    negative: int
+    """How long a denial is cached: the lesser of the SOA's TTL and its minimum field."""
+    largest: int
+    """The largest TTL of the zone's signed data, which leaves out glue and a delegation's NS."""
+    dnskey: int
+    """The TTL of the file's own DNSKEY RRset. An unsigned file's is the SOA's, as in `sign`."""
 
 
 class ZoneSummary(Model):
@@ -95,6 +122,10 @@ class ZoneSummary(Model):
     """Peak resident memory while reading."""
     signed: Signed | None
     """Null when the file was not signed."""
+    serial: int | None = None
+    """The SOA's serial. Null in a summary stored in format 1."""
+    ttls: ZoneTtls | None = None
+    """Null in a summary stored in format 1."""
 
 
 class Size(Model):

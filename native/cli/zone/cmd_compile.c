@@ -1,10 +1,11 @@
 #include "cli/cli.h"
-#include "zone/compile.h"
+#include "reader/compile.h"
 
 PQZ_COMMAND(compile) {
     pqz_compile_options options = {.origin = pqz_arg(args, "--origin"),
                                    .allow_include = pqz_arg_set(args, "--allow-include"),
-                                   .keep_dnssec = pqz_arg_set(args, "--keep-dnssec")};
+                                   .keep_dnssec = pqz_arg_set(args, "--keep-dnssec"),
+                                   .signed_image_path = pqz_arg(args, "--signed-out")};
     PQZ_TRY(pqz_arg_uint(args, "--max-input-bytes", 1, INT64_MAX, &options.max_input_bytes));
     const char *image_path;
     PQZ_TRY(pqz_arg_required(args, "--out", &image_path));

@@ -1,0 +1,24 @@
+/* Names as a zone file writes them: relative to an origin, in Unicode, or short of a final dot. */
+#pragma once
+
+#include "rdata/name.h"
+#include "reader/input/lexer.h"
+
+typedef struct pqz_naming {
+    pqz_notes *notes;
+    bool has_origin, has_apex;
+    bool dotless; /* the file writes the zone's name without its final dot */
+    uint8_t origin[PQZ_NAME_MAX], apex[PQZ_NAME_MAX];
+} pqz_naming;
+
+/* Keeps the name's case. */
+pqz_status pqz_read_name(const pqz_naming *naming, const pqz_token *token,
+                         uint8_t out[PQZ_NAME_MAX]);
+/* Gives it in lower case, with its length. */
+pqz_status pqz_read_lower_name(const pqz_naming *naming, const pqz_token *token,
+                               uint8_t out[PQZ_NAME_MAX], size_t *len);
+/* For the SOA's owner or an $ORIGIN before it, which may name the zone without a final dot. */
+pqz_status pqz_read_zone_name(const pqz_naming *naming, const pqz_token *token,
+                              uint8_t out[PQZ_NAME_MAX], bool *lacked_dot);
+/* Sets the origin and the apex to the name that the user gave. */
+pqz_status pqz_naming_start(pqz_naming *naming, const char *origin);
