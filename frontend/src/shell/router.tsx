@@ -5,7 +5,7 @@ import {
   lazyRouteComponent,
 } from "@tanstack/react-router";
 import { StartPage } from "../start/StartPage";
-import { Crashed, NotFound } from "./Dead";
+import { Crashed, NotFound } from "./ErrorPages";
 import { SignedIn } from "./SignedIn";
 import { SignInPage } from "./SignInPage";
 import { parseSearch, type Search, stringifySearch } from "./search";

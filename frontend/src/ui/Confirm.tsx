@@ -1,6 +1,9 @@
 import { Button, Group, Modal, Stack, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { isGone } from "../api/problems";
+import { useAction } from "../api/useAction";
 import { Failure } from "./Failure";
 
 type Props = {
@@ -9,19 +12,27 @@ type Props = {
   subject: string;
   consequence: string;
   action: () => Promise<unknown>;
-  /** For a table's row. */
+  /** Leaves the page that shows the subject, once the action has succeeded. */
+  leave?: () => Promise<unknown>;
+  /** Makes the button small enough for a table's row. */
   compact?: boolean;
+  /** Further warnings or choices for the dialog. */
+  children?: ReactNode;
 };
 
-/** A button for something that cannot be undone: it asks first, and refreshes the page after. */
-export function Confirm({ verb, subject, consequence, action, compact }: Props) {
+/** A button for something that cannot be undone. It asks first, and refreshes the page after. */
+export function Confirm({ verb, subject, consequence, action, leave, compact, children }: Props) {
   const [opened, { open, close }] = useDisclosure();
   const queries = useQueryClient();
-  const run = useMutation({
-    mutationFn: action,
-    onSuccess: () => {
+  const confirmed = useAction({
+    // If someone else removed it first, the user has what they wanted.
+    mutationFn: () => action().catch((error) => (isGone(error) ? null : Promise.reject(error))),
+    onSuccess: async () => {
+      // Pages that are out of sight are dropped, so that Back cannot show what was deleted.
+      queries.removeQueries({ type: "inactive" });
+      await leave?.();
+      await queries.invalidateQueries();
       close();
-      void queries.invalidateQueries();
     },
   });
   return (
@@ -31,19 +42,23 @@ export function Confirm({ verb, subject, consequence, action, compact }: Props) 
         color="red"
         size={compact ? "compact-sm" : "sm"}
         aria-label={`${verb} ${subject}`}
-        onClick={open}
+        onClick={() => {
+          confirmed.reset();
+          open();
+        }}
       >
         {verb}
       </Button>
       <Modal opened={opened} onClose={close} title={`${verb} ${subject}?`}>
         <Stack>
           <Text size="sm">{consequence}</Text>
-          <Failure error={run.error} />
+          {children}
+          <Failure error={confirmed.error} retry={confirmed.retry} />
           <Group justify="flex-end" gap="xs">
             <Button variant="default" onClick={close} data-autofocus>
               Keep it
             </Button>
-            <Button color="red" loading={run.isPending} onClick={() => run.mutate()}>
+            <Button color="red" loading={confirmed.isPending} onClick={() => confirmed.run()}>
               {verb}
             </Button>
           </Group>

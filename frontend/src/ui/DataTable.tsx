@@ -10,9 +10,13 @@ export type Column<Row> = {
   title: string;
   unit?: string;
   cell: (row: Row) => ReactNode;
-  /** Numbers (the default) align right; a word stays on one line; prose gets room to wrap. */
-  kind?: "number" | "word" | "prose" | "actions";
-  sort?: { id: string; key: (row: Row) => SortKey };
+  /**
+   * A number, which is the default, aligns right. A word stays on one line. A name is a user's own
+   * text, and breaks anywhere so that a long one pushes no column out of view. Prose gets room.
+   */
+  kind?: "number" | "word" | "name" | "prose" | "actions";
+  /** Without `key`, the rows arrive already sorted by the server. */
+  sort?: { id: string; key?: (row: Row) => SortKey };
 };
 
 /** `by` is a column's sort id, with "-" in front for descending. */
@@ -27,20 +31,20 @@ type Props<Row> = {
   sorting?: Sorting;
 };
 
-/** With more columns, or one of prose, a phone shows each row as a card. */
+/** On a phone, a table with more columns than this, or with prose, shows each row as a card. */
 const PHONE_COLUMNS = 4;
 
-function usualKind(title: string, place: number): Column<never>["kind"] {
+function usualKind(title: string, index: number): Column<never>["kind"] {
   if (!title) return "actions";
-  return place === 0 ? "word" : "number";
+  return index === 0 ? "word" : "number";
 }
 
 export function DataTable<Row>({ label, rows, columns, rowKey, sorting }: Props<Row>) {
   const shown = columns
     .filter((column) => column !== false)
-    .map((column, place) => ({ kind: usualKind(column.title, place), ...column }));
-  const sort = shown.find((column) => column.sort?.id === sorting?.by?.replace(/^-/, ""))?.sort;
-  const ordered = sort ? sortedBy(rows, sort.key, sorting?.by?.startsWith("-")) : rows;
+    .map((column, index) => ({ kind: usualKind(column.title, index), ...column }));
+  const sort = shown.find((column) => column.sort?.id === sorting?.by?.reindex(/^-/, ""))?.sort;
+  const ordered = sort?.key ? sortedBy(rows, sort.key, sorting?.by?.startsWith("-")) : rows;
   const wide = shown.length > PHONE_COLUMNS || shown.some(({ kind }) => kind === "prose");
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll by keyboard too
@@ -54,8 +58,8 @@ export function DataTable<Row>({ label, rows, columns, rowKey, sorting }: Props<
           </tr>
         </thead>
         <tbody>
-          {ordered.map((row, place) => (
-            <tr key={rowKey?.(row) ?? place}>
+          {ordered.map((row, index) => (
+            <tr key={rowKey?.(row) ?? index}>
               {shown.map(({ title, unit, kind, cell }, across) => {
                 const Cell = across === 0 ? "th" : "td";
                 return (

@@ -71,7 +71,7 @@ export function LoadedList<Item>({ query, empty, children }: ListProps<Item>) {
           loading={query.isFetchingNextPage}
           onClick={() => query.fetchNextPage()}
         >
-          Show older ones
+          Show more
         </Button>
       )}
     </>
