@@ -98,9 +98,11 @@ static pqz_bytes with_cookie(pqz_buf *out, pqz_bytes options, const uint8_t *cli
 static unsigned answer_question(pqz_answerer *answerer, const pqz_query *query, bool tcp,
                                 pqz_buf *reply) {
     const pqz_service *service = answerer->service;
+    bool compact = pqz_chain_denial(service->signatures->chain)->online;
     pqz_envelope envelope = {.id = query->id,
                              .query_flags = query->flags,
                              .edns = query->edns,
+                             .compact_ok = compact && query->compact_ok,
                              .udp_size = service->udp_size,
                              .limit = tcp ? PQZ_MESSAGE_MAX
                                           : PQZ_MIN(query->udp_size, service->udp_size)};

@@ -128,7 +128,7 @@ bool pqz_fragments_map(pqz_fragments *fragments, const pqz_message *message, siz
     for (size_t i = 0; made && i < message->count; i++)
         made = put_entry(fragments, &entries[i], limit, now, out);
     pthread_mutex_unlock(&fragments->lock);
-    pqz_span last = message->spans[message->count - 1];
+    pqz_record_span last = message->spans[message->count - 1];
     size_t opt = (size_t)last.offset + last.len;
     pqz_buf_add(out, wire + opt, message->wire.len - opt);
 

@@ -26,6 +26,7 @@ static unsigned read_opt(const pqz_record *opt, bool additional, pqz_query *quer
     query->edns = true;
     query->udp_size = PQZ_MAX(opt->class, PQZ_UDP_MIN);
     query->question.dnssec_ok = opt->ttl & PQZ_EDNS_DO;
+    query->compact_ok = opt->ttl & PQZ_EDNS_CO;
     if (opt->ttl >> 16 & 0xff) return PQZ_BADVERS;
     return read_options(opt->rdata, query) ? PQZ_NOERROR : PQZ_FORMERR;
 }

@@ -20,6 +20,7 @@ typedef struct pqz_query {
     pqz_bytes asked; /* the question section; empty if it could not be read */
     pqz_question question;
     bool edns;
+    bool compact_ok;       /* the CO flag (RFC 9824 §5.1) */
     const uint8_t *cookie; /* the client's, or NULL */
     size_t udp_size;       /* at least PQZ_UDP_MIN */
     pqz_bytes ranges;      /* one or more whole RRFRAGs without data */

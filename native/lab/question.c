@@ -1,6 +1,6 @@
 #include "lab/question.h"
 
-#include "zone/text.h"
+#include "rdata/text.h"
 
 enum { FIRST_META_TYPE = 128 }; /* RFC 6895 §3.1 */
 
@@ -70,17 +70,4 @@ pqz_status pqz_question_parse(const pqz_image *image, const char *name, const ch
         return pqz_fail(PQZ_EINPUT, remedy, "A response to a question for %s cannot be validated.",
                         type);
     return PQZ_OK;
-}
-
-void pqz_question_members(pqz_json *json, const pqz_lab_question *question) {
-    pqz_buf text = {0};
-    pqz_name_text(&text, question->name);
-    pqz_json_string(json, "name", pqz_buf_string(&text));
-    text.len = 0;
-    if (question->type == PQZ_TYPE_ANY)
-        pqz_buf_text(&text, "ANY");
-    else
-        pqz_type_text(&text, question->type);
-    pqz_json_string(json, "type", pqz_buf_string(&text));
-    pqz_buf_free(&text);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "response/response.h"
-#include "util/json.h"
 
 typedef struct pqz_lab_question {
     uint8_t name[PQZ_NAME_MAX];
@@ -15,5 +14,3 @@ pqz_lab_question pqz_question_choose(const pqz_image *image);
 /* The name is absolute, with or without its final dot, or @. It must be within the zone. */
 pqz_status pqz_question_parse(const pqz_image *image, const char *name, const char *type,
                               pqz_lab_question *out);
-/* Writes the members "name" and "type". */
-void pqz_question_members(pqz_json *json, const pqz_lab_question *question);

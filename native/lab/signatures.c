@@ -1,5 +1,6 @@
 #include "lab/signatures.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -21,7 +22,8 @@ pqz_status pqz_signatures_open(const pqz_chain *chain, const pqz_keys *keys, siz
     out->keys = keys;
     out->validity = pqz_validity_default();
     out->cache_bytes = cache_bytes;
-    out->by_id = pqz_alloc(chain->signed_rrsets, sizeof *out->by_id);
+    out->ids = pqz_reusable_ids(chain);
+    out->by_id = pqz_alloc(out->ids, sizeof *out->by_id);
     void *work =
         mmap(NULL, sizeof *out->work, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (work == MAP_FAILED) pqz_out_of_memory();
@@ -31,7 +33,7 @@ pqz_status pqz_signatures_open(const pqz_chain *chain, const pqz_keys *keys, siz
 
 void pqz_signatures_close(pqz_signatures *signatures) {
     if (!signatures->by_id) return;
-    for (uint32_t id = 0; signatures->kept_bytes && id < signatures->chain->signed_rrsets; id++)
+    for (uint32_t id = 0; signatures->kept_bytes && id < signatures->ids; id++)
         free(signatures->by_id[id]);
     free(signatures->by_id);
     munmap(signatures->work, sizeof *signatures->work);
@@ -93,7 +95,7 @@ static void keep_if_selected(void *user, uint32_t id, pqz_bytes rrsigs) {
 }
 
 static pqz_status sign_item(pqz_signatures *signatures, const pqz_item *item) {
-    pqz_signable rrset = item->source;
+    pqz_signable rrset = pqz_source_signable(&item->source);
     if (rrset.id == PQZ_NONE) return PQZ_OK;
     if (rrset.id == signatures->chain->dnskey_id)
         rrset.rrset = pqz_keys_rrset(signatures->keys, signatures->chain->image);
@@ -104,11 +106,23 @@ static pqz_status sign_item(pqz_signatures *signatures, const pqz_item *item) {
     return status;
 }
 
+/* Makes room to keep the signatures that are made for this response alone. */
+static void add_fresh_ids(pqz_signatures *signatures, const pqz_response *response) {
+    size_t size = sizeof *signatures->by_id;
+    signatures->by_id = pqz_realloc(signatures->by_id, signatures->ids + response->count, size);
+    memset(signatures->by_id + signatures->ids, 0, response->count * size);
+    signatures->ids += (uint32_t)response->count;
+}
+
 pqz_status pqz_signatures_sign_some(pqz_signatures *signatures,
                                     const pqz_response *const *responses, size_t count) {
     if (pqz_signer_is_merkle(signatures->signer))
         return pqz_sign_each(signatures->chain, signatures->keys, signatures->validity,
                              keep_if_selected, &(selection){signatures, responses, count});
+    if (pqz_chain_denial(signatures->chain)->online) {
+        assert(count == 1);
+        add_fresh_ids(signatures, responses[0]);
+    }
     for (size_t r = 0; r < count; r++)
         for (size_t i = 0; i < responses[r]->count; i++)
             PQZ_TRY(sign_item(signatures, &responses[r]->items[i]));
@@ -123,7 +137,8 @@ pqz_status pqz_signatures_require_online(const pqz_signatures *signatures) {
 
 pqz_status pqz_signatures_get(pqz_signatures *signatures, unsigned thread,
                               const pqz_signable *rrset, pqz_buf *rrsigs) {
-    const kept *found = signatures->by_id[rrset->id];
+    bool reusable = rrset->id < signatures->ids;
+    const kept *found = reusable ? signatures->by_id[rrset->id] : NULL;
     if (found) {
         pqz_buf_add(rrsigs, found->rrsigs, found->len);
         return PQZ_OK;
@@ -135,7 +150,7 @@ pqz_status pqz_signatures_get(pqz_signatures *signatures, unsigned thread,
     signatures->work->nanoseconds += (uint64_t)((pqz_now_seconds() - began) * 1e9);
 
     pqz_bytes made = {rrsigs->data + start, rrsigs->len - start};
-    if (signatures->kept_bytes + made.len <= signatures->cache_bytes)
+    if (reusable && signatures->kept_bytes + made.len <= signatures->cache_bytes)
         keep(signatures, rrset->id, made);
     for (pqz_bytes rrsig; pqz_rdata_next(&made, &rrsig);)
         signatures->work->signatures++;

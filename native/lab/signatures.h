@@ -17,7 +17,8 @@ typedef struct pqz_signatures {
     const pqz_keys *keys;
     pqz_validity validity;
     pqz_signer *signer;
-    _Atomic(struct pqz_kept *) *by_id;
+    _Atomic(struct pqz_kept *) *by_id; /* the RRSIGs that are kept, for ids below `ids` */
+    uint32_t ids;
     size_t cache_bytes;
     atomic_size_t kept_bytes;
     pqz_signing_work *work;
@@ -31,7 +32,8 @@ void pqz_signatures_close(pqz_signatures *signatures);
 
 /* Signs the whole zone now and keeps it all, unless that would not fit in memory. */
 pqz_status pqz_signatures_sign_zone(pqz_signatures *signatures);
-/* Signs these responses now. Under MTL that takes the whole zone, but only these are kept. */
+/* Signs these responses now. MTL must sign the whole zone for that, but only these are kept. Under
+ * compact denial, give one response, and then serve no other. */
 pqz_status pqz_signatures_sign_some(pqz_signatures *signatures,
                                     const pqz_response *const *responses, size_t count);
 /* Fails, saying why, if the keys cannot sign one RRset at a time. */

@@ -3,17 +3,7 @@
 
 #include "response/response.h"
 
-enum {
-    PQZ_FLAG_QR = 0x8000,
-    PQZ_FLAG_OPCODE = 0x7800,
-    PQZ_FLAG_TC = 0x0200,
-    PQZ_FLAG_RD = 0x0100,
-    PQZ_FLAG_AD = 0x0020,
-    PQZ_FLAG_CD = 0x0010,
-    PQZ_FLAG_RCODE = 0x000f,
-    PQZ_EDNS_DO = 0x8000,
-};
-enum { PQZ_FORMERR = 1, PQZ_SERVFAIL = 2, PQZ_BADVERS = 16 };
+enum { PQZ_BADVERS = 16 };
 enum {
     PQZ_UDP_MIN = 512,   /* RFC 6891 §6.2.3 */
     PQZ_UDP_MAX = 65507, /* what one IPv4 datagram carries */

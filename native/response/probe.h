@@ -1,4 +1,4 @@
-/* Probes: the questions of a whole-zone survey, each in 8 bytes from which it can be asked again.
+/* A probe is a question of a whole-zone survey, held in 8 bytes from which it can be asked again.
  */
 #pragma once
 
@@ -20,7 +20,7 @@ typedef struct pqz_probe {
     uint16_t type, kind;
 } pqz_probe;
 
-/* The order in which one thread would meet them. */
+/* Orders probes as the zone's names are ordered, so that results do not depend on threads. */
 static inline uint64_t pqz_probe_rank(pqz_probe probe) {
     return (uint64_t)probe.node << 32 | (uint64_t)probe.kind << 16 | probe.type;
 }
@@ -31,5 +31,15 @@ typedef struct pqz_prober {
     uint8_t name[PQZ_NAME_MAX];
 } pqz_prober;
 
-/* NULL if there is no such name. The result lasts until the prober's next call. */
+/* These write the made-up name of a probe to `out` and return it, or return NULL if there is none.
+ */
+const uint8_t *pqz_wildcard_probe_name(const pqz_image *image, uint32_t node,
+                                       uint8_t out[PQZ_NAME_MAX]);
+const uint8_t *pqz_dname_probe_name(const pqz_image *image, uint32_t node,
+                                    uint8_t out[PQZ_NAME_MAX]);
+const uint8_t *pqz_random_probe_name(const pqz_image *image, uint64_t seed,
+                                     uint8_t out[PQZ_NAME_MAX]);
+
+/* Returns the probe's response, which lasts until the prober's next call, or NULL if no name can be
+ * made for the probe. */
 const pqz_response *pqz_probe_ask(pqz_prober *prober, pqz_probe probe);

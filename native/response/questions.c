@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "rdata/text.h"
 #include "util/file.h"
-#include "zone/text.h"
 
 #define EXAMPLE "Write a whole name and a type on each line, as in: www.example.com. A"
 
@@ -94,22 +94,18 @@ pqz_status pqz_questions_read(const char *path, const uint8_t *origin, pqz_buf *
     return status;
 }
 
-void pqz_questions_json(pqz_json *json, const pqz_sizing *sizing, pqz_bytes questions) {
+void pqz_questions_json(pqz_json *json, const pqz_sizing *sizing, pqz_bytes questions,
+                        bool packed) {
     pqz_responder *responder = pqz_responder_new(sizing->chain, PQZ_AS_NSD);
-    pqz_encoder *encoder = pqz_alloc(1, sizeof *encoder);
-    pqz_json_array(json, "shapes");
+    pqz_shape_list list = pqz_shape_list_begin(json, sizing, packed);
     for (size_t at = 0; at < questions.len;) {
         pqz_question question = {questions.data + at + 2, pqz_get16(questions.data + at), true};
         at += 2 + pqz_name_len(question.name);
         const pqz_response *response = pqz_respond(responder, question);
-        pqz_json_object(json, NULL);
-        pqz_shape_members(json, sizing, encoder, response, 1, pqz_query_bytes(response));
-        pqz_json_array(json, "examples");
-        pqz_example_json(json, question);
-        pqz_json_close(json);
-        pqz_json_close(json);
+        pqz_shape_begin(&list, response, 1, pqz_query_bytes(response));
+        pqz_shape_example(&list, question);
+        pqz_shape_end(&list);
     }
-    pqz_json_close(json);
-    free(encoder);
+    pqz_shape_list_end(&list);
     pqz_responder_free(responder);
 }

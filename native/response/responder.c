@@ -1,11 +1,25 @@
 #include "response/responder.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
-/* Enough for the apex, its wildcard and the name in hand to stay while others come and go. */
+#include "response/presigned.h"
+
+/* With this many kept records, those for the apex and its wildcard survive a few other denials. */
 enum { KEPT_LINKS_MIN = 6 };
 
+const char *const pqz_response_class_names[PQZ_RESPONSE_CLASSES] = {
+    "answer", "dnskey", "referral-secure", "referral-insecure", "nxdomain", "nodata"};
+
+static const pqz_prover *const provers[PQZ_DENIALS] = {
+    [PQZ_NSEC] = &pqz_nsec_prover,
+    [PQZ_NSEC3] = &pqz_nsec3_prover,
+    [PQZ_NSEC3_OPTOUT] = &pqz_nsec3_prover,
+    [PQZ_COMPACT] = &pqz_compact_prover,
+};
+
+/* Looks up, once, what every denial needs from the apex. */
 static void keep_apex_records(pqz_responder *responder) {
     const pqz_chain *chain = responder->chain;
     if (pqz_find_rrset(responder, 0, PQZ_TYPE_SOA, &responder->negative_soa)) {
@@ -14,14 +28,14 @@ static void keep_apex_records(pqz_responder *responder) {
         responder->negative_ttl =
             PQZ_MIN(responder->negative_soa.rrset.ttl, pqz_get32(soa.data + soa.len - 4));
     }
-    if (chain->hashed) {
+    if (chain->hashed && !chain->image->keeps_dnssec) {
         pqz_made made = pqz_nsec3param_record(chain, &responder->nsec3param_scratch);
-        responder->nsec3param =
-            (pqz_signable){made.owner, made.rrset, pqz_rrset_id(chain, 0, PQZ_TYPE_NSEC3PARAM)};
+        responder->nsec3param = (pqz_source){made.owner, made.rrset,
+                                             pqz_rrset_id(chain, 0, PQZ_TYPE_NSEC3PARAM), PQZ_NONE};
     }
     uint8_t wildcard[PQZ_NAME_MAX];
     bool exact;
-    if (pqz_wildcard_name(chain->image, 0, wildcard))
+    if (chain->links && pqz_wildcard_name(chain->image, 0, wildcard))
         responder->apex_wildcard_link = pqz_chain_find(chain, wildcard, &exact);
 }
 
@@ -30,6 +44,8 @@ pqz_responder *pqz_responder_new(const pqz_chain *chain, pqz_dialect dialect) {
     responder->chain = chain;
     responder->image = chain->image;
     responder->dialect = dialect;
+    responder->prover = provers[chain->params.denial];
+    responder->online = pqz_chain_denial(chain)->online;
     responder->last_cover.node = PQZ_NONE;
     keep_apex_records(responder);
     return responder;
@@ -43,6 +59,7 @@ void pqz_responder_free(pqz_responder *responder) {
     free(responder->items);
     pqz_buf_free(&responder->hosts);
     pqz_buf_free(&responder->nsec3param_scratch);
+    pqz_buf_free(&responder->compact_scratch);
     free(responder);
 }
 
@@ -51,18 +68,19 @@ static uint32_t node_named(const pqz_image *image, const uint8_t *name) {
     return pqz_name_len(name) == image->origin_len ? 0 : pqz_image_find(image, name, &exact);
 }
 
-pqz_place pqz_locate(const pqz_image *image, const uint8_t *name) {
+pqz_match pqz_locate(const pqz_image *image, const uint8_t *name) {
     bool exact;
     uint32_t before = pqz_image_find(image, name, &exact);
-    if (exact) return (pqz_place){before, true};
+    if (exact) return (pqz_match){before, true};
     /* The node before a missing name is its closest encloser, or lies below that. */
     const uint8_t *neighbour = pqz_image_node(image, before).name, *shared = neighbour;
     while (!pqz_name_within(name, shared))
         shared = pqz_name_parent(shared);
-    return (pqz_place){shared == neighbour ? before : node_named(image, shared), false};
+    return (pqz_match){shared == neighbour ? before : node_named(image, shared), false};
 }
 
 uint32_t pqz_parent_node(const pqz_image *image, uint32_t node) {
+    assert(node != 0);
     return node_named(image, pqz_name_parent(pqz_image_node(image, node).name));
 }
 
@@ -98,8 +116,8 @@ uint32_t pqz_host_node(pqz_responder *responder, pqz_bytes name) {
 
     *kept = (pqz_host){name, PQZ_NONE};
     if (pqz_name_within(name.data, image->origin)) {
-        pqz_place place = pqz_locate(image, name.data);
-        kept->node = place.exact ? place.node : pqz_wildcard_node(image, place.node);
+        pqz_match match = pqz_locate(image, name.data);
+        kept->node = match.exact ? match.node : pqz_wildcard_node(image, match.node);
     }
     return kept->node;
 }
@@ -120,19 +138,24 @@ static pqz_kept_link *link_slot(pqz_responder *responder, uint32_t link) {
     return &responder->links[responder->link_count++];
 }
 
-pqz_signable pqz_link_rrset(pqz_responder *responder, uint32_t link) {
+pqz_source pqz_link_rrset(pqz_responder *responder, uint32_t link) {
+    const pqz_chain *chain = responder->chain;
+    assert(link < chain->links);
     pqz_kept_link *slot = link_slot(responder, link);
-    if (slot->link != link) {
-        pqz_made made = pqz_link_record(responder->chain, link, &slot->scratch);
-        slot->link = link;
-        slot->record = (pqz_signable){made.owner, made.rrset, pqz_link_id(responder->chain, link)};
+    if (slot->link != link && chain->image->keeps_dnssec) {
+        slot->record = pqz_presigned_link(chain, link);
+    } else if (slot->link != link) {
+        pqz_made made = pqz_link_record(chain, link, &slot->scratch);
+        slot->record = (pqz_source){made.owner, made.rrset, pqz_link_id(chain, link), PQZ_NONE};
     }
+    slot->link = link;
     slot->used = responder->serial;
     return slot->record;
 }
 
-bool pqz_find_rrset(pqz_responder *responder, uint32_t node, uint16_t type, pqz_signable *out) {
+bool pqz_find_rrset(pqz_responder *responder, uint32_t node, uint16_t type, pqz_source *out) {
     const pqz_chain *chain = responder->chain;
+    if (chain->image->keeps_dnssec) return pqz_presigned_rrset(chain, node, type, out);
     if (type == PQZ_TYPE_NSEC) {
         if (chain->hashed || chain->link_of_node[node] == PQZ_NONE) return false;
         *out = pqz_link_rrset(responder, chain->link_of_node[node]);
@@ -144,12 +167,13 @@ bool pqz_find_rrset(pqz_responder *responder, uint32_t node, uint16_t type, pqz_
     }
     if (node == 0 && type == PQZ_TYPE_DNSKEY) {
         pqz_rrset keys = {.type = type, .ttl = responder->negative_soa.rrset.ttl};
-        *out = (pqz_signable){responder->image->origin, keys, chain->dnskey_id};
+        *out = (pqz_source){responder->image->origin, keys, chain->dnskey_id, PQZ_NONE};
         return true;
     }
     pqz_node found = pqz_image_node(responder->image, node);
     if (!pqz_node_rrset(found, type, &out->rrset)) return false;
     out->owner = found.name;
+    out->node = node;
     out->id = pqz_is_authoritative(found.flags, type) ? pqz_rrset_id(chain, node, type) : PQZ_NONE;
     return true;
 }
@@ -161,7 +185,7 @@ void pqz_response_begin(pqz_responder *responder, pqz_question question, const u
 }
 
 pqz_item *pqz_response_add(pqz_responder *responder, pqz_section section, const uint8_t *owner,
-                           const pqz_signable *source) {
+                           const pqz_source *source) {
     pqz_response *response = &responder->response;
     if (response->count == responder->item_room) {
         responder->item_room = 2 * responder->item_room + 16;

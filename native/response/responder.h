@@ -1,4 +1,4 @@
-/* Inside a responder: the response being built, and the searches and caches behind it. */
+/* The inside of a responder: the response being built, and the searches and caches behind it. */
 #pragma once
 
 #include "response/response.h"
@@ -9,11 +9,11 @@ enum {
     PQZ_HOST_CACHE_SLOTS = 1 << 15,
 };
 
-/* A chain record, kept between responses. */
+/* An NSEC or NSEC3 record that is kept between responses. */
 typedef struct pqz_kept_link {
     uint32_t link;
     uint64_t used; /* the serial of the last response that held it */
-    pqz_signable record;
+    pqz_source record;
     pqz_buf scratch;
 } pqz_kept_link;
 
@@ -23,22 +23,39 @@ typedef struct pqz_host {
     uint32_t node;
 } pqz_host;
 
+/* How one kind of denial proves things. Each function adds records to the authority section. */
+typedef struct pqz_prover {
+    /* Proves that `name` has no RRset of the type asked for, or that a delegation has no DS. `node`
+     * is the name's own, or that of the wildcard that answers for it. */
+    void (*no_type)(pqz_responder *responder, const uint8_t *name, uint32_t node);
+    /* Proves that `name` does not exist below its closest encloser, so that a wildcard applies. */
+    void (*no_name)(pqz_responder *responder, const uint8_t *name, uint32_t encloser);
+    /* Proves that `name` does not exist, and that no wildcard answers for it. */
+    void (*no_match)(pqz_responder *responder, const uint8_t *name, uint32_t encloser);
+    /* Like no_match for a child of the apex, but takes `link` to cover the name. */
+    void (*no_match_as_if)(pqz_responder *responder, const uint8_t *name, uint32_t link);
+} pqz_prover;
+
+extern const pqz_prover pqz_nsec_prover, pqz_nsec3_prover, pqz_compact_prover;
+
 struct pqz_responder {
     const pqz_chain *chain;
     const pqz_image *image;
     pqz_dialect dialect;
+    const pqz_prover *prover;
+    bool online; /* whether the denial is compact */
 
     pqz_response response;
     pqz_item *items;
     size_t item_room;
-    uint64_t serial;
+    uint64_t serial; /* counts the responses */
     uint8_t qname[PQZ_NAME_MAX];
     uint8_t made_cnames[PQZ_ALIASES_MAX][2 + PQZ_NAME_MAX];
     pqz_buf hosts; /* pqz_host, for one NS RRset */
 
-    pqz_signable negative_soa, nsec3param;
+    pqz_source negative_soa, nsec3param;
     uint32_t negative_ttl;
-    pqz_buf nsec3param_scratch;
+    pqz_buf nsec3param_scratch, compact_scratch;
     uint32_t apex_wildcard_link; /* the link that matches or covers "*" under the apex */
 
     pqz_kept_link *links;
@@ -49,33 +66,34 @@ struct pqz_responder {
     pqz_host host_cache[PQZ_HOST_CACHE_SLOTS];
 };
 
-/* A name's own node, or else its closest encloser. */
-typedef struct pqz_place {
+/* A name's own node if `exact` is set, and otherwise that of its closest encloser. */
+typedef struct pqz_match {
     uint32_t node;
     bool exact;
-} pqz_place;
+} pqz_match;
 
-/* responder.c. Names are within the zone. */
-pqz_place pqz_locate(const pqz_image *image, const uint8_t *name);
+/* These are in responder.c. Names must be within the zone. */
+pqz_match pqz_locate(const pqz_image *image, const uint8_t *name);
 uint32_t pqz_parent_node(const pqz_image *image, uint32_t node);
 /* The node of "*" under `encloser`, or PQZ_NONE. */
 uint32_t pqz_wildcard_node(const pqz_image *image, uint32_t encloser);
-/* False if the name would be too long. */
+/* Writes the name "*" under `encloser`. Returns false if it would be too long. */
 bool pqz_wildcard_name(const pqz_image *image, uint32_t encloser, uint8_t out[PQZ_NAME_MAX]);
+/* The node that has the addresses of an NS target, which may be anywhere, or PQZ_NONE. */
 uint32_t pqz_host_node(pqz_responder *responder, pqz_bytes name);
-/* Both last as long as the response. The first knows the RRsets that signing adds, too. */
-bool pqz_find_rrset(pqz_responder *responder, uint32_t node, uint16_t type, pqz_signable *out);
-pqz_signable pqz_link_rrset(pqz_responder *responder, uint32_t link);
+/* Finds an RRset of the signed zone, also one that signing adds. It lasts as long as the response.
+ */
+bool pqz_find_rrset(pqz_responder *responder, uint32_t node, uint16_t type, pqz_source *out);
+/* A link's NSEC or NSEC3 record. It lasts as long as the response. */
+pqz_source pqz_link_rrset(pqz_responder *responder, uint32_t link);
 void pqz_response_begin(pqz_responder *responder, pqz_question question, const uint8_t *qname);
 /* Adds a required item at the end of its section. The pointer lasts until the next one. */
 pqz_item *pqz_response_add(pqz_responder *responder, pqz_section section, const uint8_t *owner,
-                           const pqz_signable *source);
+                           const pqz_source *source);
 
-/* proof.c. These add nothing unless the question has DO set. */
-void pqz_prove_link(pqz_responder *responder, uint32_t link);
-/* That the node has no RRset of the type asked for, or a delegation no DS. */
-void pqz_prove_no_type(pqz_responder *responder, uint32_t node);
-/* That `name` does not exist below its closest encloser. */
-void pqz_prove_no_name(pqz_responder *responder, const uint8_t *name, uint32_t encloser);
-/* The same, and that no wildcard stands for it. */
-void pqz_prove_no_match(pqz_responder *responder, const uint8_t *name, uint32_t encloser);
+/* These are in compact.c. */
+/* The NSEC record that compact denial makes for `name`. `node` is the name's own, that of the
+ * wildcard that answers for it, or PQZ_NONE if it does not exist. A response can hold only one. */
+pqz_source pqz_compact_nsec(pqz_responder *responder, const uint8_t *name, uint32_t node);
+/* The id for the next item of the response, if that must be signed for this query alone. */
+uint32_t pqz_fresh_id(const pqz_responder *responder);

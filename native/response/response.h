@@ -1,7 +1,7 @@
 /* The response builder. A responder turns a question into a list of RRsets, and a writer turns that
  * list into a message. shape.h sizes the same list without keys. docs/responses.md has the rules.
  *
- * Responders and writers hold caches and scratch space: give each thread its own. */
+ * Responders and writers hold caches and scratch space, so each thread needs its own. */
 #pragma once
 
 #include "dnssec/rrsig.h"
@@ -12,10 +12,25 @@ enum {
     PQZ_OPT_BYTES = 11,
     PQZ_MESSAGE_MAX = 65535,
 };
-enum { PQZ_TYPE_IXFR = 251, PQZ_TYPE_AXFR = 252, PQZ_TYPE_ANY = 255 };
+/* The bits of a header's second word, and of an OPT record's flags. */
+enum {
+    PQZ_FLAG_QR = 0x8000,
+    PQZ_FLAG_OPCODE = 0x7800,
+    PQZ_FLAG_AA = 0x0400,
+    PQZ_FLAG_TC = 0x0200,
+    PQZ_FLAG_RD = 0x0100,
+    PQZ_FLAG_AD = 0x0020,
+    PQZ_FLAG_CD = 0x0010,
+    PQZ_FLAG_RCODE = 0x000f,
+    PQZ_EDNS_DO = 0x8000,
+    PQZ_EDNS_CO = 0x4000,
+};
+enum { PQZ_TYPE_NXNAME = 128, PQZ_TYPE_IXFR = 251, PQZ_TYPE_AXFR = 252, PQZ_TYPE_ANY = 255 };
 
 typedef enum pqz_rcode {
     PQZ_NOERROR = 0,
+    PQZ_FORMERR = 1,
+    PQZ_SERVFAIL = 2,
     PQZ_NXDOMAIN = 3,
     PQZ_NOTIMP = 4,  /* zone transfers */
     PQZ_REFUSED = 5, /* names outside the zone */
@@ -31,21 +46,42 @@ typedef enum pqz_response_class {
     PQZ_CLASS_REFERRAL_INSECURE,
     PQZ_CLASS_NXDOMAIN,
     PQZ_CLASS_NODATA,
+    PQZ_RESPONSE_CLASSES,
 } pqz_response_class;
 
-/* The class is IN. */
+extern const char *const pqz_response_class_names[PQZ_RESPONSE_CLASSES];
+
+/* A question of class IN. */
 typedef struct pqz_question {
     const uint8_t *name; /* valid, uncompressed, in any case */
     uint16_t type;
     bool dnssec_ok;
 } pqz_question;
 
+/* An RRset in the form in which it is signed: with its original TTL and, where the zone is signed
+ * ahead, under a wildcard's own name. */
+typedef struct pqz_source {
+    const uint8_t *owner;
+    pqz_rrset rrset; /* a DNSKEY RRset that signing adds is empty here; the writer has the keys */
+    uint32_t id;     /* as in chain.h or below, or PQZ_NONE if it is not signed */
+    uint32_t node;   /* the node that stores it, or PQZ_NONE if the responder made it */
+} pqz_source;
+
+static inline pqz_signable pqz_source_signable(const pqz_source *source) {
+    return (pqz_signable){source->owner, source->rrset, source->id};
+}
+
+/* Compact denial extends the chain's ids. Each node's NSEC record gets one, and its signature can
+ * be reused. An RRset at a name that the client made up gets an id from this number upwards, which
+ * is unique only within one response. */
+static inline uint32_t pqz_reusable_ids(const pqz_chain *chain) {
+    return chain->signed_rrsets + (pqz_chain_denial(chain)->online ? chain->image->node_count : 0);
+}
+
 /* One RRset of a response. */
 typedef struct pqz_item {
-    /* As the zone signs it: under the wildcard's own name, with its original TTL. The id is
-     * PQZ_NONE if it is not signed. The DNSKEY RRset has no records here: the writer has them. */
-    pqz_signable source;
-    const uint8_t *owner; /* as it is sent, and likewise the TTL */
+    pqz_source source;
+    const uint8_t *owner; /* the owner and the TTL that are sent */
     uint32_t ttl;
     pqz_section section;
     bool required;
@@ -60,27 +96,28 @@ typedef struct pqz_response {
     const uint8_t *qname; /* in lower case */
     pqz_rcode rcode;
     bool authoritative;
+    bool nxname; /* an NXDOMAIN whose NSEC record says that the name exists (RFC 9824 §3.1) */
     pqz_response_class class;
     pqz_bytes options; /* for the OPT record: an extended error (RFC 8914), or nothing */
     size_t count;
     const pqz_item *items;
 } pqz_response;
 
-/* In a few corners NSD 4.6 sends a proof that does not validate (see docs/responses.md). Sizes
- * follow it there too; a server should not. Everywhere else the two are the same. */
+/* In a few rare cases NSD 4.6 sends a proof that does not validate (see docs/responses.md). Sizes
+ * follow NSD, and the lab's server follows the RFCs. In all other cases the two agree. */
 typedef enum pqz_dialect { PQZ_AS_NSD, PQZ_AS_RFC } pqz_dialect;
 
 typedef struct pqz_responder pqz_responder;
 
-/* Borrows `chain`. */
+/* Borrows `chain`, which may be that of a zone that came signed (see presigned.h). */
 __attribute__((returns_nonnull)) pqz_responder *pqz_responder_new(const pqz_chain *chain,
                                                                   pqz_dialect dialect);
 void pqz_responder_free(pqz_responder *responder);
 /* The result borrows the question's name, and lasts until the responder's next call. */
 const pqz_response *pqz_respond(pqz_responder *responder, pqz_question question);
-/* The same, with no search, for the name of a node that is not occluded, with DO set. */
+/* Like pqz_respond with DO set, for the name of a node that is not occluded. It needs no search. */
 const pqz_response *pqz_respond_at(pqz_responder *responder, uint32_t node, uint16_t type);
-/* The NXDOMAIN for a child of the apex, as if `link` covered it. The name is taken as it is. */
+/* The NXDOMAIN for a child of the apex, as if `link` covered it. The name keeps its case. */
 const pqz_response *pqz_respond_as_if(pqz_responder *responder, const uint8_t *name, uint32_t link);
 
 /* Appends the RRset's RRSIGs to `rrsigs`, as pqz_signer_sign does. It is called at most once for
@@ -92,22 +129,24 @@ typedef struct pqz_envelope {
     uint16_t id;
     uint16_t query_flags; /* the header's second word; RD and CD are copied */
     bool edns;            /* add an OPT record, which echoes DO */
-    uint16_t udp_size;    /* to advertise in it */
+    bool compact_ok;      /* echo the CO flag, and send NXDOMAIN beside NXNAME (RFC 9824 §5.1) */
+    uint16_t udp_size;    /* to advertise in the OPT record */
     size_t limit;         /* 512 to PQZ_MESSAGE_MAX, OPT included */
 } pqz_envelope;
 
-typedef struct pqz_span {
+/* Where one record lies in a message. */
+typedef struct pqz_record_span {
     uint16_t offset, len;
     pqz_section section;
-} pqz_span;
+} pqz_record_span;
 
 /* Optional RRsets that do not fit are left out, each with its RRSIGs. If the required ones do not
  * fit, TC is set and only the question and OPT are sent (RFC 9471). */
 typedef struct pqz_message {
     pqz_bytes wire;
     bool truncated, trimmed;
-    size_t count;          /* of records, without the OPT, which is last */
-    const pqz_span *spans; /* where each of them is in `wire` */
+    size_t count;                 /* of records, without the OPT, which is last */
+    const pqz_record_span *spans; /* where each of them is in `wire` */
 } pqz_message;
 
 typedef struct pqz_writer pqz_writer;

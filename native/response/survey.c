@@ -2,21 +2,38 @@
 
 #include <stdlib.h>
 
+#include "dnssec/denial.h"
+#include "response/presigned.h"
 #include "util/pool.h"
 
 enum {
     NODES_A_STEP = 4096,
-    /* The hashing spent on finding NXDOMAIN examples under NSEC3: about a tenth of a second. */
-    SEARCH_HASHES = 100000,
+    /* How many hashes are spent on finding NXDOMAIN examples under NSEC3. */
+    SEARCH_HASHES_A_LINK = 32,
+    SEARCH_HASHES_MIN = 5000,
+    SEARCH_HASHES_MAX = 100000,
     FIRST_PRIVATE_TYPE = 65280,
 };
 
+/* What one thread works with. */
 typedef struct surveyor {
     PQZ_OWN_CACHE_LINE const pqz_sizing *sizing;
     pqz_prober prober;
     pqz_encoder *encoder;
     pqz_histogram histogram;
+    pqz_buf *asked; /* where the questions of the step in hand are noted, or NULL */
 } surveyor;
+
+/* The questions that one thread asked in one step. Their bins are those of its own histogram. */
+typedef struct step_log {
+    pqz_buf asked;
+    unsigned thread;
+} step_log;
+
+typedef struct survey {
+    surveyor *surveyors;
+    step_log *logs; /* by step, or NULL if the questions are not wanted */
+} survey;
 
 static surveyor surveyor_new(const pqz_sizing *sizing) {
     return (surveyor){.sizing = sizing,
@@ -31,17 +48,20 @@ static void surveyor_free(surveyor *s) {
     pqz_histogram_free(&s->histogram);
 }
 
-/* NULL if the probe has no name. */
+/* Counts the response to a probe. Returns its bin, or NULL if no name can be made for the probe. */
 static pqz_bin *count_probe(surveyor *s, pqz_probe probe) {
     const pqz_response *response = pqz_probe_ask(&s->prober, probe);
     if (!response) return NULL;
     pqz_shape shape = pqz_shape_of(s->sizing, s->encoder, response);
     pqz_bin *bin = pqz_histogram_add(&s->histogram, &shape, probe, 1, pqz_query_bytes(response));
-    if (probe.kind != PQZ_PROBE_AS_IF) pqz_bin_add_example(bin, probe);
+    if (probe.kind == PQZ_PROBE_AS_IF) return bin;
+    pqz_bin_add_example(bin, probe);
+    pqz_asked asked = {probe, (uint32_t)(bin - s->histogram.bins)};
+    if (s->asked) pqz_buf_add(s->asked, &asked, sizeof asked);
     return bin;
 }
 
-/* The bin whose shape a real NXDOMAIN has, if any. */
+/* The bin that has the shape of the probe's response, if that is an NXDOMAIN. Otherwise NULL. */
 static pqz_bin *bin_shown_by(surveyor *s, const pqz_histogram *histogram, pqz_probe probe) {
     const pqz_response *response = pqz_probe_ask(&s->prober, probe);
     if (!response || response->class != PQZ_CLASS_NXDOMAIN) return NULL;
@@ -49,9 +69,10 @@ static pqz_bin *bin_shown_by(surveyor *s, const pqz_histogram *histogram, pqz_pr
     return pqz_histogram_find(histogram, &shape);
 }
 
+/* Counts the NXDOMAIN that the node's link stands for. Under NSEC, looks for a real example too. */
 static void count_nxdomain(surveyor *s, uint32_t node) {
     pqz_bin *bin = count_probe(s, (pqz_probe){node, PQZ_TYPE_A, PQZ_PROBE_AS_IF});
-    if (!bin || s->sizing->chain->hashed || bin->example_count == PQZ_EXAMPLES_MAX) return;
+    if (!bin || !s->sizing->chain->node_of_link || bin->example_count == PQZ_EXAMPLES_MAX) return;
     pqz_probe real = {node, PQZ_TYPE_A, PQZ_PROBE_GAP};
     if (bin_shown_by(s, &s->histogram, real) == bin) pqz_bin_add_example(bin, real);
 }
@@ -70,6 +91,7 @@ static void count_rrset(surveyor *s, uint32_t node, bool wildcard, uint16_t type
     if (!bin) count_own(s, node, type);
 }
 
+/* A type that the node has no RRset of. */
 static uint16_t missing_type(pqz_node node) {
     static const uint16_t usual[] = {PQZ_TYPE_A, PQZ_TYPE_AAAA, PQZ_TYPE_TXT, PQZ_TYPE_SRV};
     pqz_rrset rrset;
@@ -81,80 +103,117 @@ static uint16_t missing_type(pqz_node node) {
     return type;
 }
 
+/* Asks for each of the node's RRsets in the signed zone, and for a type that it lacks. */
 static void count_authoritative(surveyor *s, uint32_t index, pqz_node node) {
-    bool hashed = s->sizing->chain->hashed != NULL;
+    const pqz_chain *chain = s->sizing->chain;
     bool wildcard = index && pqz_name_is_wildcard(node.name);
     count_rrset(s, index, wildcard, missing_type(node));
-    if (!hashed && node.rrsets) count_own(s, index, PQZ_TYPE_NSEC);
+    if (chain->node_of_link && chain->link_of_node[index] != PQZ_NONE)
+        count_own(s, index, PQZ_TYPE_NSEC);
     for (pqz_rrset rrset; pqz_node_next(&node, &rrset);)
-        count_rrset(s, index, wildcard, rrset.type);
-    if (index) return;
+        if (!pqz_is_denial_or_rrsig(rrset.type)) count_rrset(s, index, wildcard, rrset.type);
+    if (index || chain->image->keeps_dnssec) return;
     count_own(s, index, PQZ_TYPE_DNSKEY);
-    if (hashed) count_own(s, index, PQZ_TYPE_NSEC3PARAM);
+    if (chain->hashed) count_own(s, index, PQZ_TYPE_NSEC3PARAM);
 }
 
 static pqz_status survey_nodes(void *user, unsigned thread, size_t begin, size_t end) {
-    surveyor *s = (surveyor *)user + thread;
+    const survey *all = user;
+    surveyor *s = &all->surveyors[thread];
     const pqz_chain *chain = s->sizing->chain;
+    if (all->logs) {
+        all->logs[begin / NODES_A_STEP].thread = thread;
+        s->asked = &all->logs[begin / NODES_A_STEP].asked;
+    }
     for (uint32_t index = (uint32_t)begin; index < end; index++) {
         pqz_node node = pqz_image_node(chain->image, index);
-        if (node.flags & PQZ_NODE_OCCLUDED) continue;
+        if (node.flags & PQZ_NODE_OCCLUDED || pqz_is_hash_owner(chain->image, index)) continue;
         if (node.flags & PQZ_NODE_CUT) {
             count_own(s, index, PQZ_TYPE_NS);
             count_own(s, index, PQZ_TYPE_DS); /* its one RRset, or else its one missing type */
         } else {
             count_authoritative(s, index, node);
         }
-        if (chain->link_of_node[index] != PQZ_NONE) count_nxdomain(s, index);
+        /* Compact denial has no links. It counts as many NXDOMAINs as NSEC, so that they compare.
+         */
+        if (chain->links ? chain->link_of_node[index] != PQZ_NONE : node.rrsets != 0)
+            count_nxdomain(s, index);
     }
     return PQZ_OK;
 }
 
-/* A hash cannot be aimed at a gap, so draw names until every shape has one, or time is up. */
-static void search_hashed_examples(surveyor *s, pqz_histogram *histogram) {
-    size_t lacking = 0;
+/* Finds NXDOMAIN examples where a name cannot be aimed at a link, by drawing random names. It stops
+ * when every shape has one or the hashes are spent, and asks only one name for each link. */
+static void draw_examples(surveyor *s, pqz_histogram *histogram) {
+    const pqz_chain *chain = s->sizing->chain;
+    size_t lacking = 0, untried = PQZ_MAX(chain->links, 1u);
     for (size_t i = 0; i < histogram->count; i++)
         lacking += histogram->bins[i].example_count == 0;
-    uint32_t tries = SEARCH_HASHES / (s->sizing->chain->params.iterations + 1u);
-    for (uint32_t seed = 0; lacking && seed < tries; seed++) {
+    size_t hashes = PQZ_MAX(untried * SEARCH_HASHES_A_LINK, (size_t)SEARCH_HASHES_MIN);
+    size_t draws = PQZ_MIN(hashes, (size_t)SEARCH_HASHES_MAX) / (chain->params.iterations + 1u);
+    bool *tried = pqz_alloc(untried, sizeof *tried), exact;
+    for (uint32_t seed = 0; lacking && untried && seed < draws; seed++) {
+        const uint8_t *name = pqz_random_probe_name(chain->image, seed, s->prober.name);
+        uint32_t link = name && chain->links ? pqz_chain_find(chain, name, &exact) : 0;
+        if (tried[link]) continue;
+        tried[link] = true;
+        untried--;
         pqz_probe probe = {seed, PQZ_TYPE_A, PQZ_PROBE_RANDOM};
         pqz_bin *bin = bin_shown_by(s, histogram, probe);
-        if (!bin || bin->example_count == PQZ_EXAMPLES_MAX) continue;
+        if (!bin) continue;
         lacking -= bin->example_count == 0;
         pqz_bin_add_example(bin, probe);
     }
+    free(tried);
 }
 
-pqz_status pqz_survey(const pqz_sizing *sizing, pqz_histogram *out) {
-    surveyor *surveyors = pqz_alloc_per_thread(sizeof *surveyors);
+/* Moves a step's questions to `out`, with their bins changed to those of the merged histogram. */
+static void collect_step(step_log *log, const pqz_histogram *own, const pqz_histogram *merged,
+                         pqz_buf *out) {
+    pqz_asked *asked = (pqz_asked *)log->asked.data;
+    for (size_t i = 0; i < log->asked.len / sizeof *asked; i++) {
+        const pqz_bin *bin = pqz_histogram_find(merged, &own->bins[asked[i].bin].shape);
+        asked[i].bin = (uint32_t)(bin - merged->bins);
+    }
+    pqz_buf_add(out, log->asked.data, log->asked.len);
+    pqz_buf_free(&log->asked);
+}
+
+pqz_status pqz_survey(const pqz_sizing *sizing, pqz_histogram *out, pqz_buf *asked) {
+    size_t nodes = sizing->chain->image->node_count, steps = (nodes - 1) / NODES_A_STEP + 1;
+    survey all = {pqz_alloc_per_thread(sizeof(surveyor)),
+                  asked ? pqz_alloc(steps, sizeof(step_log)) : NULL};
     for (unsigned i = 0; i < pqz_threads(); i++)
-        surveyors[i] = surveyor_new(sizing);
-    pqz_status status = pqz_parallel_for("shapes", sizing->chain->image->node_count, NODES_A_STEP,
-                                         survey_nodes, surveyors);
+        all.surveyors[i] = surveyor_new(sizing);
+    pqz_status status = pqz_parallel_for("shapes", nodes, NODES_A_STEP, survey_nodes, &all);
     for (unsigned i = 0; i < pqz_threads(); i++)
-        pqz_histogram_merge(out, &surveyors[i].histogram);
+        pqz_histogram_merge(out, &all.surveyors[i].histogram);
     pqz_histogram_sort(out);
-    if (sizing->chain->hashed) search_hashed_examples(surveyors, out);
+    if (!sizing->chain->node_of_link) draw_examples(all.surveyors, out);
+    for (size_t i = 0; asked && i < steps; i++)
+        collect_step(&all.logs[i], &all.surveyors[all.logs[i].thread].histogram, out, asked);
     for (unsigned i = 0; i < pqz_threads(); i++)
-        surveyor_free(&surveyors[i]);
-    free(surveyors);
+        surveyor_free(&all.surveyors[i]);
+    free(all.surveyors);
+    free(all.logs);
     return status;
 }
 
-void pqz_survey_json(pqz_json *json, const pqz_sizing *sizing, const pqz_histogram *histogram) {
-    surveyor s = surveyor_new(sizing);
-    pqz_json_array(json, "shapes");
+void pqz_survey_members(pqz_json *json, const pqz_sizing *sizing, const pqz_histogram *histogram,
+                        bool packed) {
+    pqz_json_string(json, "denial", pqz_chain_denial(sizing->chain)->name);
+    pqz_json_string(json, "keys", sizing->csk ? "csk" : "ksk-zsk");
+    pqz_json_uint(json, "apex_bytes", sizing->chain->image->origin_len);
+    pqz_prober prober = {.chain = sizing->chain,
+                         .responder = pqz_responder_new(sizing->chain, PQZ_AS_NSD)};
+    pqz_shape_list list = pqz_shape_list_begin(json, sizing, packed);
     for (size_t i = 0; i < histogram->count; i++) {
         const pqz_bin *bin = &histogram->bins[i];
-        pqz_json_object(json, NULL);
-        pqz_shape_members(json, sizing, s.encoder, pqz_probe_ask(&s.prober, bin->first), bin->count,
-                          bin->query_bytes);
-        pqz_json_array(json, "examples");
+        pqz_shape_begin(&list, pqz_probe_ask(&prober, bin->first), bin->count, bin->query_bytes);
         for (uint32_t j = 0; j < bin->example_count; j++)
-            pqz_example_json(json, pqz_probe_ask(&s.prober, bin->examples[j])->question);
-        pqz_json_close(json);
-        pqz_json_close(json);
+            pqz_shape_example(&list, pqz_probe_ask(&prober, bin->examples[j])->question);
+        pqz_shape_end(&list);
     }
-    pqz_json_close(json);
-    surveyor_free(&s);
+    pqz_shape_list_end(&list);
+    pqz_responder_free(prober.responder);
 }

@@ -2,8 +2,18 @@
 #pragma once
 
 #include "response/histogram.h"
+#include "response/shape_json.h"
 
-/* Runs on every thread. *out starts empty, and ends sorted and the same for any thread count. */
-pqz_status pqz_survey(const pqz_sizing *sizing, pqz_histogram *out);
-/* Writes the member "shapes". */
-void pqz_survey_json(pqz_json *json, const pqz_sizing *sizing, const pqz_histogram *histogram);
+/* A real question of the survey, and the index of its shape in the histogram. */
+typedef struct pqz_asked {
+    pqz_probe probe;
+    uint32_t bin;
+} pqz_asked;
+
+/* Asks the questions on every thread. *out must start empty, and ends sorted. If `asked` is not
+ * NULL, it gets a pqz_asked for each real question in the zone's order. Neither depends on the
+ * number of threads. */
+pqz_status pqz_survey(const pqz_sizing *sizing, pqz_histogram *out, pqz_buf *asked);
+/* Writes the members "denial", "keys", "apex_bytes" and "shapes" into the open object. */
+void pqz_survey_members(pqz_json *json, const pqz_sizing *sizing, const pqz_histogram *histogram,
+                        bool packed);

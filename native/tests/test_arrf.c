@@ -11,7 +11,7 @@ static const size_t FALCON[] = {16, 730, 18, 730, 16, 730};
 
 typedef struct {
     pqz_buf wire;
-    pqz_span spans[MAX_RECORDS];
+    pqz_record_span spans[MAX_RECORDS];
     pqz_message message;
     pqz_fragments *fragments;
     pqz_buf map, request, reply;
@@ -23,7 +23,7 @@ static void write_message(exchange *x, const size_t *sizes, size_t count, uint64
     pqz_put_header(&x->wire, (pqz_header){ID, PQZ_FLAG_QR, 1, {count, 0, 1}});
     pqz_put_question(&x->wire, (const uint8_t *)"\5test0\10goertzen", PQZ_TYPE_A);
     for (size_t i = 0; i < count; i++) {
-        x->spans[i] = (pqz_span){x->wire.len, sizes[i], PQZ_ANSWER};
+        x->spans[i] = (pqz_record_span){x->wire.len, sizes[i], PQZ_ANSWER};
         pqz_buf_add(&x->wire, "\xc0\x0c\0\x2e\0\1\0\0\0\1", 10);
         pqz_buf_add16(&x->wire, sizes[i] - 12);
         for (size_t at = 12; at < sizes[i]; at++)

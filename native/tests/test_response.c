@@ -104,7 +104,7 @@ static void check_against_shape(fixture *f, const char *name, uint16_t type) {
     ask(f, name, type, true, PQZ_MESSAGE_MAX);
     pqz_shape shape = pqz_shape_of(&(pqz_sizing){.chain = &f->chain}, &counter, f->response);
     size_t required = part_bytes(shape.required);
-    if (shape.dnskey && !shape.keys_omitted) required += KEY_RECORD_BYTES;
+    if (shape.holds & PQZ_HAS_KEYS) required += KEY_RECORD_BYTES;
     size_t whole = required + part_bytes(shape.optional);
     CHECK(f->message.wire.len == whole && !f->message.trimmed);
     check_spans(f);
@@ -128,7 +128,7 @@ static void test_messages_match_shapes(const pqz_image *image, pqz_denial denial
             check_against_shape(&f, names[i], types[j]);
 
     pqz_histogram histogram = {0};
-    CHECK(pqz_survey(&(pqz_sizing){.chain = &f.chain}, &histogram) == PQZ_OK);
+    CHECK(pqz_survey(&(pqz_sizing){.chain = &f.chain}, &histogram, NULL) == PQZ_OK);
     uint64_t nxdomains = 0;
     for (size_t i = 0; i < histogram.count; i++)
         if (histogram.bins[i].shape.class == PQZ_CLASS_NXDOMAIN)

@@ -1,4 +1,4 @@
-"""Zones as the engine's images: compiled once, checked before use, and rebuilt when damaged."""
+"""Opens zones as the engine's images, which are compiled once and rebuilt when damaged."""
 
 import hashlib
 import os
@@ -6,11 +6,12 @@ import stat
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pqzone.base import Denial, Keys
+from pqzone.denials import DENIAL_KINDS
 from pqzone.errors import InputError
 from pqzone.model.engine import ZoneSummary
 from pqzone_worker import settings
@@ -27,11 +28,12 @@ from pqzone_worker.engine import (
 
 STANDARD_INPUT = "-"
 _PREFIX = "zone-"
+_SIGNED_IMAGE = "signed-image"
 
 T = TypeVar("T")
 Compiler = Callable[[Path, Watch], Any]  # writes the image at that path and returns its summary
 
-# Images that passed their checksum in this process. Any write changes a file's ctime.
+# The images whose checksum this process has tested, each with the identity that its file had then.
 _checked: dict[Path, tuple[tuple[int, ...], ZoneSummary]] = {}
 
 
@@ -47,7 +49,7 @@ class Signing:
     @property
     def chain_flags(self) -> list[object]:
         flags: list[object] = ["--denial", self.denial]
-        if self.denial != "nsec":
+        if DENIAL_KINDS[self.denial].hashed:
             flags += ["--nsec3-iterations", self.nsec3_iterations]
             flags += ["--nsec3-salt", self.nsec3_salt] if self.nsec3_salt else []
         return flags
@@ -64,7 +66,7 @@ class ZoneSource:
     sha256: str
     origin: str | None
     fetch: Callable[[Path], Path]
-    """Called only on a miss, with a path that it may write to. Returns where the file is."""
+    """Called when the file must be read, with a path that it may write to. Returns where it is."""
     name: str | None = None
     """What errors call the file."""
 
@@ -72,18 +74,29 @@ class ZoneSource:
 class Zone:
     """An image, in a folder that also holds the files made from it."""
 
-    def __init__(self, folder: Path, compiler: Compiler, watch: Watch) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        compiler: Compiler,
+        watch: Watch,
+        signed_compiler: Compiler | None = None,
+        sha256: str | None = None,
+    ) -> None:
+        """`signed_compiler` keeps the DNSSEC records. It is None for a file that is read once."""
         self.folder = folder
         self.image = folder / "image"
+        self.sha256 = sha256
+        """What the cache knows the zone file by. None for a stream, or a file with includes."""
         self._compiler = compiler
+        self._signed_compiler = signed_compiler
         self.summary = self._load(watch)
 
     def run(self, command: str, *arguments: object, **options: Any) -> Any:
-        """`run_engine` on the image. Call it inside `mending`."""
+        """Runs an engine command on the image. Call it inside `mending`."""
         return run_engine(command, self.image, "--checked", *arguments, **options)
 
     def derived(self, name: str, make: Callable[[Path], object], watch: Watch) -> Path:
-        """A file that the engine makes once. Checked here, since `--checked` skips its own."""
+        """A file that `make` writes once. Its checksum is tested here, and not by the engine."""
         path, checksum = self.folder / f"{name}.derived", self.folder / f"{name}.sha256"
         with sole_writer(path, watch):
             known = path.exists() and checksum.exists()
@@ -100,8 +113,20 @@ class Zone:
             watch,
         )
 
+    @contextmanager
+    def signed_image(self, watch: Watch = UNWATCHED) -> Iterator[Path | None]:
+        """An image that has the file's own DNSSEC records, or None if they cannot be had."""
+        if self._signed_compiler is None:
+            made_with_image = self.folder / _SIGNED_IMAGE
+            yield made_with_image if made_with_image.exists() else None
+            return
+        with Cache().scratch() as folder:
+            with suppress(InputError):  # The DNSSEC records break a rule that the others keep.
+                self._signed_compiler(folder / _SIGNED_IMAGE, watch)
+            yield folder / _SIGNED_IMAGE if (folder / _SIGNED_IMAGE).exists() else None
+
     def mending(self, work: Callable[[], T], watch: Watch) -> T:
-        """Does the work; and again, with its files rebuilt, if the engine finds one damaged."""
+        """Does the work. If the engine finds a file damaged, rebuilds it and tries once more."""
         self._load(watch)
         try:
             return work()
@@ -134,21 +159,24 @@ class Zone:
 
 
 class ImageCache:
-    """Images by the hash of their zone file."""
+    """Keeps each image in the cache under the hash of its zone file."""
 
     def __init__(self, cache: Cache | None = None) -> None:
         self.cache = cache or Cache()
 
     @contextmanager
     def open(self, source: ZoneSource, watch: Watch = UNWATCHED) -> Iterator[Zone]:
-        def compiler(image: Path, watch: Watch) -> Any:
+        def compiler(image: Path, watch: Watch, more: Sequence[object] = ()) -> Any:
             with self.cache.scratch() as scratch:
                 path = source.fetch(scratch / "zone")
-                return _compile(str(path), image, _origin_flags(source.origin), source.name, watch)
+                flags = [*_origin_flags(source.origin), *more]
+                return _compile(str(path), image, flags, source.name, watch)
 
         name = f"{_PREFIX}{source.sha256}-{digest(source.origin, engine_stamp())}"
         with self.cache.folder(name) as folder:
-            zone = Zone(folder, compiler, watch)
+            zone = Zone(
+                folder, compiler, watch, partial(compiler, more=["--keep-dnssec"]), source.sha256
+            )
             self.cache.trim()
             yield zone
 
@@ -182,6 +210,8 @@ def open_file(
     flags += ["--allow-include"] * allow_include + ["--keep-dnssec"] * keep_dnssec
     with ExitStack() as stack:
         folder = stack.enter_context(Cache().scratch())
+        if cached and not keep_dnssec:  # The zone will be studied, and cannot be read again.
+            flags += ["--signed-out", folder / _SIGNED_IMAGE]
         path, name, descriptors = file, None, []
         if streamed and file != STANDARD_INPUT:  # as in <(command), which the engine must inherit
             descriptors = [stack.enter_context(Path(file).open("rb")).fileno()]
@@ -246,6 +276,7 @@ def _checksum(path: Path, _identity: tuple[int, ...]) -> bytes:
 
 
 def _identity(path: Path) -> tuple[int, ...]:
+    """Numbers that change whenever the file is written to or replaced."""
     try:
         status = path.stat()
     except FileNotFoundError:

@@ -28,9 +28,7 @@ class SizeBin(Model):
     count: int
 
 
-class QueryFit(Model):
-    """The response to one question."""
-
+class _Sized(Model):
     name: str = Field(examples=["example.com."])
     type: str = Field(examples=["DNSKEY"])
     response_class: ResponseClass = Field(alias="class")
@@ -40,6 +38,18 @@ class QueryFit(Model):
     """Without optional records."""
     fit: Fit
     basis: Basis
+
+
+class NameFit(_Sized):
+    """A question in the list of a zone's names, and the size of its response."""
+
+    made_up: bool = False
+    """Whether the name is an example that stands for any name that the zone lacks."""
+
+
+class QueryFit(_Sized):
+    """The response to one question."""
+
     dig: str
     """A command that shows it, against `pqzone lab serve` with the same algorithm and denial, and
     with `--cookies` if they are on."""
@@ -75,17 +85,17 @@ class ZoneFit(Model):
 
 
 class BudgetPoint(Model):
-    """A step of the curve: the shares at this size, and down to just above the previous point."""
+    """A step of the curve. The shares hold from just above the previous point up to this size."""
 
     signature_bytes: int
     share: float
     """Of the zone's responses, from 0 to 1."""
     traffic_share: float
-    """Of queries, under the traffic mix; estimated."""
+    """Of queries, from 0 to 1."""
 
 
 class BudgetMark(Model):
-    """Where an algorithm stands."""
+    """The shares of responses and of queries that fit UDP under one algorithm."""
 
     algorithm: str
     signature_bytes: int
@@ -114,3 +124,7 @@ class SignatureBudget(BudgetLimits):
     """In rising order of size. Past the last point no signed response fits."""
     marks: list[BudgetMark]
     basis: Basis
+    traffic_basis: Basis = "estimated"
+    """The basis of the shares of queries."""
+    unsigned_traffic_share: float = 0
+    """Queries without DO that fit whatever the signature. No share of queries falls below it."""

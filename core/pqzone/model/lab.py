@@ -16,6 +16,7 @@ from pqzone.base import (
 )
 from pqzone.errors import InputError
 from pqzone.model.engine import Machine
+from pqzone.names import is_within
 
 MAX_LAB_UDP_SIZE = 65_507  # the most that one IPv4 datagram carries
 
@@ -57,6 +58,15 @@ class LabOptions(Input):
         if not query.isascii():
             raise InputError("The question is not in ASCII.", "Write its name in the xn-- form.")
         return " ".join(words)
+
+    def require_in_zone(self, origin: str) -> None:
+        """Refuses a question that the zone of that name cannot answer."""
+        name = self.query.split()[0] if self.query else "@"
+        if name != "@" and not is_within(name, origin):
+            raise InputError(
+                f"The lab's question is for {name[:80]}, which is not in the zone {origin}",
+                f"Give the whole name, as in '{name[:80].split('.')[0]}.{origin.lstrip('.')} A'.",
+            )
 
 
 class LabQuestion(Model):

@@ -1,13 +1,28 @@
-"""Response shapes: responses with their signature and key bytes left open (docs/engine.md).
+"""Shapes are responses with their signature and key bytes left open (docs/responses.md).
 
-A large zone has tens of thousands, so their parts are plain slotted classes.
+A large zone has tens of thousands of them, so they are stored packed and unpacked one at a time.
 """
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import IntFlag
+from typing import overload
 
 from pydantic import Field
 
-from pqzone.base import Denial, Keys, Model, ResponseClass
+from pqzone.base import CLASSES, Denial, Keys, Model, ResponseClass
+
+NUMBERS_PER_SHAPE = 13
+_PACKED_RECORDS = re.compile(r"(\d+)(?:([sS])(\d+))?(\??)(?:\*(\d{1,5}))?")
+
+
+class Holds(IntFlag):
+    """What a packed shape's response holds. native/response/shape.h has the same bits."""
+
+    SOA_RRSIG = 1
+    DNSKEY_RRSIG = 2
+    KEYS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,9 +30,13 @@ class Part:
     """The required or the optional records of a response."""
 
     bytes: int
+    """Without the RRSIG and DNSKEY records that signing adds."""
     rrsigs: int
+    """How many RRsets are signed."""
     rrsig_bytes: int
+    """One RRSIG record for each of them, without its signature."""
     depth: int
+    """The sum of their path lengths in an MTL tree."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +47,7 @@ class Question:
 
 @dataclass(frozen=True, slots=True)
 class ShapeRecord:
-    """One record of a response; `signed` marks an RRSIG, whose `bytes` lack the signature."""
+    """One record of a response. `signed` marks an RRSIG, whose `bytes` lack the signature."""
 
     bytes: int
     signed: bool = False
@@ -47,18 +66,88 @@ class Shape(Model):
     required: Part
     optional: Part
     soa: bool
+    """Whether the response has the SOA's signatures."""
     dnskey: bool
+    """Whether the response has the DNSKEY RRset's signatures."""
     keys_omitted: bool = False
     """The DNSKEY RRset's signatures are there without its keys, as in an answer for RRSIG."""
     examples: tuple[Question, ...] = ()
     records: tuple[ShapeRecord, ...] = ()
+    keys_unsigned: bool = False
+    """The keys are there without their signatures, as in an answer to a query without DO."""
+    fresh_rrsigs: int = 0
+    """How many RRsets compact denial must sign anew, because the client made their name up."""
+
+    def numbers(self) -> list[int]:
+        """This shape's row of `PackedShapes.numbers`."""
+        has_keys = self.keys_unsigned or (self.dnskey and not self.keys_omitted)
+        holds = (
+            self.soa * Holds.SOA_RRSIG | self.dnskey * Holds.DNSKEY_RRSIG | has_keys * Holds.KEYS
+        )
+        row = [CLASSES.index(self.response_class), self.count, self.query_bytes]
+        row += [holds, self.fresh_rrsigs]
+        for part in (self.required, self.optional):
+            row += [part.bytes, part.rrsigs, part.rrsig_bytes, part.depth]
+        return row
+
+
+@dataclass(frozen=True)
+class PackedShapes(Sequence[Shape]):
+    """Shapes as the engine packs them. Each `Shape` is built when it is asked for."""
+
+    numbers: list[int]
+    """A row for each shape, in the order of `Shape.numbers`."""
+    records: list[str] = field(default_factory=list)
+    """A string for each shape, or none at all."""
+    examples: list[str] = field(default_factory=list)
+    """A string of names and types for each shape, or none at all."""
+
+    def __post_init__(self) -> None:
+        counts = {len(self.records), len(self.examples)}
+        if len(self.numbers) % NUMBERS_PER_SHAPE or counts - {0, len(self)}:
+            raise ValueError("The lists of the packed shapes do not have matching lengths")
+
+    def __len__(self) -> int:
+        return len(self.numbers) // NUMBERS_PER_SHAPE
+
+    @overload
+    def __getitem__(self, index: int) -> Shape: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Shape]: ...
+    def __getitem__(self, index: int | slice) -> Shape | list[Shape]:
+        if isinstance(index, slice):
+            return [self[row] for row in range(len(self))[index]]
+        row = range(len(self))[index]
+        numbers = self.numbers[row * NUMBERS_PER_SHAPE : (row + 1) * NUMBERS_PER_SHAPE]
+        code, count, query_bytes, bits, fresh_rrsigs = numbers[:5]
+        holds = Holds(bits)
+        dnskey, keys = Holds.DNSKEY_RRSIG in holds, Holds.KEYS in holds
+        return Shape(
+            response_class=CLASSES[code],
+            count=count,
+            query_bytes=query_bytes,
+            required=Part(*numbers[5:9]),
+            optional=Part(*numbers[9:]),
+            soa=Holds.SOA_RRSIG in holds,
+            dnskey=dnskey,
+            keys_omitted=dnskey and not keys,
+            keys_unsigned=keys and not dnskey,
+            fresh_rrsigs=fresh_rrsigs,
+            examples=self.examples_of(row),
+            records=tuple(_unpack_records(self.records[row])) if self.records else (),
+        )
+
+    def examples_of(self, row: int) -> tuple[Question, ...]:
+        words = self.examples[row].split() if self.examples else []
+        return tuple(map(Question, words[::2], words[1::2]))
 
 
 class QueryShapes(Model):
     """One shape for each question asked, in order."""
 
     apex_bytes: int
-    shapes: list[Shape]
+    shapes: PackedShapes | list[Shape] = Field(union_mode="left_to_right")
+    """Studies of format 1 hold a list."""
 
 
 class Shapes(QueryShapes):
@@ -66,3 +155,9 @@ class Shapes(QueryShapes):
 
     denial: Denial
     keys: Keys
+
+
+def _unpack_records(text: str) -> Iterable[ShapeRecord]:
+    for size, rrsig, depth, optional, times in _PACKED_RECORDS.findall(text):
+        record = ShapeRecord(int(size), bool(rrsig), int(depth or 0), rrsig == "S", not optional)
+        yield from [record] * int(times or 1)

@@ -253,6 +253,9 @@ class StudyData(Model):
     summary: ZoneSummary
     plan: PlanSummary
     prepared: dict[Denial, Prepared] = {}
+    uploaded: Prepared | None = None
+    """The responses of a zone that came signed, with its own DNSSEC records counted in. The open
+    signatures are those of one more signer. Null if they are not known."""
     capture: Capture | None = None
     chain_times: list[ChainTime] = []
     speeds: list[LibrarySpeed] = []

@@ -5,10 +5,9 @@
 #include "cli/cli.h"
 #include "lab/experiment.h"
 #include "lab/question.h"
+#include "response/shape_json.h"
 
 static const char *const method_names[] = {"udp-tcp", "arrf-sequential", "arrf-parallel"};
-static const char *const class_names[] = {
-    "answer", "dnskey", "referral-secure", "referral-insecure", "nxdomain", "nodata"};
 static const char *const transport_names[] = {"udp", "tcp", "arrf"};
 
 typedef struct {
@@ -113,8 +112,8 @@ static void print_run(const run *r, bool chosen) {
     const pqz_deliveries *d = &r->deliveries;
     pqz_json json = pqz_json_begin(stdout);
     pqz_json_object(&json, "question");
-    pqz_question_members(&json, &r->question);
-    pqz_json_string(&json, "class", class_names[d->class]);
+    pqz_question_members(&json, r->question.name, r->question.type);
+    pqz_json_string(&json, "class", pqz_response_class_names[d->class]);
     pqz_json_bool(&json, "chosen", chosen);
     pqz_json_close(&json);
     pqz_json_uint(&json, "query_bytes", r->query.len);

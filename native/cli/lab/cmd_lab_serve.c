@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 #include "lab/question.h"
 #include "lab/server.h"
+#include "response/shape_json.h"
 
 enum { DEFAULT_PORT = 5353, DEFAULT_UDP_SIZE = 4096 };
 
@@ -18,6 +19,8 @@ static pqz_status load_zone(const pqz_args *args, signed_zone *zone) {
     size_t cache_bytes = pqz_arg_set(args, "--signature-cache") ? PQZ_SIGNATURE_CACHE_BYTES : 0;
     PQZ_TRY(pqz_signatures_open(&zone->chain, &zone->keys, cache_bytes, &zone->signatures));
     if (pqz_arg_set(args, "--online")) return pqz_signatures_require_online(&zone->signatures);
+    if (pqz_chain_denial(&zone->chain)->online)
+        return pqz_fail(PQZ_EINPUT, "Add --online.", "Compact denial is signed for each query.");
     return pqz_signatures_sign_zone(&zone->signatures);
 }
 
@@ -36,7 +39,7 @@ static void announce(const signed_zone *zone, uint16_t port) {
     pqz_json_close(&json);
     pqz_lab_question question = pqz_question_choose(&zone->image);
     pqz_json_object(&json, "question");
-    pqz_question_members(&json, &question);
+    pqz_question_members(&json, question.name, question.type);
     pqz_json_end(&json);
 }
 

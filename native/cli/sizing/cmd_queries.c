@@ -10,7 +10,7 @@ static pqz_status answer(const pqz_args *args, const pqz_sizing *sizing) {
     if (status == PQZ_OK) {
         pqz_json json = pqz_json_begin(stdout);
         pqz_json_uint(&json, "apex_bytes", image->origin_len);
-        pqz_questions_json(&json, sizing, pqz_buf_bytes(&questions));
+        pqz_questions_json(&json, sizing, pqz_buf_bytes(&questions), pqz_arg_set(args, "--packed"));
         pqz_json_end(&json);
     }
     pqz_buf_free(&questions);

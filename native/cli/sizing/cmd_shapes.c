@@ -4,13 +4,10 @@
 static pqz_status survey(const pqz_args *args, const pqz_sizing *sizing) {
     (void)args;
     pqz_histogram histogram = {0};
-    pqz_status status = pqz_survey(sizing, &histogram);
+    pqz_status status = pqz_survey(sizing, &histogram, NULL);
     if (status == PQZ_OK) {
         pqz_json json = pqz_json_begin(stdout);
-        pqz_json_string(&json, "denial", pqz_denial_names[sizing->chain->params.denial]);
-        pqz_json_string(&json, "keys", sizing->csk ? "csk" : "ksk-zsk");
-        pqz_json_uint(&json, "apex_bytes", sizing->chain->image->origin_len);
-        pqz_survey_json(&json, sizing, &histogram);
+        pqz_survey_members(&json, sizing, &histogram, false);
         pqz_json_end(&json);
     }
     pqz_histogram_free(&histogram);

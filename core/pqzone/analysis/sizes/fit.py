@@ -1,4 +1,7 @@
-"""Which responses fit UDP (RFC 9471: the answer, its proof and in-domain glue are required)."""
+"""Works out which responses fit UDP.
+
+The answer, its proof and in-domain glue are required (RFC 9471). Other records may be left out.
+"""
 
 import shlex
 from collections.abc import Sequence
@@ -20,11 +23,13 @@ from pqzone.base import (
     Keys,
     ResponseClass,
 )
+from pqzone.catalogue import Catalogue
 from pqzone.errors import InputError
 from pqzone.model.fit import ClassFit, FitCounts, QueryFit, SizeBin, ZoneFit
 from pqzone.model.shapes import QueryShapes, Question, Shapes
 
-POINTER_REACH_BYTES = 16_383  # past it, names compress less than the shapes assume
+# A compression pointer reaches this far. Past it, names take more room than the shapes assume.
+POINTER_REACH_BYTES = 16_383
 LARGEST_SHOWN = 5
 HISTOGRAM_BINS = 24
 LAB_PORT = 5353
@@ -40,8 +45,9 @@ class Responses:
     udp_size: int
     cookies: bool
     approximate: bool
+    """Whether the signatures' lengths are themselves estimates."""
     tailored: bool = False
-    """The shapes were built for these very signature lengths, so are exact at any size."""
+    """Whether the shapes were built for these signature lengths, and so are exact at any size."""
 
     @classmethod
     def of(cls, table: ShapeTable, keyset: KeySet, udp_size: int, cookies: bool) -> "Responses":
@@ -55,6 +61,7 @@ class Responses:
         return cls(table, keyset, sizes, udp_size, cookies, keyset.variable or other_tree)
 
     def basis(self, largest_bytes: int | None = None) -> Basis:
+        """The basis of sizes up to `largest_bytes`, or by default of all the sizes."""
         if largest_bytes is None:
             largest_bytes = int(self.sizes.whole.max(initial=0))
         exact = not self.approximate and (self.tailored or largest_bytes <= POINTER_REACH_BYTES)
@@ -74,13 +81,19 @@ class Responses:
             unsendable=total - sendable,
         )
 
+    def fit_codes(self) -> Ints:
+        """Each row's fit, as an index into `FITS`."""
+        required, whole = self.sizes
+        limits = whole > self.udp_size, required > self.udp_size, required > MAX_MESSAGE_BYTES
+        return np.sum(limits, axis=0, dtype=np.int64)
+
     def query(self, row: int, question: Question) -> QueryFit:
         required, whole = int(self.sizes.required[row]), int(self.sizes.whole[row])
         fit = fit_of(required, whole, self.udp_size)
         return QueryFit(
             name=question.name,
             type=question.type,
-            response_class=self.table.shapes[row].response_class,
+            response_class=self.table.class_of(row),
             bytes=whole,
             required_bytes=required,
             fit=fit,
@@ -118,7 +131,7 @@ class Responses:
         examples = (
             self.query(int(row), question)
             for row in rows[::-1]
-            for question in self.table.shapes[row].examples
+            for question in self.table.examples(row)
         )
         return ClassFit(
             **dict(self.counts(rows)),
@@ -151,6 +164,11 @@ def fit_of(required_bytes: int, whole_bytes: int, udp_size: int) -> Fit:
     return "trimmed" if whole_bytes > udp_size else "whole"
 
 
+def keyset_of(algorithm_id: str, keys: Keys) -> KeySet:
+    """The keys of a signing spec of the current catalogue."""
+    return KeySet.for_spec(Catalogue.current().spec(algorithm_id), keys)
+
+
 def zone_fit(
     shapes: Shapes,
     algorithm_id: str,
@@ -162,7 +180,7 @@ def zone_fit(
 ) -> ZoneFit:
     """Every response of a zone. `zone_signatures` is the tally's count; it sizes MTL's ladder."""
     table = ShapeTable(shapes, shapes.keys, zone_signatures)
-    responses = Responses.of(table, KeySet.of(algorithm_id, shapes.keys), udp_size, cookies)
+    responses = Responses.of(table, keyset_of(algorithm_id, shapes.keys), udp_size, cookies)
     return replace(responses, tailored=tailored).summary(algorithm_id, shapes.denial)
 
 
@@ -179,13 +197,14 @@ def query_fits(
 ) -> list[QueryFit]:
     """The response to each (name, type), whose shapes are in the same order."""
     table = ShapeTable(shapes, keys, zone_signatures)
-    responses = Responses.of(table, KeySet.of(algorithm_id, keys), udp_size, cookies)
+    responses = Responses.of(table, keyset_of(algorithm_id, keys), udp_size, cookies)
     responses = replace(responses, tailored=tailored)
     rows = range(len(shapes.shapes))
     return [responses.query(row, Question(*q)) for row, q in zip(rows, questions, strict=True)]
 
 
 def _histogram(sorted_sizes: Ints, count: Ints, udp_size: int) -> list[SizeBin]:
+    """Bins whose width is a power of two, placed so that one of them ends at the UDP limit."""
     smallest, largest = int(sorted_sizes[0]), int(sorted_sizes[-1])
     width = 1 << ((largest - smallest) // HISTOGRAM_BINS).bit_length()
     bins = (sorted_sizes - udp_size - 1) // width

@@ -1,6 +1,7 @@
 """Response shapes as arrays, so that sizing a whole zone is a few vector operations."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from pqzone.analysis.sizes.keyset import MTL_HASH_BYTES, Key, KeySet, deepest
 from pqzone.base import CLASSES, Keys, ResponseClass
-from pqzone.model.shapes import Part, QueryShapes, Shape
+from pqzone.model.shapes import NUMBERS_PER_SHAPE, Holds, PackedShapes, QueryShapes, Question, Shape
 from pqzone.model.study import Prepared
 
 Ints = NDArray[np.int64]
@@ -29,7 +30,7 @@ class Sizes(NamedTuple):
 
 @dataclass(frozen=True)
 class Columns:
-    """A `Part` of every shape, less the DNSKEY RRset's signature."""
+    """The required or the optional `Part` of every shape, without the DNSKEY RRset's signature."""
 
     bytes: Ints
     rrsigs: Ints
@@ -44,29 +45,30 @@ class Columns:
 
 
 class ShapeTable:
+    """One denial's shapes. A row is the index of a shape in `shapes` and in each array."""
+
     def __init__(self, shapes: QueryShapes, layout: Keys, zone_signatures: int) -> None:
-        self.shapes = rows = shapes.shapes
+        self.shapes = shapes.shapes
         self.layout = layout
         self.zone_signatures = zone_signatures
         self.apex_bytes = shapes.apex_bytes
         # The root's name is shorter than a pointer to it.
         self.apex_record_bytes = min(shapes.apex_bytes, 2) + RECORD_HEADER_BYTES
         self.apex_rrsig_bytes = self.apex_record_bytes + RRSIG_HEADER_BYTES + shapes.apex_bytes
-        self.count = _ints([shape.count for shape in rows])
-        self.mean_query_bytes = _ints([shape.query_bytes for shape in rows]) / self.count
-        self.soa = np.flatnonzero([shape.soa for shape in rows])
-        self.dnskey = np.flatnonzero([shape.dnskey for shape in rows])
-        self._keys_omitted = np.flatnonzero([shape.keys_omitted for shape in rows])
-        self.optional = _columns([shape.optional for shape in rows])
-        self.required = _columns([shape.required for shape in rows])
+        columns = _columns(self.shapes)
+        self._class_codes, self.count, query_bytes, holds, self.fresh_rrsigs = columns[:5]
+        self.required, self.optional = Columns(*columns[5:9]), Columns(*columns[9:])
+        self.mean_query_bytes = query_bytes / self.count
+        self.soa = np.flatnonzero(holds & Holds.SOA_RRSIG.value)
+        """The rows that have the SOA's signatures."""
+        self.dnskey = np.flatnonzero(holds & Holds.DNSKEY_RRSIG.value)
+        """The rows that have the DNSKEY RRset's signatures."""
+        self._with_keys = np.flatnonzero(holds & Holds.KEYS.value)
         self._dnskey_depth = self._split_off_dnskey_signature()
-        codes = _ints([CLASSES.index(shape.response_class) for shape in rows])
         self.rows_of: dict[ResponseClass, Ints] = {
-            name: np.flatnonzero(codes == code) for code, name in enumerate(CLASSES)
+            name: np.flatnonzero(self._class_codes == code) for code, name in enumerate(CLASSES)
         }
         self.class_counts = {name: int(self.count[r].sum()) for name, r in self.rows_of.items()}
-        self.apex_soa = self._apex_answer("SOA")
-        self.apex_ns = self._apex_answer("NS")
 
     @classmethod
     def of(cls, prepared: Prepared) -> "ShapeTable":
@@ -77,12 +79,29 @@ class ShapeTable:
             table = vars(shapes)["_table"] = cls(shapes, shapes.keys, prepared.tally.signatures)
         return table
 
+    @cached_property
+    def apex_soa(self) -> int | None:
+        """The row of the answer for the apex's SOA."""
+        return self._apex_answer("SOA")
+
+    @cached_property
+    def apex_ns(self) -> int | None:
+        return self._apex_answer("NS")
+
+    def class_of(self, row: int) -> ResponseClass:
+        return CLASSES[int(self._class_codes[row])]
+
+    def examples(self, row: int) -> tuple[Question, ...]:
+        """The same as `shapes[row].examples`, without unpacking the whole shape."""
+        shapes = self.shapes
+        return shapes.examples_of(row) if isinstance(shapes, PackedShapes) else shapes[row].examples
+
     def sizes(self, keyset: KeySet, cookies: bool) -> Sizes:
         required = self.required.signed_by(keyset.zone_signers) + (COOKIE_BYTES if cookies else 0)
         required[self.soa] += self.soa_ladder_bytes(keyset)
         dnskey_records = self.dnskey_records(keyset)
-        required[self.dnskey] += sum(dnskey_records)
-        required[self._keys_omitted] -= sum(dnskey_records[: len(keyset.published)])
+        required[self._with_keys] += sum(dnskey_records[: len(keyset.published)])
+        required[self.dnskey] += sum(dnskey_records[len(keyset.published) :])
         return Sizes(required, required + self.optional.signed_by(keyset.zone_signers))
 
     def soa_ladder_bytes(self, keyset: KeySet) -> int:
@@ -120,7 +139,7 @@ class ShapeTable:
         return records
 
     def _split_off_dnskey_signature(self) -> int:
-        """Other keys make it, so it leaves the columns. Returns its MTL depth."""
+        """Takes it out of the columns, because other keys make it. Returns its MTL depth."""
         part, rows = self.required, self.dnskey
         part.rrsigs[rows] -= 1
         part.rrsig_bytes[rows] -= self.apex_rrsig_bytes
@@ -132,19 +151,12 @@ class ShapeTable:
     def _apex_answer(self, record_type: str) -> int | None:
         """Only the apex answers for NS or SOA: below it, NS is a referral."""
         for row in self.rows_of["answer"].tolist():
-            if any(example.type == record_type for example in self.shapes[row].examples):
+            if any(example.type == record_type for example in self.examples(row)):
                 return int(row)
         return None
 
 
-def _ints(values: list[int]) -> Ints:
-    return np.array(values, dtype=np.int64)
-
-
-def _columns(parts: list[Part]) -> Columns:
-    return Columns(
-        bytes=_ints([part.bytes for part in parts]),
-        rrsigs=_ints([part.rrsigs for part in parts]),
-        rrsig_bytes=_ints([part.rrsig_bytes for part in parts]),
-        depth=_ints([part.depth for part in parts]),
-    )
+def _columns(shapes: PackedShapes | list[Shape]) -> Ints:
+    """An array for each of the numbers that `Shape.numbers` gives."""
+    numbers = shapes.numbers if isinstance(shapes, PackedShapes) else [s.numbers() for s in shapes]
+    return np.array(numbers, dtype=np.int64).reshape(-1, NUMBERS_PER_SHAPE).T.copy()
