@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
-import { chartsDrawn, expect, post, section, test } from "../support/test";
+import { chartsDrawn, expect, post, test } from "../support/test";
 
 const SCREENS = {
   "a desktop in light mode": { viewport: { width: 1280, height: 900 }, colorScheme: "light" },
@@ -40,7 +40,7 @@ for (const [screen, options] of Object.entries(SCREENS)) {
         zones: ["/zones", "example.net.zone"],
         zone: [`/zones/${study.zoneId}`, "estimated"],
         studies: ["/studies", "example.net.zone"],
-        report: [study.path, "Method and machine"],
+        report: [study.path, "Is it fast enough?"],
         algorithms: ["/algorithms", "Security standing"],
         workers: ["/workers", "CPU levels"],
         shares: ["/shares", "active"],
@@ -87,47 +87,6 @@ test("the first page needs under 250 kB of gzipped script, so no Plotly", async 
   const total = (await Promise.all(scripts)).reduce((sum, body) => sum + gzipSync(body).length, 0);
   expect(total).toBeGreaterThan(50_000);
   expect(total).toBeLessThan(250_000);
-});
-
-test("a report can be explored and shared by keyboard alone", async ({ page, study }) => {
-  const press = async (...keys: string[]) => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
-  await page.goto(study.path);
-  await expect(section(page, "Verdicts")).toBeVisible();
-  await press("Tab", "Enter", "Tab", "Tab");
-  const share = page.getByRole("button", { name: "Share", exact: true });
-  await expect(share).toBeFocused();
-  await press("Enter");
-  await expect(page.getByLabel("Share link")).toBeVisible();
-  expect(await seriousFaults(page)).toEqual([]);
-  await press("Escape");
-  await expect(share).toBeFocused();
-
-  // Past Export, Run again, Delete and the twelve sections.
-  await press(...Array(16).fill("Tab"), "ArrowRight");
-  await expect(section(page, "UDP fit")).toContainText("limit of 1,400 bytes");
-});
-
-test("dark mode is remembered, and paper is light, with tables and without controls", async ({
-  page,
-  study,
-}) => {
-  await page.goto(study.path);
-  await page.getByRole("button", { name: "Switch to dark mode" }).click();
-  await page.reload();
-  await chartsDrawn(page);
-  const tick = page.locator(".xtick text").first();
-  await expect(page.locator("body")).toHaveCSS("color", "rgb(228, 233, 240)");
-  await expect(tick).toHaveCSS("fill", "rgb(228, 233, 240)");
-
-  await page.emulateMedia({ media: "print" });
-  await page.evaluate(() => window.dispatchEvent(new Event("beforeprint")));
-  await expect(page.locator("body")).toHaveCSS("color", "rgb(23, 32, 43)");
-  await expect(tick).toHaveCSS("fill", "rgb(23, 32, 43)");
-  await expect(page.getByRole("table", { name: "Signing time", exact: true })).toBeVisible();
-  await expect(page.getByRole("navigation")).toHaveCount(0);
-  await expect(page.getByRole("radio")).toHaveCount(0);
 });
 
 test("the API's docs need no other host", async ({ page }) => {

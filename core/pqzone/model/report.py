@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from pqzone.base import Model
+from pqzone.catalogue import Catalogue
 from pqzone.catalogue.algorithm import AlgorithmListing
 from pqzone.model.advice import Advice, Caution
 from pqzone.model.deployment import Capacity, OnlineSigning, RateEstimate, Validators
@@ -25,7 +26,7 @@ from pqzone.model.study import PlanSummary
 from pqzone.model.timing import Cell, LevelRatio, RankTest
 from pqzone.model.traffic import CaptureSummary, Traffic, TrafficMix
 from pqzone.model.verdict import Verdict
-from pqzone.model.what_if import WhatIf, WhatIfValues
+from pqzone.model.what_if import UDP_SIZE_PRESETS, WhatIf, WhatIfValues
 
 
 class Progress(Model):
@@ -89,6 +90,22 @@ class Provenance(Model):
     """The command that repeats the study under these what-ifs."""
 
 
+def _catalogue_labels() -> dict[str, str]:
+    return {
+        each.id: f"{each.label} ({each.warning})" if each.warning else each.label
+        for each in Catalogue.builtin().entries
+    }
+
+
+class Offers(Model):
+    """Values for a page's controls to offer, so that it needs no list of its own."""
+
+    udp_sizes: tuple[int, ...] = UDP_SIZE_PRESETS
+    """The usual UDP limits."""
+    algorithms: dict[str, str] = Field(default_factory=_catalogue_labels)
+    """The label of each built-in algorithm by its id, with its security warning."""
+
+
 class Report(Model):
     """Lists are in the plan's order. Those computed from shapes fill in as denials are prepared."""
 
@@ -145,3 +162,4 @@ class Report(Model):
     note: str | None = None
     """What the sender wrote for the reader."""
     provenance: Provenance | None = None
+    offers: Offers = Field(default_factory=Offers)

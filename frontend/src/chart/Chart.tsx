@@ -10,7 +10,7 @@ import { downloadChart } from "./download";
 import type { Draw } from "./layout";
 import { Plot } from "./Plot";
 
-/** What a saved chart is about (the zone, the denial), which the page around it no longer says. */
+/** The zone and the settings, for the caption of a saved chart, which has no page around it. */
 export const ChartSubject = createContext("");
 
 type Props = {
@@ -23,9 +23,13 @@ type Props = {
   children: ReactNode;
   /** Shows the table unasked, where the chart alone would leave out too much. */
   tableOpen?: boolean;
+  /** For a chart that shares its row with others. Its table is not printed. */
+  small?: boolean;
+  /** A link to more on the same subject. */
+  more?: ReactNode;
 };
 
-export function Chart({ title, reading, bases, draw, children, tableOpen }: Props) {
+export function Chart({ title, reading, bases, draw, children, tableOpen, small, more }: Props) {
   const titleId = useId();
   const subject = use(ChartSubject);
   const basis = bases.length ? `Basis: ${[...new Set(bases)].join(", ")}.` : "";
@@ -33,38 +37,45 @@ export function Chart({ title, reading, bases, draw, children, tableOpen }: Prop
     mutationFn: (format: "png" | "svg") =>
       downloadChart(draw, format, title, `${subject} ${basis} ${reading}`.trim()),
   });
+  const tools = (
+    <div className={`${classes.tools} screen-only`}>
+      {more}
+      {(["png", "svg"] as const).map((format) => (
+        <Button
+          key={format}
+          variant="subtle"
+          size="compact-xs"
+          leftSection={!small && <IconDownload size={13} aria-hidden />}
+          aria-label={`Save “${title}” as ${format.toUpperCase()}`}
+          onClick={() => save.mutate(format)}
+        >
+          {format.toUpperCase()}
+        </Button>
+      ))}
+    </div>
+  );
   return (
-    <figure className={classes.figure} aria-labelledby={titleId}>
+    <figure className={classes.figure} aria-labelledby={titleId} data-small={small}>
       <div className={classes.together}>
         <div className={classes.head}>
           <Title order={3} id={titleId}>
             {title}
           </Title>
           <BasisTags bases={bases} />
-          <div className={`${classes.save} screen-only`}>
-            {(["png", "svg"] as const).map((format) => (
-              <Button
-                key={format}
-                variant="subtle"
-                size="compact-xs"
-                leftSection={<IconDownload size={13} aria-hidden />}
-                aria-label={`Save “${title}” as ${format.toUpperCase()}`}
-                onClick={() => save.mutate(format)}
-              >
-                {format.toUpperCase()}
-              </Button>
-            ))}
-          </div>
+          {!small && tools}
         </div>
-        <Text size="sm" c="dimmed" className={classes.reading}>
+        <Text size={small ? "xs" : "sm"} c="dimmed" className={classes.reading}>
           {reading}
         </Text>
         <Failure error={save.error} />
-        <Plot draw={draw} label={title} />
+        <Plot draw={draw} label={title} small={small} />
       </div>
-      <Disclosure summary="Table" name={`Table of “${title}”`} open={tableOpen} printed>
-        {children}
-      </Disclosure>
+      <div className={classes.foot} data-printed={!small}>
+        {small && tools}
+        <Disclosure summary="Table" name={`Table of “${title}”`} open={tableOpen} printed={!small}>
+          {children}
+        </Disclosure>
+      </div>
     </figure>
   );
 }

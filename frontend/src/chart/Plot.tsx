@@ -5,14 +5,16 @@ import { useEffect, useLayoutEffect, useRef } from "react";
 import { usePrinting } from "../shell/printing";
 import { Note } from "../ui/Note";
 import classes from "./chart.module.css";
-import { DARK, type Draw, LIGHT, themed } from "./layout";
+import { canvasOf, DARK, type Draw, LIGHT, themed } from "./layout";
 import { CONFIG, loadPlotly } from "./plotly";
 
-const NARROW_BELOW_PX = 440;
 /** Fits inside the margins of both A4 and Letter. */
 const PRINT_WIDTH_PX = 660;
+const SMALL_PRINT_WIDTH_PX = 320;
 
-export function Plot({ draw, label }: { draw: Draw; label: string }) {
+type Props = { draw: Draw; label: string; small?: boolean };
+
+export function Plot({ draw, label, small }: Props) {
   const { data: plotly, isError } = useQuery({
     queryKey: ["plotly"],
     queryFn: loadPlotly,
@@ -24,10 +26,11 @@ export function Plot({ draw, label }: { draw: Draw; label: string }) {
   const dark = useComputedColorScheme("light", { getInitialValueInEffect: false }) === "dark";
   const printing = usePrinting();
 
-  const width = printing ? PRINT_WIDTH_PX : Math.floor(frame.width);
-  const canvas = { ...(dark && !printing ? DARK : LIGHT), narrow: width < NARROW_BELOW_PX };
+  const paperWidth = small ? SMALL_PRINT_WIDTH_PX : PRINT_WIDTH_PX;
+  const width = printing ? paperWidth : Math.floor(frame.width);
+  const canvas = canvasOf(dark && !printing ? DARK : LIGHT, width);
   const { data, layout } = draw(canvas);
-  // As text, so that a what-if redraws only the charts that it changes.
+  // The figure is compared as text, so that a what-if redraws only the charts that it changes.
   const figure = JSON.stringify({ data, layout: { ...themed(layout, canvas), width } });
 
   useLayoutEffect(() => {

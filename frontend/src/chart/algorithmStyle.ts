@@ -46,7 +46,7 @@ const SYMBOLS = Object.keys(MARKERS) as Marker[];
 
 const ALGORITHMS = new Map<string, AlgorithmStyle>(
   FAMILIES.flatMap(([color, ids]) =>
-    ids.map((id, place) => [id, { color, symbol: SYMBOLS[place] ?? "x" }] as const),
+    ids.map((id, index) => [id, { color, symbol: SYMBOLS[index] ?? "x" }] as const),
   ),
 );
 

@@ -2,13 +2,21 @@ import type { Data, Layout, LayoutAxis, Shape } from "plotly.js";
 import { plainly } from "../format/numbers";
 import { algorithmStyle } from "./algorithmStyle";
 
-/** What a chart needs to know about where it is drawn. */
-export type Canvas = { text: string; rule: string; grid: string; paper: string; narrow: boolean };
+type Colours = { text: string; rule: string; grid: string; paper: string };
+
+/** What a chart needs to know about where it is drawn. `width` is in pixels. */
+export type Canvas = Colours & { width: number; narrow: boolean };
 export type Drawing = { data: Data[]; layout: Partial<Layout> & { height: number } };
 export type Draw = (canvas: Canvas) => Drawing;
 
 export const LIGHT = { text: "#17202b", rule: "#556173", grid: "#e6eaf0", paper: "#ffffff" };
 export const DARK = { text: "#e4e9f0", rule: "#a3aebd", grid: "#2b3441", paper: "#181e27" };
+
+const NARROW_BELOW_PX = 440;
+
+export function canvasOf(colours: Colours, width: number): Canvas {
+  return { ...colours, width, narrow: width < NARROW_BELOW_PX };
+}
 
 /** Plotly reads HTML tags in its labels, links among them. This keeps text as text. */
 export function literal(text: string): string {
@@ -23,16 +31,35 @@ export function lines(...texts: string[]): string {
   return texts.filter(Boolean).map(literal).join("<br>");
 }
 
-/** A label broken at spaces into lines of about `width` characters. */
-export function wrapped(text: string, width: number): string {
+/** Breaks a text into lines that `fits` accepts: at spaces, and within a word that is too long. */
+export function wrappedTo(text: string, fits: (line: string) => boolean): string {
   const rows: string[] = [];
+  let row = "";
   for (const word of text.split(" ")) {
-    const last = rows.at(-1);
-    if (last !== undefined && last.length + word.length < width) {
-      rows[rows.length - 1] = `${last} ${word}`;
-    } else rows.push(word);
+    if (row && fits(`${row} ${word}`)) {
+      row += ` ${word}`;
+      continue;
+    }
+    rows.push(row);
+    row = "";
+    for (const letter of word) {
+      if (fits(row + letter)) row += letter;
+      else {
+        rows.push(row);
+        row = letter;
+      }
+    }
   }
-  return lines(...rows);
+  return lines(...rows, row);
+}
+
+/** Below this, a line's width is a preference for where to break, and no word is split for it. */
+const LONGEST_WORD = 18;
+
+/** Breaks a label into lines of about `width` characters. */
+export function wrapped(text: string, width: number): string {
+  const limit = (line: string) => (line.includes(" ") ? width : Math.max(width, LONGEST_WORD));
+  return wrappedTo(text, (line) => line.length <= limit(line));
 }
 
 /** Lays a drawing's own layout over the look that every chart shares. */
@@ -151,17 +178,25 @@ const X_AXIS_PX = 70;
 /** A legend, and a height that has room for it: beside the plot, or on a phone above or below. */
 export function withLegend(labels: readonly string[], plotPx: number, canvas: Canvas) {
   const legendPx = labels.map(legendName).join("<br>").split("<br>").length * 19;
-  const beside = { place: { x: 1.02, y: 1, yanchor: "top" }, margin: {} } as const;
-  const above = { place: { x: 0, y: 1, yanchor: "bottom" }, margin: { t: legendPx + 20 } } as const;
+  const beside = { position: { x: 1.02, y: 1, yanchor: "top" }, margin: {} } as const;
+  const above = {
+    position: { x: 0, y: 1, yanchor: "bottom" },
+    margin: { t: legendPx + 20 },
+  } as const;
   const below = {
-    place: { x: 0, y: -X_AXIS_PX / (plotPx - X_AXIS_PX), yanchor: "top" },
+    position: { x: 0, y: -X_AXIS_PX / (plotPx - X_AXIS_PX), yanchor: "top" },
     margin: { b: legendPx + X_AXIS_PX },
   } as const;
   const onPhone = legendPx > LEGEND_ABOVE_PX ? below : above;
-  const { place, margin } = canvas.narrow ? onPhone : beside;
+  const { position, margin } = canvas.narrow ? onPhone : beside;
   return {
     showlegend: true,
-    legend: { ...place, orientation: "v" as const, maxheight: legendPx + 40, font: { size: 11 } },
+    legend: {
+      ...position,
+      orientation: "v" as const,
+      maxheight: legendPx + 40,
+      font: { size: 11 },
+    },
     margin,
     height: canvas.narrow ? plotPx + legendPx : Math.max(plotPx, legendPx + 90),
   };

@@ -41,7 +41,7 @@ export function barRows(rows: readonly BarRow[], xaxis: Partial<LayoutAxis>, can
     type: "bar",
     orientation: "h",
     x: rows.map((row) => row.value ?? 0),
-    y: rows.map((_, place) => place),
+    y: rows.map((_, row) => row),
     width: 0.6,
     marker: {
       color: rows.map((row) =>
@@ -62,7 +62,7 @@ export function barRows(rows: readonly BarRow[], xaxis: Partial<LayoutAxis>, can
   return { data: [bars], layout } satisfies Drawing;
 }
 
-/** Words in place of a row's mark, so that a missing number is never read as zero. */
+/** Words in row of a row's mark, so that a missing number is never read as zero. */
 export function rowNote(row: number, text: string, canvas: Canvas) {
   return {
     xref: "paper",

@@ -4,6 +4,7 @@ export const DENIALS: Record<Denial, string> = {
   nsec: "NSEC",
   nsec3: "NSEC3",
   "nsec3-optout": "NSEC3 opt-out",
+  compact: "Compact denial",
 };
 
 export const KEYS = { "ksk-zsk": "KSK + ZSK", csk: "CSK" } as const;

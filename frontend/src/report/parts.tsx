@@ -1,8 +1,8 @@
-import { Text } from "@mantine/core";
+import { Button, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import type { Figure, Fit, Report } from "../api/types";
-import { type Scale, withInterval } from "../format/numbers";
-import { FITS } from "../format/words";
+import type { Figure, Fit, Report, Schemas } from "../api/types";
+import { count, figureText, percent, type Scale, withInterval } from "../format/numbers";
+import { DENIALS, FITS } from "../format/words";
 import { AlgorithmName } from "../ui/AlgorithmName";
 import type { Basis } from "../ui/Basis";
 import type { Column } from "../ui/DataTable";
@@ -11,26 +11,13 @@ import { Note } from "../ui/Note";
 import { Panel } from "../ui/Panel";
 import { Tag, type Tone } from "../ui/Tag";
 import { Aside, Bullets } from "../ui/Text";
-import { useScope } from "./scope";
-
-/** The report's sections, in order, by their anchors. */
-export const SECTIONS = {
-  verdicts: "Verdicts",
-  comparison: "Side by side",
-  time: "Signing and validation",
-  size: "Zone size",
-  fit: "UDP fit",
-  budget: "Signature budget",
-  rollovers: "Rollovers",
-  traffic: "Traffic",
-  delivery: "Delivery",
-  operations: "Daily operations",
-  lab: "Lab",
-  method: "Method and machine",
-} as const;
+import { type Scope, useScope } from "./scope";
+import { SECTIONS, type SectionId, tabOf } from "./tabs";
+import type { WhatIfName } from "./whatIfs/table";
+import { asView, valueIn } from "./whatIfs/values";
 
 type SectionProps = {
-  id: keyof typeof SECTIONS;
+  id: SectionId;
   lead?: ReactNode;
   assumptions?: keyof Report["assumptions"];
   children: ReactNode;
@@ -50,6 +37,58 @@ export function Section({ id, lead, assumptions, children }: SectionProps) {
   );
 }
 
+type LinkProps = { id: SectionId; name?: string; children: ReactNode };
+
+/** Opens the tab that holds a section, and goes to the section. */
+export function SectionLink({ id, name, children }: LinkProps) {
+  const { change } = useScope();
+  return (
+    <a
+      href={`#${id}`}
+      className="screen-only"
+      aria-label={name}
+      onClick={(event) => {
+        event.preventDefault();
+        change({ tab: tabOf(id) }, { anchor: id });
+        // This covers a second click, which leaves the anchor as it is.
+        document.getElementById(id)?.scrollIntoView();
+      }}
+    >
+      {children}
+    </a>
+  );
+}
+
+type ApplyProps = { choice: Schemas["Pick" | "Remedy"]; name: string; children: ReactNode };
+
+/** Lays a pick's or a remedy's what-ifs over the view. It is left out if they are in force. */
+export function Apply({ choice, name, children }: ApplyProps) {
+  const { report, source, change } = useScope();
+  const patch = asView(choice.apply);
+  const inForce = Object.entries(patch).every(
+    ([whatIf, value]) => valueIn(report, whatIf as WhatIfName) === value,
+  );
+  if (!source || inForce) return null;
+  return (
+    <Button
+      variant="light"
+      size="compact-xs"
+      className="screen-only"
+      aria-label={name}
+      onClick={() => change({ ...patch, algorithms: undefined })}
+    >
+      {children}
+    </Button>
+  );
+}
+
+/** The settings that every figure in view depends on, as a phrase. */
+export function describeSetting({ report, denial, cpuLevel }: Scope): string {
+  const { udp_size, cookies } = report.what_if;
+  const limit = `UDP limit ${count(udp_size)} bytes${cookies ? " with cookies" : ""}`;
+  return `${DENIALS[denial]}, CPU level ${cpuLevel}, ${limit}`;
+}
+
 /** Stands where a chart has no numbers to draw. */
 export function NoResults() {
   const { finished } = useScope().report.progress;
@@ -60,10 +99,33 @@ export function NoResults() {
   );
 }
 
+/** An algorithm of the report, with its successor if a newer parameter set has replaced it. */
 export function Named({ id }: { id: string }) {
-  const algorithm = useScope().algorithm(id) ?? { id, label: id, warning: null };
-  return <AlgorithmName algorithm={algorithm} />;
+  const { report, algorithm } = useScope();
+  const entry = algorithm(id);
+  const successor =
+    entry?.successor && (report.offers.algorithms[entry.successor] ?? entry.successor);
+  const warning = [entry?.warning, successor && `Replaced by ${successor}`]
+    .filter(Boolean)
+    .join(". ");
+  return <AlgorithmName algorithm={{ id, label: entry?.label ?? id, warning }} />;
 }
+
+/** An algorithm beside a time, which depends on the library that it ran in. */
+export function Timed({ id }: { id: string }) {
+  const entry = useScope().algorithm(id);
+  return (
+    <>
+      <Named id={id} />
+      {entry?.runnable && entry.library_label && <Aside>in {entry.library_label}</Aside>}
+    </>
+  );
+}
+
+export const TIMED_COLUMN: Column<{ algorithm: string }> = {
+  title: "Algorithm",
+  cell: (row) => <Timed id={row.algorithm} />,
+};
 
 export const ALGORITHM_COLUMN: Column<{ algorithm: string }> = {
   title: "Algorithm",
@@ -88,8 +150,7 @@ export function Value({ figure, scale, labelled = true }: FigureProps) {
 }
 
 export function describe(figure: Figure, scale: Scale): string {
-  const { value, interval } = withInterval(figure, scale);
-  return `${value}${interval ? ` (${interval})` : ""}, ${figure.basis}`;
+  return `${figureText(figure, scale)}, ${figure.basis}`;
 }
 
 export function basesOf(items: readonly ({ basis: Basis } | null | undefined)[]): Basis[] {
@@ -111,25 +172,63 @@ export function figureColumn<Row>(
   };
 }
 
-/** Says why these rows' figures are missing. It is left out when none is. */
-export function reasonColumn<Row extends { reason: string | null }>(
+/** A column of shares from 0 to 1, with their basis said as in `figureColumn`. */
+export function shareColumn<Row>(
+  title: string,
   rows: readonly Row[],
-): Column<Row> | false {
-  const cell = (row: Row) => rows.includes(row) && row.reason && <Aside>{row.reason}</Aside>;
+  share: (row: Row) => Pick<Figure, "value" | "basis">,
+): Column<Row> {
+  const bases = basesOf(rows.map(share));
+  return {
+    title,
+    unit: bases.length === 1 ? bases[0] : undefined,
+    cell: (row) => (
+      <>
+        {percent(share(row).value)}
+        {bases.length > 1 && <Aside>{share(row).basis}</Aside>}
+      </>
+    ),
+  };
+}
+
+/** A share of queries is exact only if its sizes are, and the zone's other shares are. */
+export function shareBasis({ traffic }: Report, sizes: { basis: Basis }): Basis {
+  const counted = traffic.some(({ tcp_share }) => tcp_share.basis === "computed");
+  return counted ? sizes.basis : "estimated";
+}
+
+/** The report has one "today". This is its name in every chart and table. */
+export function todayLabel({ source, label, denial }: Schemas["Today"]): string {
+  return `Today${source === "assumed" ? " (assumed)" : ""}: ${label}, ${DENIALS[denial]}`;
+}
+
+type Reasoned = { algorithm: string; reason: string | null };
+
+/** Why a result is missing. A guest is not told how to install what the machine lacks. */
+function reasonFor({ algorithm, reason }: Reasoned, scope: Scope): string | null {
+  const aboutInstalling = reason && reason === scope.algorithm(algorithm)?.reason;
+  return aboutInstalling && !scope.studyId ? "It was sized, but not timed." : reason;
+}
+
+function Reason({ row }: { row: Reasoned }) {
+  return <Aside>{reasonFor(row, useScope())}</Aside>;
+}
+
+/** Says why these rows' figures are missing. The column is left out when none is missing. */
+export function reasonColumn<Row extends Reasoned>(rows: readonly Row[]): Column<Row> | false {
+  const cell = (row: Row) => rows.includes(row) && row.reason && <Reason row={row} />;
   return rows.some((row) => row.reason) && { title: "Note", kind: "prose", cell };
 }
 
-type ReasonsProps = {
-  title: string;
-  rows: readonly { algorithm: string; reason: string | null }[];
-};
+type ReasonsProps = { title: string; rows: readonly Reasoned[] };
 
 /** Why algorithms have no result, under a chart that has room for only a word. */
 export function Reasons({ title, rows }: ReasonsProps) {
-  const { label } = useScope();
-  const items = rows.flatMap(({ algorithm, reason }) => {
+  const scope = useScope();
+  const items = rows.flatMap((row) => {
+    const [label, reason] = [scope.label(row.algorithm), reasonFor(row, scope)];
     if (!reason) return [];
-    return reason.startsWith(label(algorithm)) ? reason : `${label(algorithm)}: ${reason}`;
+    return reason.startsWith(label) ? reason : `${label}: ${reason}`;
   });
   return (
     items.length > 0 && (

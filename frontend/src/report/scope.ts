@@ -1,25 +1,44 @@
 import { createContext, use } from "react";
 import type { Algorithm, CpuLevel, Denial, Problem, Report } from "../api/types";
-import { keys, withWarning } from "../format/words";
-import { type DisplayName, shownIds, type View } from "./view";
+import { entries, keys, withWarning } from "../format/words";
+import { tabOf } from "./tabs";
+import { type DisplayName, displayOf, shownIds, type View } from "./view";
 
 export type Source = { study_id: string } | { token: string };
+
+/** `replace` keeps the change out of the browser's history. The anchor stays unless one is given. */
+export type Change = (patch: View, how?: { replace?: boolean; anchor?: string }) => unknown;
+
+type Given = {
+  report: Report;
+  /** Where the report is computed. It is null in the single HTML file, whose what-ifs are fixed. */
+  source: Source | null;
+  /** The view that the URL asks for. Its what-ifs may have been refused, or be on their way. */
+  asked: View;
+  /** The what-ifs that `report` was computed under. */
+  accepted: View;
+  /** The URL's anchor, without its "#". */
+  anchor: string;
+  change: Change;
+  /** Why the report does not follow `asked`. */
+  refusal?: Problem;
+  retry?: () => unknown;
+  /** Lets the study's owner give it a capture. */
+  onCapture?: () => void;
+};
 
 type Keyed = { algorithm: string; denial?: Denial; cpu_level?: CpuLevel };
 
 /** A report as the reader has narrowed it: some algorithms, one denial and one CPU level. */
-export type Scope = {
-  report: Report;
-  /** Where the report is computed. It is null in the single HTML file, whose what-ifs are fixed. */
-  source: Source | null;
+export type Scope = Given & {
+  /** What is on the screen. It holds no refused what-if, so links and exports are made from it. */
   view: View;
-  change: (patch: View) => void;
-  /** Why the API refused the view's what-ifs; `report` is then the last that it accepted. */
-  refusal: Problem | undefined;
+  /** The study's id for its owner. It is null for a guest, who cannot act on the machine. */
+  studyId: string | null;
   denial: Denial;
   cpuLevel: CpuLevel;
   baseline: string;
-  /** Those shown. */
+  /** The algorithms that are shown. */
   algorithms: Algorithm[];
   algorithm: (id: string) => Algorithm | undefined;
   label: (id: string) => string;
@@ -29,23 +48,28 @@ export type Scope = {
   within: <Item extends Keyed>(items: readonly Item[]) => Item[];
 };
 
-type Given = Pick<Scope, "report" | "source" | "view" | "change" | "refusal">;
-
 export function scopeOf(given: Given): Scope {
-  const { what_if, plan, algorithms } = given.report;
-  const ids = shownIds(given.view, plan.algorithms);
-  const denial = what_if.verdict_denial ?? plan.denials[0] ?? "nsec";
-  const cpuLevel = what_if.verdict_cpu_level ?? plan.cpu_levels[0] ?? "native";
+  const { source, asked, accepted, anchor } = given;
+  const { what_if, algorithms } = given.report;
+  const ids = shownIds(
+    asked,
+    algorithms.map(({ id }) => id),
+  );
+  // These three are null only in a request. A report has the server's defaults filled in.
+  const denial = what_if.verdict_denial as Denial;
+  const cpuLevel = what_if.verdict_cpu_level as CpuLevel;
+  const baseline = what_if.baseline as string;
   const algorithm = (id: string) => algorithms.find((entry) => entry.id === id);
-  const label = (id: string) => algorithm(id)?.label ?? id;
   return {
     ...given,
+    view: { ...accepted, ...displayOf({ ...asked, tab: tabOf(anchor) ?? asked.tab }) },
+    studyId: source && "study_id" in source ? source.study_id : null,
     denial,
     cpuLevel,
-    baseline: what_if.baseline ?? plan.baseline,
+    baseline,
     algorithms: algorithms.filter((entry) => ids.includes(entry.id)),
     algorithm,
-    label,
+    label: (id) => algorithm(id)?.label ?? id,
     chartLabel: (id) => withWarning(algorithm(id) ?? { label: id, warning: null }),
     within: (items) =>
       items.filter(
@@ -77,7 +101,7 @@ export function useDisplay<Value extends string>(
   const value = values.find((option) => option === view[name]) ?? fallback;
   return {
     value,
-    options: values.map((option) => [option, labels[option]] as const),
+    options: entries(labels),
     onChange: (next: Value) => change({ [name]: next === fallback ? undefined : next }),
   };
 }

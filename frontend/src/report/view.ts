@@ -1,33 +1,43 @@
 import type { WhatIf } from "../api/types";
 import type { Search } from "../shell/search";
-import { WHAT_IFS } from "./whatIfs";
+import { WHAT_IFS } from "./whatIfs/table";
 
 /** What the reader chose to look at. Unlike a what-if, none of these changes a number. */
 const DISPLAY = [
+  "tab",
+  "print",
   "algorithms",
+  "rows",
   "sort",
   "metric",
   "rounds",
   "cells",
   "size",
   "class",
+  "names_of",
+  "names_fit",
   "budget",
+  "load",
+  "migrate",
   "rollover",
   "stage_metric",
   "response",
   "online_metric",
 ] as const;
 
-export type DisplayName = (typeof DISPLAY)[number];
+/** These may hold a name from the zone, so they stay in the owner's URL and out of every link. */
+const PRIVATE = ["search"] as const;
+
+export type DisplayName = (typeof DISPLAY | typeof PRIVATE)[number];
 export type View = { [Name in keyof WhatIf | DisplayName]?: string };
 
 function pick(search: Search, names: readonly string[]): View {
   return Object.fromEntries(Object.entries(search).filter(([n, v]) => v && names.includes(n)));
 }
 
-/** The parts of a URL's query that belong to a report. Only these go into a share link. */
+/** The parts of a URL's query that belong to a report. */
 export function viewOf(search: Search): View {
-  return pick(search, [...Object.keys(WHAT_IFS), ...DISPLAY]);
+  return pick(search, [...Object.keys(WHAT_IFS), ...DISPLAY, ...PRIVATE]);
 }
 
 /** The parts of a view that the API computes with. */
@@ -35,7 +45,7 @@ export function whatIfsOf(view: View): View {
   return pick(view, Object.keys(WHAT_IFS));
 }
 
-/** The parts of a URL's query that change no number. */
+/** The parts of a view that change no number, and that may be sent to someone else. */
 export function displayOf(search: Search): View {
   return pick(search, DISPLAY);
 }

@@ -1,47 +1,51 @@
-import { Text } from "@mantine/core";
 import type { Schemas } from "../../api/types";
-import { Chart } from "../../chart/Chart";
+import { Chart, ChartSubject } from "../../chart/Chart";
 import { barRows, linearAxis } from "../../chart/rows";
 import { bytes, count, exactBytes, milliseconds, plural, significant } from "../../format/numbers";
-import { CLASSES, DENIALS, entries } from "../../format/words";
+import { CLASSES, DENIALS, entries, zoneTitle } from "../../format/words";
 import { Choice } from "../../ui/Choice";
 import { type Column, DataTable } from "../../ui/DataTable";
 
 import { Tag } from "../../ui/Tag";
 import { Aside, Facts } from "../../ui/Text";
-import { ALGORITHM_COLUMN, MISSING, NoResults, Reasons, reasonColumn, Section } from "../parts";
+import {
+  ALGORITHM_COLUMN,
+  MISSING,
+  NoResults,
+  Reasons,
+  reasonColumn,
+  Section,
+  TIMED_COLUMN,
+} from "../parts";
 import { useDisplay, useScope } from "../scope";
 import { drawExchanges, ExchangeCell, METHODS } from "./exchanges";
+import { timedLabel } from "./time/timing";
 
 type Run = Schemas["LabComparison"];
 type Online = Schemas["LabOnline"];
+
+/** `limit` is a sentence for the chart's caption. */
+type ChartProps = { runs: readonly Run[]; limit: string };
+
+/** The lab keeps the limit that it ran under, whatever the page's what-if says. */
+const limitOf = ({ udp_size }: Schemas["LabResult"]) =>
+  `The lab ran under a UDP limit of ${count(udp_size)} bytes.`;
 
 export function Lab() {
   const { report, within } = useScope();
   const runs = within(report.lab);
   const first = runs.find((run) => run.measured)?.measured;
-  if (!report.plan.lab) {
-    return (
-      <Section id="lab">
-        <Text size="sm" c="dimmed">
-          This study did not run the lab, which sends real queries to the signed zone and can
-          measure online signing. It is an option of a new study.
-        </Text>
-      </Section>
-    );
-  }
-
   return (
     <Section
       id="lab"
       lead="Real queries to a server holding the signed zone, on the worker's loopback. Delay and bandwidth are emulated. The what-ifs do not change these measurements."
     >
       {first ? (
-        <>
+        <ChartSubject value={`${zoneTitle(report)}: in the lab, under ${DENIALS[first.denial]}.`}>
           <Setting result={first} />
-          <Deliveries runs={runs} />
-          {report.plan.lab.online && <OnlineSigning runs={runs} />}
-        </>
+          <Deliveries runs={runs} limit={limitOf(first)} />
+          {report.plan.lab?.online && <OnlineSigning runs={runs} limit={limitOf(first)} />}
+        </ChartSubject>
       ) : (
         <NoResults />
       )}
@@ -66,7 +70,7 @@ function Setting({ result }: { result: Schemas["LabResult"] }) {
   );
 }
 
-function Deliveries({ runs }: { runs: readonly Run[] }) {
+function Deliveries({ runs, limit }: ChartProps) {
   const { chartLabel } = useScope();
   const groups = runs.map(({ algorithm, measured, calculated }) => ({
     algorithm,
@@ -84,7 +88,7 @@ function Deliveries({ runs }: { runs: readonly Run[] }) {
   return (
     <Chart
       title="Measured against calculated delivery"
-      reading="Bars are measured, and the tick on each is what the calculation gives. The gap is processing time, which the calculation leaves out."
+      reading={`Bars are measured, and the tick on each is what the calculation gives. The gap is processing time, which the calculation leaves out. ${limit}`}
       bases={["measured", "estimated"]}
       draw={drawExchanges(groups)}
     >
@@ -127,11 +131,12 @@ const ONLINE = {
   median_milliseconds: { title: "Median latency", format: milliseconds },
   p99_milliseconds: { title: "99th percentile", format: milliseconds },
   cpu_milliseconds: { title: "CPU a query", format: milliseconds },
-  peak_rss_bytes: { title: "Peak memory", format: bytes },
+  peak_rss_bytes: { title: "The lab server's peak memory", format: bytes },
 } satisfies Partial<Record<keyof Online, unknown>>;
 
-function OnlineSigning({ runs }: { runs: readonly Run[] }) {
-  const { report, chartLabel } = useScope();
+function OnlineSigning({ runs, limit }: ChartProps) {
+  const scope = useScope();
+  const { report } = scope;
   const titles = Object.fromEntries(entries(ONLINE).map(([field, { title }]) => [field, title]));
   const chosen = useDisplay("online_metric", titles as Record<keyof typeof ONLINE, string>);
   const { title, format } = ONLINE[chosen.value];
@@ -145,7 +150,7 @@ function OnlineSigning({ runs }: { runs: readonly Run[] }) {
     const absent = online ? "too few queries" : "not measured";
     return {
       algorithm,
-      label: chartLabel(algorithm),
+      label: timedLabel(algorithm, scope),
       value,
       text: value === null ? absent : format(value),
     };
@@ -166,7 +171,7 @@ function OnlineSigning({ runs }: { runs: readonly Run[] }) {
       <Choice label="Show" {...chosen} />
       <Chart
         title={`Online signing: ${title}`}
-        reading={`A server that signs each response as it is asked, with its signature cache ${cache} and no emulated delay. ${chosen.value === "queries_per_second" ? "Longer" : "Shorter"} is better.`}
+        reading={`A server that signs each response as it is asked, with its signature cache ${cache} and no emulated delay. ${chosen.value === "queries_per_second" ? "Longer" : "Shorter"} is better. ${limit}`}
         bases={["measured"]}
         tableOpen
         draw={(canvas) => barRows(bars, linearAxis(title, most, format, canvas), canvas)}
@@ -175,7 +180,7 @@ function OnlineSigning({ runs }: { runs: readonly Run[] }) {
           label="Online signing"
           rows={rows}
           columns={[
-            ALGORITHM_COLUMN,
+            TIMED_COLUMN,
             ...columns,
             {
               title: "Response",

@@ -16,14 +16,15 @@ import { type Column, DataTable } from "../../ui/DataTable";
 import { Disclosure } from "../../ui/Disclosure";
 import { Aside, Facts } from "../../ui/Text";
 import { ZoneContents } from "../../zones/ZoneContents";
-import { ALGORITHM_COLUMN, figureColumn, MISSING, Named, Section } from "../parts";
+import { figureColumn, MISSING, Named, Section, TIMED_COLUMN } from "../parts";
 import { useScope } from "../scope";
 import { MachineFacts } from "./Machine";
-import { METRICS } from "./timing";
+import { METRICS } from "./time/timing";
 
 const MODES = {
   full: "Full: the whole zone in every round",
   quick: "Quick: a random sample in every round, scaled up",
+  sizes: "Sizes only: nothing was signed",
 };
 
 const PHASES: Record<keyof Schemas["Phases"], string> = {
@@ -38,16 +39,19 @@ const PHASES: Record<keyof Schemas["Phases"], string> = {
 export function Method() {
   const { report, label, baseline, algorithms } = useScope();
   const { plan, progress } = report;
-  const hashed = plan.denials.some((denial) => denial !== "nsec");
+  const timed = plan.mode !== "sizes";
+  const hashed = plan.denials.some((denial) => denial.startsWith("nsec3"));
   return (
     <Section id="method">
       <Facts
         least="14rem"
         facts={{
           Mode: MODES[plan.mode],
-          Rounds: `${plan.rounds}, each in a shuffled order (seed ${plan.seed})`,
-          Measurements: `${count(progress.done)} of ${count(progress.total)}${progress.failed ? `; ${count(progress.failed)} failed` : ""}`,
-          Ratios: `Over ${label(baseline)}, paired by round`,
+          Rounds: timed && `${plan.rounds}, each in a shuffled order (seed ${plan.seed})`,
+          Measurements:
+            timed &&
+            `${count(progress.done)} of ${count(progress.total)}${progress.failed ? `; ${count(progress.failed)} failed` : ""}`,
+          Ratios: timed && `Over ${label(baseline)}, paired by round`,
           Keys: `${KEYS[plan.keys]}, made off the clock`,
           Denial: plan.denials.map((denial) => DENIALS[denial]).join(", "),
           NSEC3:
@@ -77,6 +81,9 @@ export function Method() {
           />
         </Disclosure>
         <Disclosure summary="Phases, CPU time and memory" printed>
+          <Text size="sm" c="dimmed">
+            The memory is that of pqzone's own engine. Capacity has a name server's.
+          </Text>
           <Phases />
         </Disclosure>
         <Disclosure summary="Rank tests" printed>
@@ -105,13 +112,14 @@ function Phases() {
         },
       }),
     );
-  const memory = report.plan.mode === "full" ? "Peak memory" : "Sample's peak memory";
+  const memory =
+    report.plan.mode === "full" ? "pqzone's peak memory" : "pqzone's peak, for a sample";
   return (
     <DataTable
       label="Phases, CPU time and memory"
       rows={cells}
       columns={[
-        ALGORITHM_COLUMN,
+        TIMED_COLUMN,
         ...phases,
         figureColumn("CPU to sign", cells, (cell) => cell.sign_cpu_seconds, SECONDS),
         figureColumn("CPU to validate", cells, (cell) => cell.verify_cpu_seconds, SECONDS),

@@ -11,6 +11,7 @@ import {
   MISSING,
   NoResults,
   Section,
+  todayLabel,
 } from "../parts";
 import { useDisplay, useScope } from "../scope";
 
@@ -28,9 +29,7 @@ export function Size() {
   });
   const rows = [
     reference("Unsigned", zone[field]),
-    ...(today && today.source !== "assumed"
-      ? [reference(`Today: ${today.label}`, today[field].value)]
-      : []),
+    ...(today ? [reference(todayLabel(today), today[field].value)] : []),
     ...cells.map((cell): BarRow => {
       const [size, growth] = [cell[field], cell[`${form.value}_growth`]];
       const row = { algorithm: cell.algorithm, label: chartLabel(cell.algorithm) };

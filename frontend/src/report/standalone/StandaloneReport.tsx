@@ -6,9 +6,11 @@ import { zoneTitle } from "../../format/words";
 import { parseSearch, stringifySearch } from "../../shell/search";
 import { theme } from "../../shell/theme";
 import { PageHeading } from "../../ui/Panel";
+import { ButtonMenu } from "../ButtonMenu";
+import { PrintItem } from "../PrintItem";
 import { describeStudy, ReportBody } from "../ReportBody";
-import { scopeOf } from "../scope";
-import { displayOf, type View } from "../view";
+import { type Change, scopeOf } from "../scope";
+import { displayOf } from "../view";
 import classes from "./standalone.module.css";
 
 // Charts load and save through queries, which would otherwise wait for a network.
@@ -17,12 +19,24 @@ const queries = new QueryClient({ defaultOptions: { queries: OFFLINE, mutations:
 
 /** A report with no server behind it: its what-ifs are fixed, and all else works. */
 export function StandaloneReport({ report }: { report: Report }) {
-  // The view is kept after the "#", which a browser lets any document change.
-  const [hash, setHash] = useHash({ getInitialValueInEffect: false });
-  const view = displayOf(parseSearch(hash.slice(1)));
-  // A bare "#" would scroll to the top.
-  const change = (patch: View) => setHash(stringifySearch({ ...view, ...patch }) || "?");
-  const scope = scopeOf({ report, view, change, refusal: undefined, source: null });
+  // The view follows the anchor, as in "#fit?class=nxdomain". Only that part of a file's address
+  // can be changed in every browser.
+  const [hash] = useHash({ getInitialValueInEffect: false });
+  const [anchor = "", query = ""] = hash.slice(1).split("?");
+  const asked = displayOf(parseSearch(query));
+  const change: Change = (patch, how = {}) => {
+    // The "?" is always there, because a bare anchor would scroll the page.
+    const next = `#${how.anchor ?? anchor}${stringifySearch({ ...asked, ...patch }) || "?"}`;
+    if (how.replace) location.replace(next);
+    else location.hash = next;
+  };
+  const scope = scopeOf({ report, source: null, asked, accepted: {}, anchor, change });
+  const actions = (
+    <ButtonMenu label="Print">
+      <PrintItem change={change} />
+      <PrintItem change={change} full />
+    </ButtonMenu>
+  );
   return (
     <MantineProvider
       theme={theme}
@@ -32,7 +46,11 @@ export function StandaloneReport({ report }: { report: Report }) {
     >
       <QueryClientProvider client={queries}>
         <main className={classes.main}>
-          <PageHeading title={zoneTitle(report)} lead={describeStudy(report)} />
+          <PageHeading
+            title={zoneTitle(report)}
+            lead={`What post-quantum signatures would do to it · ${describeStudy(report)}`}
+            actions={actions}
+          />
           <ReportBody scope={scope} busy={false} />
         </main>
       </QueryClientProvider>

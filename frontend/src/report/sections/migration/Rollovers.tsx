@@ -1,7 +1,7 @@
-import { Group, NativeSelect } from "@mantine/core";
+import { Group } from "@mantine/core";
 import type { Data } from "plotly.js";
-import type { Schemas } from "../../api/types";
-import { Chart } from "../../chart/Chart";
+import type { Report, Schemas } from "../../../api/types";
+import { Chart } from "../../../chart/Chart";
 import {
   algorithmMarker,
   type Draw,
@@ -11,19 +11,25 @@ import {
   rule,
   withLegend,
   wrapped,
-} from "../../chart/layout";
-import { bytes, count, exactBytes, percent } from "../../format/numbers";
-import { entries, KEYS, withWarning } from "../../format/words";
-import type { Basis } from "../../ui/Basis";
-import { Choice } from "../../ui/Choice";
-import { type Column, DataTable } from "../../ui/DataTable";
-import { Disclosure } from "../../ui/Disclosure";
-import { Tag } from "../../ui/Tag";
-import { Aside, Bullets } from "../../ui/Text";
-import { Controls, NumberWhatIf, SwitchWhatIf } from "../controls";
-import { ALGORITHM_COLUMN, MISSING, NoResults, Section } from "../parts";
-import { type Scope, useDisplay, useScope } from "../scope";
-import { WHAT_IFS } from "../whatIfs";
+} from "../../../chart/layout";
+import { bytes, count, exactBytes, percent } from "../../../format/numbers";
+import { entries } from "../../../format/words";
+import type { Basis } from "../../../ui/Basis";
+import { Choice } from "../../../ui/Choice";
+import { type Column, DataTable } from "../../../ui/DataTable";
+import { Disclosure } from "../../../ui/Disclosure";
+import { Tag } from "../../../ui/Tag";
+import { Aside, Bullets } from "../../../ui/Text";
+import {
+  ALGORITHM_COLUMN,
+  MISSING,
+  NoResults,
+  Section,
+  shareBasis,
+  shareColumn,
+} from "../../parts";
+import { type Scope, useDisplay, useScope } from "../../scope";
+import { Controls } from "../../whatIfs/Controls";
 
 type Rollover = Schemas["Rollover"];
 type Stage = Schemas["RolloverStage"];
@@ -40,7 +46,7 @@ type Measure = keyof typeof MEASURES;
 
 type Plotted = {
   of: (stage: Stage) => number;
-  basis: (stage: Stage) => Basis;
+  basis: (stage: Stage, report: Report) => Basis;
   format: (value: number) => string;
 };
 
@@ -50,19 +56,12 @@ const PLOTTED: Record<Measure, Plotted> = {
     basis: (stage) => stage.basis,
     format: exactBytes,
   },
-  tcp: { of: (stage) => stage.tcp_share, basis: () => "estimated", format: percent },
+  tcp: {
+    of: (stage) => stage.tcp_share,
+    basis: (stage, report) => shareBasis(report, stage),
+    format: percent,
+  },
   size: { of: (stage) => stage.text_bytes, basis: (stage) => stage.size_basis, format: bytes },
-};
-
-/** What zones are signed with today; a study's own algorithms are offered too. */
-const CLASSICAL = {
-  "rsa-1280": "RSA-1280",
-  "rsa-2048": "RSA-2048",
-  "rsa-4096": "RSA-4096",
-  "ecdsa-p256": "ECDSA P-256",
-  "ecdsa-p384": "ECDSA P-384",
-  ed25519: "Ed25519",
-  ed448: "Ed448",
 };
 
 export function Rollovers() {
@@ -72,43 +71,10 @@ export function Rollovers() {
     <Section
       id="rollovers"
       lead="While keys change, the zone carries more keys or more signatures than usual. These are the stages of RFC 6781."
-      assumptions="rollovers"
     >
-      <RolloverControls />
+      <Controls group="Keys" />
       {rollovers.length ? <Stages all={rollovers} /> : <NoResults />}
     </Section>
-  );
-}
-
-function RolloverControls() {
-  const { report, view, change } = useScope();
-  const { today, what_if } = report;
-  const choices = {
-    ...CLASSICAL,
-    ...(today && { [today.algorithm]: today.label }),
-    ...Object.fromEntries(report.algorithms.map((entry) => [entry.id, withWarning(entry)])),
-  };
-  const layout = view.rollover_keys ?? what_if.rollover_keys ?? undefined;
-  return (
-    <Controls label="Rollover settings">
-      <NativeSelect
-        size="xs"
-        label={WHAT_IFS.current_algorithm}
-        value={view.current_algorithm ?? today?.algorithm}
-        data={entries(choices).map(([value, label]) => ({ value, label }))}
-        onChange={(event) => change({ current_algorithm: event.currentTarget.value })}
-      />
-      <NativeSelect
-        size="xs"
-        label={WHAT_IFS.rollover_keys}
-        value={layout}
-        data={entries(KEYS).map(([value, label]) => ({ value, label }))}
-        onChange={(event) => change({ rollover_keys: event.currentTarget.value })}
-      />
-      <NumberWhatIf name="standby_ksks" />
-      <NumberWhatIf name="standby_zsks" />
-      <SwitchWhatIf name="cds" />
-    </Controls>
   );
 }
 
@@ -119,7 +85,7 @@ function Stages({ all }: { all: readonly Rollover[] }) {
   const measure = useDisplay("stage_metric", MEASURES);
   const rollovers = all.filter((each) => each.kind === kind.value);
   const rows = rollovers.flatMap(({ algorithm, stages, worst_stage }) =>
-    stages.map((stage, place) => ({ ...stage, algorithm, worst: place === worst_stage })),
+    stages.map((stage, index) => ({ ...stage, algorithm, worst: index === worst_stage })),
   );
   const from = kind.value === "algorithm" ? ` from ${scope.report.today?.label}` : "";
   const title = `${KINDS[kind.value]} rollover${from}: ${MEASURES[measure.value]}`;
@@ -133,10 +99,10 @@ function Stages({ all }: { all: readonly Rollover[] }) {
       <Chart
         title={title}
         reading={`Each line follows one algorithm through the stages; its large marker is its worst stage.${limit}`}
-        bases={rows.map(PLOTTED[measure.value].basis)}
+        bases={rows.map((row) => PLOTTED[measure.value].basis(row, scope.report))}
         draw={drawStages(rollovers, measure.value, scope)}
       >
-        <DataTable label="Rollover stages" rows={rows} columns={stageColumns(rows[0])} />
+        <DataTable label="Rollover stages" rows={rows} columns={stageColumns(rows, scope.report)} />
       </Chart>
       <Disclosure summary="What happens in each stage" printed>
         <Bullets
@@ -149,8 +115,8 @@ function Stages({ all }: { all: readonly Rollover[] }) {
 
 type StageRow = Stage & { algorithm: string; worst: boolean };
 
-function stageColumns(first: Stage | undefined): Column<StageRow>[] {
-  const apex = (first?.apex ?? []).map(({ type }) => ({
+function stageColumns(rows: readonly StageRow[], report: Report): Column<StageRow>[] {
+  const apex = (rows[0]?.apex ?? []).map(({ type }) => ({
     title: type,
     cell: (row: StageRow) => {
       const response = row.apex.find((each) => each.type === type);
@@ -188,7 +154,10 @@ function stageColumns(first: Stage | undefined): Column<StageRow>[] {
         </>
       ),
     },
-    { title: "Over TCP", unit: "estimated", cell: (row) => percent(row.tcp_share) },
+    shareColumn("Over TCP", rows, (row) => ({
+      value: row.tcp_share,
+      basis: shareBasis(report, row),
+    })),
     {
       title: "Zone",
       unit: "as text",
@@ -206,6 +175,11 @@ function drawStages(rollovers: readonly Rollover[], measure: Measure, scope: Sco
   return (canvas) => {
     const { of, format } = PLOTTED[measure];
     const limit = measure === "dnskey" ? [scope.report.what_if.udp_size] : [];
+    // Specs can need different stages. The longest plan gives the order, and others add theirs.
+    const longestFirst = rollovers.toSorted((a, b) => b.stages.length - a.stages.length);
+    const names = [
+      ...new Set(longestFirst.flatMap(({ stages }) => stages.map(({ name }) => name))),
+    ];
     const data = rollovers.map(({ algorithm, stages, worst_stage }): Data => {
       const marker = algorithmMarker(algorithm, canvas);
       const label = scope.chartLabel(algorithm);
@@ -213,7 +187,7 @@ function drawStages(rollovers: readonly Rollover[], measure: Measure, scope: Sco
         type: "scatter",
         mode: "lines+markers",
         name: legendName(label),
-        x: stages.map((_, place) => place),
+        x: stages.map(({ name }) => names.indexOf(name)),
         y: stages.map(of),
         line: { color: marker.color, width: 2 },
         marker: {
@@ -225,7 +199,6 @@ function drawStages(rollovers: readonly Rollover[], measure: Measure, scope: Sco
         hoverinfo: "text",
       };
     });
-    const names = rollovers[0]?.stages.map((stage) => stage.name) ?? [];
     const values = [...rollovers.flatMap(({ stages }) => stages.map(of)), ...limit];
     return {
       data,
@@ -236,7 +209,7 @@ function drawStages(rollovers: readonly Rollover[], measure: Measure, scope: Sco
           canvas,
         ),
         xaxis: {
-          tickvals: names.map((_, place) => place),
+          tickvals: names.map((_, index) => index),
           ticktext: names.map((name) => wrapped(name, canvas.narrow ? 30 : 6)),
           tickangle: canvas.narrow ? -45 : 0,
           range: [-0.4, names.length - 0.6],

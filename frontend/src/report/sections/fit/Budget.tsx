@@ -1,6 +1,6 @@
 import type { Data } from "plotly.js";
-import type { Schemas } from "../../api/types";
-import { Chart } from "../../chart/Chart";
+import type { Schemas } from "../../../api/types";
+import { Chart } from "../../../chart/Chart";
 import {
   algorithmMarker,
   type Draw,
@@ -8,14 +8,21 @@ import {
   lines,
   logAxis,
   withLegend,
-} from "../../chart/layout";
-import { count, exactBytes, percent } from "../../format/numbers";
-import { CLASSES, entries } from "../../format/words";
-import { Choice } from "../../ui/Choice";
-import { DataTable } from "../../ui/DataTable";
-import { Facts } from "../../ui/Text";
-import { ALGORITHM_COLUMN, basesOf, NoResults, Section } from "../parts";
-import { type Scope, useDisplay, useScope } from "../scope";
+} from "../../../chart/layout";
+import { count, exactBytes, percent } from "../../../format/numbers";
+import { CLASSES, entries } from "../../../format/words";
+import { Choice } from "../../../ui/Choice";
+import { DataTable } from "../../../ui/DataTable";
+import { Facts } from "../../../ui/Text";
+import {
+  ALGORITHM_COLUMN,
+  basesOf,
+  NoResults,
+  Section,
+  shareBasis,
+  shareColumn,
+} from "../../parts";
+import { type Scope, useDisplay, useScope } from "../../scope";
 
 type SignatureBudget = Schemas["SignatureBudget"];
 type Weight = "share" | "traffic_share";
@@ -65,9 +72,13 @@ function Curve({ budget }: { budget: SignatureBudget }) {
         reading={`The line falls wherever a group of responses stops fitting, and each algorithm is marked at its own size. ${
           weight === "share"
             ? "Every response in the zone counts once."
-            : "Responses are weighted by the traffic mix."
+            : "Each response counts as often as it is asked for."
         }${offCurve ? " MTL and pairs lie off the line: their responses do not carry one signature of one size." : ""}`}
-        bases={weight === "share" ? basesOf([budget, ...marks]) : ["estimated"]}
+        bases={
+          weight === "share"
+            ? basesOf([budget, ...marks])
+            : [budget, ...marks].map((each) => shareBasis(scope.report, each))
+        }
         draw={drawCurve(budget, weight, scope)}
       >
         <DataTable
@@ -76,15 +87,14 @@ function Curve({ budget }: { budget: SignatureBudget }) {
           columns={[
             ALGORITHM_COLUMN,
             { title: "Signature", cell: (mark) => exactBytes(mark.signature_bytes) },
-            {
-              title: "Responses that fit",
-              cell: (mark) => `${percent(mark.share)}, ${mark.basis}`,
-            },
-            {
-              title: "Queries that fit",
-              unit: "estimated",
-              cell: (mark) => percent(mark.traffic_share),
-            },
+            shareColumn("Responses that fit", marks, ({ share, basis }) => ({
+              value: share,
+              basis,
+            })),
+            shareColumn("Queries that fit", marks, (mark) => ({
+              value: mark.traffic_share,
+              basis: shareBasis(scope.report, mark),
+            })),
           ]}
         />
         <DataTable

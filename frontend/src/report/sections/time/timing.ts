@@ -1,6 +1,6 @@
 import type { Data } from "plotly.js";
-import type { Cell, Figure } from "../../api/types";
-import { algorithmStyle } from "../../chart/algorithmStyle";
+import type { Cell, Figure } from "../../../api/types";
+import { algorithmStyle } from "../../../chart/algorithmStyle";
 import {
   algorithmMarker,
   type Draw,
@@ -10,10 +10,11 @@ import {
   rowAxis,
   rowsHeight,
   rule,
-} from "../../chart/layout";
-import { rowNote } from "../../chart/rows";
-import { type Scale, scaled, TIMES, withInterval } from "../../format/numbers";
-import { describe } from "../parts";
+} from "../../../chart/layout";
+import { rowNote } from "../../../chart/rows";
+import { type Scale, scaled, TIMES, withInterval } from "../../../format/numbers";
+import { describe } from "../../parts";
+import type { Scope } from "../../scope";
 
 export type Metric = "sign" | "verify";
 
@@ -25,8 +26,15 @@ export const CELL_STATES: Record<Cell["state"], string> = {
   partial: "no paired round yet",
   done: "no paired round",
   failed: "failed",
-  "size-only": "size-only",
+  "size-only": "not timed",
 };
+
+/** An algorithm's name beside a time, with the library that ran it unless the name says so. */
+export function timedLabel(id: string, { algorithm, chartLabel }: Scope): string {
+  const { runnable, library_label: library } = algorithm(id) ?? {};
+  const label = chartLabel(id);
+  return runnable && library && !label.includes(library) ? `${label} in ${library}` : label;
+}
 
 export type IntervalRow = {
   algorithm: string;

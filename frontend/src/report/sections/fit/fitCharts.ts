@@ -1,6 +1,6 @@
 import type { Data } from "plotly.js";
-import type { Fit, ResponseClass, Schemas } from "../../api/types";
-import { algorithmStyle } from "../../chart/algorithmStyle";
+import type { Fit, ResponseClass, Schemas } from "../../../api/types";
+import { algorithmStyle } from "../../../chart/algorithmStyle";
 import {
   type Draw,
   lines,
@@ -10,9 +10,9 @@ import {
   rowsHeight,
   rule,
   wrapped,
-} from "../../chart/layout";
-import { count, exactBytes, percent, plural } from "../../format/numbers";
-import { CLASSES, FITS, keys } from "../../format/words";
+} from "../../../chart/layout";
+import { count, exactBytes, percent, plural } from "../../../format/numbers";
+import { CLASSES, FITS, keys } from "../../../format/words";
 
 export type FitRow = {
   algorithm: string;
@@ -41,8 +41,8 @@ export function drawFit(rows: readonly FitRow[], classes: readonly ResponseClass
       }),
     );
     const order = keys(FITS);
-    const data = order.map((kind, place): Data => {
-      const before = order.slice(0, place);
+    const data = order.map((kind, index): Data => {
+      const before = order.slice(0, index);
       return {
         type: "bar",
         orientation: "h",
@@ -73,12 +73,12 @@ export function drawFit(rows: readonly FitRow[], classes: readonly ResponseClass
       const share = (fit.tcp + fit.unsendable) / fit.count;
       if (share === 0) return [];
       const font = { size: canvas.narrow ? 8 : 11, color: share > 0.5 ? "#ffffff" : canvas.text };
-      const place =
+      const position =
         share > 0.5
           ? { x: left + 1, xanchor: "right" as const }
           : { x: left, xanchor: "left" as const };
       return {
-        ...place,
+        ...position,
         y: row,
         text: literal(percent(share)),
         showarrow: false,

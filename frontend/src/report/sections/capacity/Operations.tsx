@@ -1,17 +1,10 @@
-import type { Schemas } from "../../api/types";
-import { BYTES, count, PLAIN, percent, SECONDS } from "../../format/numbers";
-import { type Column, DataTable } from "../../ui/DataTable";
-import { Aside } from "../../ui/Text";
-import { Controls, NumberWhatIf } from "../controls";
-import {
-  ALGORITHM_COLUMN,
-  figureColumn,
-  MISSING,
-  NoResults,
-  reasonColumn,
-  Section,
-} from "../parts";
-import { useScope } from "../scope";
+import type { Schemas } from "../../../api/types";
+import { BYTES, count, PLAIN, percent, SECONDS } from "../../../format/numbers";
+import { type Column, DataTable } from "../../../ui/DataTable";
+import { Aside } from "../../../ui/Text";
+import { figureColumn, MISSING, NoResults, reasonColumn, Section, TIMED_COLUMN } from "../../parts";
+import { useScope } from "../../scope";
+import { Controls } from "../../whatIfs/Controls";
 
 const CORES: Column<Schemas["Operations"]> = {
   title: "Cores to meet the window",
@@ -34,17 +27,10 @@ export function Operations() {
   return (
     <Section
       id="operations"
-      lead="The work of keeping the zone signed. Say how long your own signer takes over this zone, and the times are projected onto it."
+      lead="The work of keeping the zone signed. Say how long your own signer takes over this zone, and the times are projected onto it. That holds for a signer in software, not for an HSM: give an HSM's rates under Speed."
       assumptions="operations"
     >
-      <Controls label="Signing policy">
-        <NumberWhatIf name="signature_lifetime_days" unit="days" />
-        <NumberWhatIf name="refresh_days" unit="days" />
-        <NumberWhatIf name="daily_change_percent" unit="%" />
-        <NumberWhatIf name="window_minutes" unit="min" />
-        <NumberWhatIf name="own_signer_seconds" unit="s" />
-        <NumberWhatIf name="own_signer_threads" />
-      </Controls>
+      <Controls group="Signing policy" />
       {rows.length === 0 ? (
         <NoResults />
       ) : (
@@ -52,10 +38,15 @@ export function Operations() {
           label="Daily operations"
           rows={rows}
           columns={[
-            ALGORITHM_COLUMN,
+            TIMED_COLUMN,
             figureColumn("Signatures a day", rows, (row) => row.signatures_per_day, PLAIN),
             figureColumn("CPU time a day", rows, (row) => row.cpu_seconds_per_day, SECONDS),
-            figureColumn("IXFR a day", rows, (row) => row.ixfr_bytes_per_day, BYTES),
+            figureColumn(
+              "IXFR a day to each secondary",
+              rows,
+              (row) => row.ixfr_bytes_per_day,
+              BYTES,
+            ),
             CORES,
             projecting &&
               figureColumn("On your signer", rows, (row) => row.projected_seconds, SECONDS),

@@ -1,14 +1,14 @@
-import { Checkbox, Group, NativeSelect, Stack } from "@mantine/core";
-import type { Cell, Figure, Schemas } from "../../api/types";
-import { bytes, count, percent, SECONDS, TIMES, withInterval } from "../../format/numbers";
-import { keys } from "../../format/words";
-import { type Column, DataTable } from "../../ui/DataTable";
-import { Disclosure } from "../../ui/Disclosure";
-import { Aside } from "../../ui/Text";
-import { MISSING, Named, Section } from "../parts";
-import { type Scope, useScope } from "../scope";
-import { CELL_STATES, type Metric } from "./timing";
-import { OUTCOMES, OutcomeTag } from "./Verdicts";
+import { Checkbox, Group, Stack } from "@mantine/core";
+import type { Cell, Figure, Schemas } from "../../../api/types";
+import { bytes, count, percent, SECONDS, TIMES, withInterval } from "../../../format/numbers";
+import { type Column, DataTable } from "../../../ui/DataTable";
+import { Disclosure } from "../../../ui/Disclosure";
+import { Aside } from "../../../ui/Text";
+import { OutcomeTag } from "../../overview/answers";
+import { MISSING, Named, Section, Timed } from "../../parts";
+import { type Scope, useScope } from "../../scope";
+import { Control } from "../../whatIfs/Controls";
+import { CELL_STATES, type Metric } from "../time/timing";
 
 type Row = Cell & { verdict: Schemas["Verdict"] | undefined; tcpShare: Figure | undefined };
 
@@ -62,14 +62,14 @@ function columns({ algorithm, label }: Scope): Column<Row>[] {
     {
       title: "Algorithm",
       sort: { id: "name", key: (row) => label(row.algorithm) },
-      cell: (row) => <Named id={row.algorithm} />,
+      cell: (row) => <Timed id={row.algorithm} />,
     },
     {
       title: "Verdict",
       kind: "word",
       sort: {
         id: "verdict",
-        key: ({ verdict }) => verdict && keys(OUTCOMES).indexOf(verdict.outcome),
+        key: ({ verdict }) => verdict?.rank,
       },
       cell: ({ verdict }) => (verdict ? <OutcomeTag verdict={verdict} /> : MISSING),
     },
@@ -134,19 +134,11 @@ function timeColumn(title: string, metric: Metric): Column<Row> {
 }
 
 function Selection() {
-  const { report, algorithms, baseline, change, chartLabel } = useScope();
-  const all = report.plan.algorithms;
-  const timed = all.filter((id) => !report.plan.size_only.includes(id));
+  const { report, source, algorithms, change } = useScope();
+  const all = report.algorithms.map(({ id }) => id);
   return (
-    <Stack gap="md" className="screen-only">
-      <NativeSelect
-        label="Baseline"
-        size="xs"
-        maw="16rem"
-        value={baseline}
-        data={timed.map((id) => ({ value: id, label: chartLabel(id) }))}
-        onChange={(event) => change({ baseline: event.currentTarget.value })}
-      />
+    <Stack gap="md" align="flex-start" className="screen-only">
+      {source && <Control name="baseline" />}
       <Checkbox.Group
         label="Algorithms shown"
         size="xs"

@@ -1,16 +1,15 @@
-import { Group, Switch } from "@mantine/core";
+import { Group, Switch, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import type { Cell, Schemas } from "../../api/types";
-import { Chart } from "../../chart/Chart";
-import { count, pValue, SECONDS, seconds, TIMES } from "../../format/numbers";
-import { DENIALS, keys } from "../../format/words";
-import { Choice } from "../../ui/Choice";
-import { type Column, DataTable } from "../../ui/DataTable";
-import { Disclosure } from "../../ui/Disclosure";
+import type { Cell, Schemas } from "../../../api/types";
+import { Chart } from "../../../chart/Chart";
+import { count, pValue, SECONDS, seconds, TIMES } from "../../../format/numbers";
+import { DENIALS, keys } from "../../../format/words";
+import { Choice } from "../../../ui/Choice";
+import { type Column, DataTable } from "../../../ui/DataTable";
+import { Disclosure } from "../../../ui/Disclosure";
 
-import { Aside } from "../../ui/Text";
+import { Aside } from "../../../ui/Text";
 import {
-  ALGORITHM_COLUMN,
   basesOf,
   figureColumn,
   MISSING,
@@ -18,10 +17,11 @@ import {
   Reasons,
   reasonColumn,
   Section,
-} from "../parts";
-import { useDisplay, useScope } from "../scope";
-import { describeMachine } from "./Machine";
-import { CELL_STATES, drawIntervals, METRICS, type Metric } from "./timing";
+  TIMED_COLUMN,
+} from "../../parts";
+import { useDisplay, useScope } from "../../scope";
+import { describeMachine } from "../Machine";
+import { CELL_STATES, drawIntervals, METRICS, type Metric, timedLabel } from "./timing";
 
 const WORK: Record<Metric, string> = {
   sign: "Building the denial chain, signing every RRset and writing the zone as text.",
@@ -38,7 +38,8 @@ export function Time() {
     ? algorithms.flatMap(({ id }) => report.cells.filter((cell) => cell.algorithm === id))
     : within(report.cells);
   const machine = report.machines[cells.find((cell) => cell.machine !== null)?.machine ?? 0];
-  const missing = cells.filter((cell) => cell.state !== "waiting");
+  const missing =
+    report.plan.mode === "sizes" ? [] : cells.filter((cell) => cell.state !== "waiting");
   return (
     <Section id="time" lead={machine && describeMachine(machine, report)} assumptions="timing">
       <Group gap="lg" className="screen-only">
@@ -55,6 +56,8 @@ export function Time() {
         keys(METRICS).map((each) => (
           <TimeChart key={each} metric={each} cells={cells} unit={metric.value} every={every} />
         ))
+      ) : report.plan.mode === "sizes" ? (
+        <Text size="sm">This study only worked out sizes, so nothing was signed or timed.</Text>
       ) : (
         <NoResults />
       )}
@@ -69,7 +72,8 @@ export function Time() {
 type ChartProps = { metric: Metric; cells: Cell[]; unit: "ratio" | "seconds"; every: boolean };
 
 function TimeChart({ metric, cells, unit, every }: ChartProps) {
-  const { report, view, label, chartLabel, baseline } = useScope();
+  const scope = useScope();
+  const { report, view, label, baseline, studyId } = scope;
   const { denials, cpu_levels } = report.plan;
   const where = (cell: Cell) =>
     [denials.length > 1 && DENIALS[cell.denial], cpu_levels.length > 1 && cell.cpu_level]
@@ -82,7 +86,7 @@ function TimeChart({ metric, cells, unit, every }: ChartProps) {
     const doubt = unit === "ratio" && timing?.comparison === "inconclusive" ? "inconclusive" : "";
     return {
       algorithm: cell.algorithm,
-      label: chartLabel(cell.algorithm) + (every ? `, ${where(cell)}` : ""),
+      label: timedLabel(cell.algorithm, scope) + (every ? `, ${where(cell)}` : ""),
       figure,
       note: figure ? doubt : CELL_STATES[cell.state],
       rounds: (withRounds && timing ? timing.rounds : []).flatMap((each) => {
@@ -98,7 +102,7 @@ function TimeChart({ metric, cells, unit, every }: ChartProps) {
   const setting: Column<Cell> | false = every && { title: "Under", kind: "word", cell: where };
   return (
     <Chart
-      title={`${METRICS[metric]} time`}
+      title={`${METRICS[metric]}, with intervals`}
       reading={`${WORK[metric]} ${reading}${withRounds ? " Small dots are single rounds." : ""}`}
       bases={basesOf(rows.map((row) => row.figure))}
       draw={
@@ -108,16 +112,22 @@ function TimeChart({ metric, cells, unit, every }: ChartProps) {
       }
     >
       <DataTable
-        label={`${METRICS[metric]} time`}
+        label={`${METRICS[metric]}, with intervals`}
         rows={cells}
-        columns={[ALGORITHM_COLUMN, setting, ...timeColumns(metric, cells), reasonColumn(cells)]}
+        columns={[
+          TIMED_COLUMN,
+          setting,
+          ...timeColumns(metric, cells, studyId !== null),
+          reasonColumn(cells),
+        ]}
       />
       {withRounds && <RoundsTable metric={metric} cells={cells} setting={setting} />}
     </Chart>
   );
 }
 
-function timeColumns(metric: Metric, cells: readonly Cell[]): Column<Cell>[] {
+/** Only the study's owner is told what would settle a comparison, since that takes a new study. */
+function timeColumns(metric: Metric, cells: readonly Cell[], forOwner: boolean): Column<Cell>[] {
   const timing = (show: (of: Schemas["Timing"]) => ReactNode) => (cell: Cell) => {
     const found = cell[metric];
     return found ? show(found) : MISSING;
@@ -138,11 +148,11 @@ function timeColumns(metric: Metric, cells: readonly Cell[]): Column<Cell>[] {
     },
     {
       title: "Against the baseline",
-      kind: cells.some((cell) => cell[metric]?.advice) ? "prose" : "word",
+      kind: forOwner && cells.some((cell) => cell[metric]?.advice) ? "prose" : "word",
       cell: timing(({ comparison, advice }) => (
         <>
           {comparison}
-          <Aside>{advice}</Aside>
+          {forOwner && <Aside>{advice}</Aside>}
         </>
       )),
     },
@@ -159,14 +169,15 @@ function RoundsTable({ metric, cells, setting }: RoundsProps) {
       <DataTable
         label={`${METRICS[metric]} time in each round`}
         rows={cells}
-        columns={[ALGORITHM_COLUMN, setting, { title: "In order", kind: "prose", cell: listed }]}
+        columns={[TIMED_COLUMN, setting, { title: "In order", kind: "prose", cell: listed }]}
       />
     </Disclosure>
   );
 }
 
 function LevelChart({ metric }: { metric: Metric }) {
-  const { report, denial, algorithms, chartLabel } = useScope();
+  const scope = useScope();
+  const { report, denial, algorithms } = scope;
   const ratios = algorithms.flatMap(({ id }) =>
     report.level_ratios.filter(
       (each) =>
@@ -177,7 +188,7 @@ function LevelChart({ metric }: { metric: Metric }) {
   if (!reference) return null;
   const rows = ratios.map((each) => ({
     algorithm: each.algorithm,
-    label: `${chartLabel(each.algorithm)} at ${each.cpu_level}`,
+    label: `${timedLabel(each.algorithm, scope)} at ${each.cpu_level}`,
     figure: each[`${metric}_ratio`],
     note: each[`${metric}_comparison`] === "inconclusive" ? "inconclusive" : "",
     rounds: [],
@@ -194,7 +205,7 @@ function LevelChart({ metric }: { metric: Metric }) {
         label={title}
         rows={ratios}
         columns={[
-          ALGORITHM_COLUMN,
+          TIMED_COLUMN,
           { title: "CPU level", kind: "word", cell: (each) => each.cpu_level },
           figureColumn(`Over ${reference}`, ratios, (each) => each[`${metric}_ratio`], TIMES),
           { title: "Comparison", kind: "word", cell: (each) => each[`${metric}_comparison`] },

@@ -1,15 +1,24 @@
 import { Text } from "@mantine/core";
-import type { ResponseClass, Schemas } from "../../api/types";
-import { Chart } from "../../chart/Chart";
-import { count, exactBytes } from "../../format/numbers";
-import { CLASSES, entries, FITS, keys } from "../../format/words";
-import { Choice } from "../../ui/Choice";
-import { type Column, DataTable } from "../../ui/DataTable";
-import { Disclosure } from "../../ui/Disclosure";
-import { sortedBy } from "../../ui/sorting";
-import { Aside } from "../../ui/Text";
-import { ALGORITHM_COLUMN, basesOf, FitTag, MISSING, Named, NoResults, Section } from "../parts";
-import { type Scope, useDisplay, useScope } from "../scope";
+import type { ResponseClass, Schemas } from "../../../api/types";
+import { Chart } from "../../../chart/Chart";
+import { count, exactBytes } from "../../../format/numbers";
+import { CLASSES, entries, FITS, keys } from "../../../format/words";
+import { Choice } from "../../../ui/Choice";
+import { type Column, DataTable } from "../../../ui/DataTable";
+import { Disclosure } from "../../../ui/Disclosure";
+import { sortedBy } from "../../../ui/sorting";
+import { Aside } from "../../../ui/Text";
+import {
+  ALGORITHM_COLUMN,
+  basesOf,
+  FitTag,
+  MISSING,
+  Named,
+  NoResults,
+  Section,
+  todayLabel,
+} from "../../parts";
+import { type Scope, useDisplay, useScope } from "../../scope";
 import { drawFit, drawSizes, type FitRow } from "./fitCharts";
 
 type Row = FitRow & { today?: true };
@@ -31,8 +40,8 @@ export function Fit() {
   const { today, what_if } = report;
   const fits = within(report.fit);
   const rows: Row[] = fits.map((fit) => ({ ...fit, label: chartLabel(fit.algorithm) }));
-  if (today && today.source !== "assumed") {
-    rows.unshift({ ...today, label: `Today: ${today.label}`, today: true });
+  if (today) {
+    rows.unshift({ ...today, label: todayLabel(today), today: true });
   }
   const classes = keys(classesOf(scope));
   return (
@@ -127,18 +136,17 @@ function Sizes({ rows }: { rows: readonly Row[] }) {
           ]}
         />
       </Chart>
-      <Disclosure summary={`Names with the largest responses: ${CLASSES[name]}`}>
-        <Largest name={name} />
-      </Disclosure>
+      {!scope.report.shared && (
+        <Disclosure summary={`Names with the largest responses: ${CLASSES[name]}`}>
+          <Largest name={name} />
+        </Disclosure>
+      )}
     </>
   );
 }
 
 function Largest({ name }: { name: ResponseClass }) {
   const { report, within } = useScope();
-  if (report.shared) {
-    return <Text size="sm">A shared report holds no name from inside the zone.</Text>;
-  }
   const rows = within(report.fit).flatMap(({ algorithm, classes }) =>
     (classes[name]?.largest ?? []).map((query) => ({ algorithm, ...query })),
   );

@@ -1,16 +1,24 @@
 import { Text, Title } from "@mantine/core";
-import type { Schemas } from "../../api/types";
-import { Chart } from "../../chart/Chart";
-import { exactBytes, percent } from "../../format/numbers";
-import { CLASSES, entries } from "../../format/words";
-import { Choice } from "../../ui/Choice";
-import { type Column, DataTable } from "../../ui/DataTable";
-import { Aside } from "../../ui/Text";
-import { Controls, NumberWhatIf } from "../controls";
-import { ALGORITHM_COLUMN, basesOf, FitTag, MISSING, NoResults, Section } from "../parts";
-import { useDisplay, useScope } from "../scope";
-import { drawExchanges, ExchangeCell, METHODS } from "./exchanges";
-import { classesOf } from "./Fit";
+import type { Schemas } from "../../../api/types";
+import { Chart } from "../../../chart/Chart";
+import { exactBytes } from "../../../format/numbers";
+import { CLASSES, entries } from "../../../format/words";
+import { Choice } from "../../../ui/Choice";
+import { type Column, DataTable } from "../../../ui/DataTable";
+import { Aside } from "../../../ui/Text";
+import {
+  ALGORITHM_COLUMN,
+  basesOf,
+  FitTag,
+  MISSING,
+  NoResults,
+  Section,
+  shareColumn,
+} from "../../parts";
+import { useDisplay, useScope } from "../../scope";
+import { Controls } from "../../whatIfs/Controls";
+import { drawExchanges, ExchangeCell, METHODS } from "../exchanges";
+import { classesOf } from "../fit/Fit";
 
 export function Delivery() {
   const { report, within } = useScope();
@@ -20,10 +28,7 @@ export function Delivery() {
       lead="What it costs a resolver to fetch a response that does not fit. ARRF, which fetches it in pieces over UDP, is a research proposal, not a standard."
       assumptions="delivery"
     >
-      <Controls label="Network path">
-        <NumberWhatIf name="rtt_ms" unit="ms" />
-        <NumberWhatIf name="bandwidth_mbps" unit="Mbit/s" />
-      </Controls>
+      <Controls group="Network path" />
       {within(report.delivery).length ? <Responses /> : <NoResults />}
     </Section>
   );
@@ -91,7 +96,7 @@ function Responses() {
             columns={[
               ALGORITHM_COLUMN,
               { title: "Proposal", kind: "prose", cell: (row) => row.description },
-              { title: "Over TCP", unit: "estimated", cell: (row) => percent(row.tcp_share.value) },
+              shareColumn("Over TCP", proposals, (row) => row.tcp_share),
               {
                 title: "Response",
                 cell: ({ one, basis }) => (

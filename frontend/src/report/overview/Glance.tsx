@@ -1,0 +1,143 @@
+import type { Cell } from "../../api/types";
+import { Chart } from "../../chart/Chart";
+import { type CompactRow, compactBars } from "../../chart/compact";
+import {
+  bytes,
+  count,
+  percent,
+  SECONDS,
+  seconds,
+  TIMES,
+  times,
+  withInterval,
+} from "../../format/numbers";
+import { entries } from "../../format/words";
+import { DataTable } from "../../ui/DataTable";
+import { basesOf, describe, SectionLink } from "../parts";
+import { type Scope, useScope } from "../scope";
+import { CELL_STATES, METRICS, type Metric } from "../sections/time/timing";
+import classes from "./overview.module.css";
+import { useShortlist } from "./shortlist";
+
+type Row = CompactRow & { basis?: Cell["text_bytes"] };
+type Bar = Omit<Row, "algorithm" | "label">;
+
+const ITS_ALGORITHM = (id: string) => (item: { algorithm: string }) => item.algorithm === id;
+
+function timeBar(id: string, metric: Metric, { report, within, algorithm }: Scope): Bar {
+  const cell = within(report.cells).find(ITS_ALGORITHM(id));
+  const [time, ratio] = [cell?.[`${metric}_seconds`], cell?.[`${metric}_ratio`]];
+  if (time) {
+    const doubt = cell?.[metric]?.comparison === "inconclusive" && "inconclusive";
+    const library = algorithm(id)?.library_label;
+    return {
+      value: time.value,
+      text: [ratio && withInterval(ratio, TIMES).value, doubt].filter(Boolean).join(", "),
+      aside: [seconds(time.value), library].filter(Boolean).join(" in "),
+      detail: [ratio && describe(ratio, TIMES), describe(time, SECONDS)].filter(Boolean).join("; "),
+      basis: time,
+    };
+  }
+  // A time from known rates gets no bar, which would set it against those that were measured.
+  const known = within(report.rate_estimates).find(ITS_ALGORITHM(id));
+  const estimate = known?.[`${metric}_seconds`];
+  return {
+    value: null,
+    text: cell ? CELL_STATES[cell.state] : "not timed",
+    aside: estimate ? `estimated ${seconds(estimate.value)} at ${known?.source} rates` : "",
+  };
+}
+
+function sizeBar(id: string, { report, within }: Scope): Bar {
+  const { text_bytes, text_growth } = within(report.cells).find(ITS_ALGORITHM(id)) ?? {};
+  if (!text_bytes || !text_growth) return { value: null, text: "no result yet", aside: "" };
+  const { value } = text_bytes;
+  return { value, text: times(text_growth.value), aside: bytes(value), basis: text_bytes };
+}
+
+function fitBar(id: string, { report, within }: Scope): Bar {
+  const share = within(report.traffic).find(ITS_ALGORITHM(id))?.tcp_share;
+  const total = within(report.fit).find(ITS_ALGORITHM(id))?.total;
+  if (!share || !total) return { value: null, text: "no result yet", aside: "" };
+  const [over, all] = [total.tcp + total.unsendable, total.count];
+  return {
+    value: share.value,
+    text: `${percent(share.value)} of queries`,
+    aside: `${percent(over / all)} of responses`,
+    detail: `${count(over)} of the zone's ${count(all)} responses do not fit`,
+    basis: share,
+  };
+}
+
+/** The four charts that people come for. Each leads to the section with the detail. */
+export function Glance() {
+  const scope = useScope();
+  const { report, label, chartLabel, baseline } = scope;
+  const { verdicts } = useShortlist();
+  const { udp_size, max_tcp_percent } = report.what_if;
+  const timeCharts = entries(METRICS).map(([metric, name]) => ({
+    title: `${name} time`,
+    reading: `For the whole zone, as a multiple of ${label(baseline)}. Shorter is faster.`,
+    section: "time" as const,
+    bar: (id: string) => timeBar(id, metric, scope),
+    limit: undefined,
+  }));
+  const charts = [
+    ...timeCharts,
+    {
+      title: "Zone size",
+      reading: `The signed zone file, as a multiple of the unsigned ${bytes(report.zone.text_bytes)}.`,
+      section: "size" as const,
+      bar: (id: string) => sizeBar(id, scope),
+      limit: undefined,
+    },
+    {
+      title: "UDP fit",
+      reading: `What needs TCP at ${count(udp_size)} bytes. The dashed line is the ceiling of ${max_tcp_percent}%.`,
+      section: "fit" as const,
+      bar: (id: string) => fitBar(id, scope),
+      limit: max_tcp_percent / 100,
+    },
+  ];
+  if (verdicts.length === 0) return null;
+  return (
+    <section className={classes.glance} aria-label="At a glance">
+      {charts.map(({ title, reading, section, bar, limit }) => {
+        const rows = verdicts.map(
+          ({ algorithm }): Row => ({ algorithm, label: chartLabel(algorithm), ...bar(algorithm) }),
+        );
+        return (
+          <Chart
+            key={title}
+            small
+            title={title}
+            reading={reading}
+            bases={basesOf(rows.map((row) => row.basis))}
+            draw={compactBars(rows, limit)}
+            more={
+              <SectionLink id={section} name={`${title} in detail`}>
+                In detail
+              </SectionLink>
+            }
+          >
+            <DataTable
+              label={title}
+              rows={rows}
+              columns={[
+                { title: "Algorithm", cell: (row) => row.label },
+                {
+                  title,
+                  cell: ({ text, aside }) => (
+                    <span className={classes.wrapping}>
+                      {[text, aside].filter(Boolean).join("; ")}
+                    </span>
+                  ),
+                },
+              ]}
+            />
+          </Chart>
+        );
+      })}
+    </section>
+  );
+}

@@ -1,0 +1,69 @@
+import { Switch } from "@mantine/core";
+import type { Report } from "../../api/types";
+import { dateTime } from "../../format/numbers";
+import { Note } from "../../ui/Note";
+import { useScope } from "../scope";
+import { termsIn } from "../terms";
+import classes from "./overview.module.css";
+
+export function SendersNote() {
+  const { report, studyId } = useScope();
+  return (
+    report.note && (
+      <Note tone="info" title={studyId ? "Note for readers" : "From the sender"}>
+        <span className={classes.note}>{report.note}</span>
+      </Note>
+    )
+  );
+}
+
+/** Where the report came from, and how to repeat it. On paper, the terms are explained here too. */
+export function Provenance() {
+  const { report, view, change } = useScope();
+  const { provenance, machines, started_at } = report;
+  const versions = Object.entries(provenance?.versions ?? {}).map((pair) => pair.join(" "));
+  const facts = {
+    Studied: started_at && dateTime(started_at),
+    "Timed on": machines[0]?.cpu_model,
+    "SOA serial": provenance?.soa_serial,
+    "Zone's SHA-256": provenance?.zone_sha256,
+    Capture: provenance?.capture_period,
+    Versions: versions.join(", "),
+  };
+  return (
+    <section className={classes.provenance} aria-label="Where this came from">
+      <Glossary report={report} />
+      <p>
+        {Object.entries(facts)
+          .filter(([, value]) => value || value === 0)
+          .map(([name, value]) => `${name}: ${value}`)
+          .join(" · ")}
+      </p>
+      {provenance && (
+        <p>
+          To repeat it: <code>{provenance.command}</code>
+        </p>
+      )}
+      <Switch
+        size="xs"
+        className="screen-only"
+        label="Print every section, not only the two-page brief"
+        checked={view.print === "full"}
+        onChange={(event) => change({ print: event.currentTarget.checked ? "full" : undefined })}
+      />
+    </section>
+  );
+}
+
+function Glossary({ report: { advice } }: { report: Report }) {
+  const picks = advice?.picks.flatMap(({ label, why, blockers }) => [label, why, ...blockers]);
+  return (
+    <p className="print-only">
+      {termsIn([advice?.headline ?? "", ...(picks ?? [])]).map(({ term, meaning }) => (
+        <span key={term}>
+          <strong>{term}.</strong> {meaning}{" "}
+        </span>
+      ))}
+    </p>
+  );
+}

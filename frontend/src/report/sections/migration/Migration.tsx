@@ -1,0 +1,159 @@
+import { Group, Text } from "@mantine/core";
+import type { Data } from "plotly.js";
+import type { Schemas } from "../../../api/types";
+import { algorithmStyle } from "../../../chart/algorithmStyle";
+import { Chart } from "../../../chart/Chart";
+import { type Draw, lines, literal, rowAxis, rowsHeight } from "../../../chart/layout";
+import { linearAxis } from "../../../chart/rows";
+import { bytes, percent, plainly, SECONDS, seconds } from "../../../format/numbers";
+import { DataTable } from "../../../ui/DataTable";
+import { Tag } from "../../../ui/Tag";
+import { Aside, Facts } from "../../../ui/Text";
+import { NoResults, Section, shareBasis } from "../../parts";
+import { Select } from "../../Select";
+import { useDisplay, useScope } from "../../scope";
+import { Control, Controls } from "../../whatIfs/Controls";
+import classes from "./migration.module.css";
+import { VALIDATOR_FACTS } from "./Validators";
+
+type Plan = Schemas["Rollover"];
+type Stage = Schemas["RolloverStage"];
+
+const span = (value: number) => plainly(seconds(value));
+
+export function Migration() {
+  const { report, source, within, chartLabel } = useScope();
+  const plans = within(report.rollovers).filter(({ kind }) => kind === "algorithm");
+  const labels = Object.fromEntries(
+    plans.map(({ algorithm }) => [algorithm, chartLabel(algorithm)]),
+  );
+  const advised = report.advice?.picks.find(({ role }) => role === "plan")?.algorithm;
+  const usual = [report.what_if.add_algorithm, advised].find((id) => id && id in labels);
+  const target = useDisplay("migrate", labels, usual ?? undefined);
+  const plan = plans.find(({ algorithm }) => algorithm === target.value);
+  return (
+    <Section
+      id="migration"
+      lead="How to get from today's signing to another, and how long each step must wait so that no resolver's cache is caught out (RFC 7583). With two algorithms joined by a plus, the plan ends in signing with both."
+      assumptions="rollovers"
+    >
+      <Group className="screen-only" align="flex-start">
+        {plans.length > 0 && <Select label="Migrate to" {...target} />}
+        {source && <Control name="add_algorithm" />}
+      </Group>
+      <Controls group="Waits" />
+      {plan ? <Timeline plan={plan} /> : <NoResults />}
+    </Section>
+  );
+}
+
+function Timeline({ plan }: { plan: Plan }) {
+  const { report, label } = useScope();
+  const title = `From ${report.today?.label} to ${label(plan.algorithm)}`;
+  return (
+    <>
+      <Chart
+        title={title}
+        reading={`Each bar is the least time to stay in one stage. The whole move takes at least ${span(plan.total_seconds)}.`}
+        bases={["estimated"]}
+        draw={drawTimeline(plan)}
+      >
+        <DataTable
+          label={title}
+          rows={plan.stages}
+          columns={[
+            { title: "Stage", cell: (stage) => stage.name },
+            { title: "Starts after", cell: (stage) => span(stage.start_seconds) },
+            { title: "Lasts at least", cell: (stage) => span(stage.wait_seconds) },
+          ]}
+        />
+      </Chart>
+      <ol className={classes.timeline} aria-label="Stages of the migration">
+        {plan.stages.map((stage, index) => (
+          <Step key={stage.name} stage={stage} index={index} worst={index === plan.worst_stage} />
+        ))}
+      </ol>
+    </>
+  );
+}
+
+function Step({ stage, index, worst }: { stage: Stage; index: number; worst: boolean }) {
+  const { report } = useScope();
+  const { validators, way_back, way_back_seconds, wait_seconds } = stage;
+  const steps = {
+    Publish: stage.publish.join("; "),
+    Withdraw: stage.withdraw.join("; "),
+    "At the parent": stage.ds_step,
+    [`Wait ${span(wait_seconds)}`]: wait_seconds > 0 && stage.wait_reason,
+    [way_back_seconds ? `Way back, ${span(way_back_seconds)}` : "Way back"]: way_back,
+  };
+  const seen = Object.entries(VALIDATOR_FACTS).map(([title, show]) => [
+    title,
+    validators && show(validators),
+  ]);
+  return (
+    <li>
+      <div>
+        <h4>
+          {stage.name} {worst && <Tag tone="caution">largest responses</Tag>}
+        </h4>
+        <Aside>{whenOf(stage, index)}</Aside>
+        <Text size="sm">{stage.description}</Text>
+        <dl>
+          {Object.entries(steps)
+            .filter(([, text]) => text)
+            .map(([verb, text]) => (
+              <div key={verb}>
+                <dt>{verb}: </dt>
+                <dd>{text}</dd>
+              </div>
+            ))}
+        </dl>
+      </div>
+      <Facts
+        least="11.5rem"
+        facts={{
+          "Queries over TCP": `${percent(stage.tcp_share)}, ${shareBasis(report, stage)}`,
+          "Zone file": `${bytes(stage.text_bytes)}, ${stage.size_basis}`,
+          ...Object.fromEntries(seen),
+        }}
+      />
+    </li>
+  );
+}
+
+function whenOf({ start_seconds }: Stage, index: number): string {
+  if (index === 0) return "Before the move";
+  return start_seconds ? `${span(start_seconds)} after the start, at the earliest` : "The start";
+}
+
+function drawTimeline({ algorithm, stages, total_seconds }: Plan): Draw {
+  const waits = stages.filter((stage) => stage.wait_seconds > 0);
+  const labels = waits.map((stage) => stage.name);
+  // The axis counts in the total's own unit, so that its ticks are round hours or days.
+  const { size } = SECONDS(total_seconds);
+  const bars = {
+    type: "bar",
+    orientation: "h",
+    base: waits.map((stage) => stage.start_seconds / size),
+    x: waits.map((stage) => stage.wait_seconds / size),
+    y: waits.map((_, row) => row),
+    width: 0.6,
+    marker: { color: algorithmStyle(algorithm).color },
+    text: waits.map((stage) => literal(span(stage.wait_seconds))),
+    textposition: "outside",
+    constraintext: "none",
+    cliponaxis: false,
+    hovertext: waits.map((stage) => lines(stage.name, `${percent(stage.tcp_share)} over TCP`)),
+    hoverinfo: "text",
+  } as Data;
+  const tick = (value: number) => `${Number(value.toFixed(3))}${SECONDS(total_seconds).suffix}`;
+  return (canvas) => ({
+    data: [bars],
+    layout: {
+      xaxis: linearAxis("Since the first change", total_seconds / size, tick, canvas),
+      yaxis: rowAxis(labels, canvas),
+      height: rowsHeight(labels, canvas),
+    },
+  });
+}

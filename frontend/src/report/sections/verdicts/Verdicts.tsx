@@ -1,0 +1,95 @@
+import { Text } from "@mantine/core";
+import type { Schemas } from "../../../api/types";
+import { Disclosure } from "../../../ui/Disclosure";
+import { Tag, type Tone } from "../../../ui/Tag";
+import { Aside } from "../../../ui/Text";
+import { OutcomeTag, type Verdict } from "../../overview/answers";
+import { Apply, Named, NoResults, Section } from "../../parts";
+import { useScope } from "../../scope";
+import { Controls } from "../../whatIfs/Controls";
+import classes from "./verdicts.module.css";
+
+const RESULT_TONES: Record<Schemas["Check"]["result"], Tone> = {
+  passed: "good",
+  failed: "bad",
+  waived: "caution",
+  unchecked: "neutral",
+};
+
+const TIPPING: Record<Schemas["TippingPoint"]["kind"], string> = {
+  "near-limit": "Close call",
+  assumption: "Rests on an assumption",
+};
+
+export function Verdicts() {
+  const { report, within } = useScope();
+  const verdicts = within(report.verdicts).toSorted((a, b) => a.rank - b.rank);
+  return (
+    <Section id="verdicts" lead={report.today?.description} assumptions="verdicts">
+      <Controls group="Limits" />
+      {verdicts.length === 0 && <NoResults />}
+      <div>
+        {verdicts.map((verdict) => (
+          <VerdictRow key={verdict.algorithm} verdict={verdict} />
+        ))}
+      </div>
+    </Section>
+  );
+}
+
+function VerdictRow({ verdict }: { verdict: Verdict }) {
+  const label = useScope().label(verdict.algorithm);
+  const { checks, reasons, remedies, tipping_points } = verdict;
+  const failed = checks.filter(({ result }) => result === "failed").map(({ text }) => text);
+  const others = reasons.filter((reason) => !failed.includes(reason));
+  const costs = verdict.outcome === "works-with-costs" && `Costs: ${verdict.costs.join("; ")}.`;
+  return (
+    <article className={classes.verdict} aria-label={`Verdict on ${label}`}>
+      <header>
+        <h3>
+          <Named id={verdict.algorithm} />
+        </h3>
+        <div>
+          <OutcomeTag verdict={verdict} />
+          {!verdict.complete && <Aside>not all limits checked</Aside>}
+        </div>
+      </header>
+      <div>
+        <Text size="sm">
+          <strong>{costs || failed.join(" ")}</strong> {others.join(" ")}
+        </Text>
+        {remedies.length + tipping_points.length > 0 && (
+          <ul className={classes.changes} aria-label={`What would change the verdict on ${label}`}>
+            {remedies.map((remedy) => (
+              <li key={remedy.text}>
+                <Tag tone="info">{remedy.accepts ? "Accept the cost" : "Remedy"}</Tag> {remedy.text}{" "}
+                <Apply choice={remedy} name={`Apply to ${label}: ${remedy.text}`}>
+                  Apply
+                </Apply>
+              </li>
+            ))}
+            {tipping_points.map(({ kind, text }) => (
+              <li key={text}>
+                <Tag tone="caution">{TIPPING[kind]}</Tag> {text}
+              </li>
+            ))}
+          </ul>
+        )}
+        <Disclosure summary="Each limit" name={`Each limit, for ${label}`}>
+          <dl className={classes.checks}>
+            {checks.map((check) => (
+              <div key={check.limit}>
+                <dt>
+                  <Tag tone={RESULT_TONES[check.result]}>{check.result}</Tag> {check.label}
+                </dt>
+                <dd>
+                  {check.text} {check.basis && <Tag>{check.basis}</Tag>}
+                </dd>
+              </div>
+            ))}
+          </dl>
+        </Disclosure>
+      </div>
+    </article>
+  );
+}
