@@ -1,6 +1,7 @@
 /* From flags to the things that commands work on. */
 #include "cli/cli.h"
-#include "zone/text.h"
+#include "rdata/encoding.h"
+#include "util/clock.h"
 
 /* Takes "ksk=" or "zsk=" off the front of a --scheme, and says which it was. */
 static pqz_side take_side(const char **text) {
@@ -23,7 +24,9 @@ pqz_status pqz_arg_schemes(const pqz_args *args, pqz_schemes *out) {
                             PQZ_SCHEMES_MAX);
         const char *text = args->flags[++i];
         out->sides[out->count] = take_side(&text);
-        PQZ_TRY(pqz_scheme_parse(text, &out->at[out->count++]));
+        pqz_scheme *scheme = &out->at[out->count++];
+        PQZ_TRY(pqz_scheme_parse(text, scheme));
+        if (strcmp(scheme->ops->kind, "plugin") == 0) pqz_clock_count_sleeps();
     }
     return PQZ_OK;
 }

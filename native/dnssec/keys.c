@@ -6,7 +6,7 @@
 #include "util/file.h"
 #include "zone/text.h"
 
-enum { DIGEST_SHA256 = 2, SMALLEST_FIVE_DIGIT_TAG = 10000 };
+enum { DIGEST_SHA256 = 2, SMALLEST_FIVE_DIGIT_TAG = 10000, KEYGEN_TRIES_MAX = 64 };
 
 uint32_t pqz_keys_signing(const pqz_keys *keys, uint16_t type) {
     uint32_t count = 0;
@@ -48,6 +48,7 @@ static pqz_status assign_roles(const pqz_schemes *schemes, bool csk, pqz_keys *k
     return PQZ_OK;
 }
 
+/* Fills keys->records with the DNSKEY RRset, in canonical order. */
 static void collect_records(pqz_keys *keys) {
     pqz_bytes sorted[PQZ_COUNT(keys->at)];
     const size_t count = keys->count;
@@ -64,8 +65,8 @@ static void collect_records(pqz_keys *keys) {
     }
 }
 
-/* Tags of one length make the size of the signed text exact; distinct ones spare a validator from
- * trying two keys. */
+/* A key's tag should have five digits, so that the size of the signed text can be computed exactly.
+ * It should also differ from the other keys' tags, so that a validator never tries two keys. */
 static bool tag_will_do(const pqz_keys *keys, const pqz_key *key) {
     for (const pqz_key *earlier = keys->at; earlier < key; earlier++)
         if (earlier->tag == key->tag) return false;
@@ -75,6 +76,8 @@ static bool tag_will_do(const pqz_keys *keys, const pqz_key *key) {
 pqz_status pqz_keys_generate(const pqz_schemes *schemes, bool csk, pqz_keys *out) {
     PQZ_TRY(assign_roles(schemes, csk, out));
     for (pqz_key *key = out->at; key < out->at + out->count; key++) {
+        /* A toy plug-in may always make the same key, so in the end any tag is accepted. */
+        unsigned tries = 0;
         do {
             key->dnskey.len = key->secret.len = 0;
             pqz_buf_add16(&key->dnskey, PQZ_KEY_ZONE | (key->signs_keys ? PQZ_KEY_SEP : 0));
@@ -82,7 +85,7 @@ pqz_status pqz_keys_generate(const pqz_schemes *schemes, bool csk, pqz_keys *out
             pqz_buf_add8(&key->dnskey, key->scheme.number);
             PQZ_TRY(key->scheme.ops->keygen(&key->scheme, &key->dnskey, &key->secret));
             key->tag = pqz_key_tag(pqz_buf_bytes(&key->dnskey));
-        } while (!tag_will_do(out, key));
+        } while (!tag_will_do(out, key) && ++tries < KEYGEN_TRIES_MAX);
     }
     collect_records(out);
     return PQZ_OK;
@@ -122,6 +125,7 @@ pqz_status pqz_keys_save(const pqz_keys *keys, const char *path) {
     return pqz_file_finish(&file, status);
 }
 
+/* Reads a key file's contents into the listed keys. Returns false if they are not those keys. */
 static bool take_keys(pqz_bytes rest, pqz_keys *keys) {
     pqz_buf name = {0};
     bool fits = true;

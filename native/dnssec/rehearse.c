@@ -4,6 +4,7 @@
 #include "util/pool.h"
 #include "util/run.h"
 
+/* A scheme is rehearsed for at least warm_seconds, but only once if that takes slow_seconds. */
 static const double warm_seconds = 3e-3, slow_seconds = 30e-3;
 
 typedef struct {
@@ -13,17 +14,18 @@ typedef struct {
     pqz_cost cost;
 } rehearsal;
 
+/* Signs and validates one RRset, and adds what that took to `sum`. */
 static pqz_status once(const rehearsal *r, unsigned thread, const pqz_signable *signable,
                        pqz_buf *rrsigs, pqz_cost *sum) {
     rrsigs->len = 0;
-    double start = pqz_now_seconds();
+    pqz_thread_mark start = pqz_thread_mark_now();
     PQZ_TRY(pqz_signer_sign_singly(r->signer, thread, signable, rrsigs));
-    double middle = pqz_now_seconds();
+    sum->sign_seconds += pqz_thread_seconds_since(&start);
+    start = pqz_thread_mark_now();
     pqz_bytes rest = pqz_buf_bytes(rrsigs);
     for (pqz_bytes rrsig; r->validator && pqz_rdata_next(&rest, &rrsig);)
         pqz_validator_check(r->validator, thread, signable->owner, &signable->rrset, rrsig);
-    sum->sign_seconds += middle - start;
-    sum->verify_seconds += pqz_now_seconds() - middle;
+    sum->verify_seconds += pqz_thread_seconds_since(&start);
     sum->rrsig_bytes = rrsigs->len;
     return PQZ_OK;
 }
@@ -54,10 +56,10 @@ static pqz_status rehearse_thread(void *user, unsigned thread) {
 static void add_merkle_cost(rehearsal *r) {
     enum { TIMES = 256, SIGN_IN_LEAVES = 2, VERIFY_IN_LEAVES = 4, PATH_BYTES = 400 };
     pqz_signer_reserve(r->signer, r->dnskeys.id + 1);
-    double start = pqz_now_seconds();
+    pqz_thread_mark start = pqz_thread_mark_now();
     for (int i = 0; i < TIMES; i++)
         pqz_signer_add(r->signer, 0, &r->soa);
-    double leaf_seconds = (pqz_now_seconds() - start) / TIMES;
+    double leaf_seconds = pqz_thread_seconds_since(&start) / TIMES;
     r->cost.sign_seconds += SIGN_IN_LEAVES * leaf_seconds;
     r->cost.verify_seconds += VERIFY_IN_LEAVES * leaf_seconds;
     r->cost.rrsig_bytes += PATH_BYTES;

@@ -11,7 +11,6 @@ typedef struct {
     PQZ_OWN_CACHE_LINE pqz_buf scratch;
     pqz_buf rrsigs; /* this block's: for each RRset, a u32 length and its RRSIG records */
     pqz_buf text;
-    double busy_seconds;
     uint64_t signatures, signature_bytes, text_bytes, wire_bytes;
 } thread_state;
 
@@ -143,10 +142,8 @@ static pqz_status take_slice(void *user, unsigned thread, size_t offset, size_t 
     if (!j->options->out) own->text.len = 0;
     size_t text_at = own->text.len;
 
-    double start = pqz_now_seconds();
     cursor at = {j, thread, own, result, result->rrsigs_at};
     PQZ_TRY(visit_slice(&at, pqz_schedule_slice(&j->schedule, index)));
-    own->busy_seconds += pqz_now_seconds() - start;
 
     if (j->visit != print_rrset) return PQZ_OK;
     result->printed_by = own;
@@ -165,17 +162,10 @@ static pqz_status run_pass(job *j, visit_fn *visit, uint32_t begin, uint32_t end
     pqz_clock_start(&pass);
     PQZ_TRY(pqz_parallel_for(NULL, end - begin, 1, take_slice, j));
     pqz_clock_stop(&pass);
-    double busy_seconds = 0;
-    for (thread_state *each = j->threads; each < j->threads + pqz_threads(); each++) {
-        busy_seconds += each->busy_seconds;
-        each->busy_seconds = 0;
-    }
-    /* Threads wait for the last slice of a pass. In a small sample that wait would be scaled up far
-     * beyond what the whole zone has, so only the time at work counts. */
-    bool use_busy = j->schedule.sample && end - begin > 1;
-    unsigned threads = PQZ_MIN(pqz_threads(), end - begin);
-    clock->seconds += use_busy ? busy_seconds / threads : pass.seconds;
-    clock->cpu_seconds += pass.cpu_seconds;
+    /* At the end of a pass, threads wait for the one with the last slice. In a small sample that
+     * wait would be scaled up far beyond what the whole zone has, so it is left out. */
+    if (j->schedule.sample) pass.seconds = pass.balanced_seconds;
+    pqz_clock_add(clock, &pass, 1);
     return PQZ_OK;
 }
 
@@ -289,9 +279,8 @@ static void add_results(const job *j, pqz_sign_result *result) {
     double by_items = (double)pqz_item_count(j->chain) / j->schedule.items;
     for (pqz_phase phase = 0; phase < PQZ_PHASES; phase++) {
         double scale = phase == PQZ_PHASE_TEXT ? by_items : by_rrsets;
-        const pqz_clock *growing = &j->growing[phase], *fixed = &j->fixed[phase];
-        result->phases[phase].seconds += growing->seconds * scale + fixed->seconds;
-        result->phases[phase].cpu_seconds += growing->cpu_seconds * scale + fixed->cpu_seconds;
+        pqz_clock_add(&result->phases[phase], &j->growing[phase], scale);
+        pqz_clock_add(&result->phases[phase], &j->fixed[phase], 1);
     }
     for (const thread_state *each = j->threads; each < j->threads + pqz_threads(); each++) {
         result->signatures += each->signatures;

@@ -1,4 +1,4 @@
-/* The process's worker threads. They are started once, so that no clock pays for it. */
+/* The process's worker threads. They are started once, so that no time includes that. */
 #pragma once
 
 #include <stdatomic.h>
@@ -13,8 +13,8 @@ unsigned pqz_cores(void);
 pqz_status pqz_pool_start(unsigned threads);
 unsigned pqz_threads(void);
 
-/* Runs on every thread, the caller being thread 0, and returns the first failure. Not re-entrant.
- */
+/* Runs `work` on every thread, with the caller as thread 0, and returns the first failure. `work`
+ * must not start another parallel run. */
 typedef pqz_status (*pqz_thread_fn)(void *user, unsigned thread);
 pqz_status pqz_parallel(pqz_thread_fn work, void *user);
 

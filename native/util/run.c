@@ -7,26 +7,11 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "util/json.h"
 
-static double read_clock(clockid_t id) {
-    struct timespec time;
-    clock_gettime(id, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
-double pqz_now_seconds(void) {
-    return read_clock(CLOCK_MONOTONIC);
-}
-
-double pqz_cpu_seconds(void) {
-    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
-}
-
-/* Not getrusage: its peak includes the program that started this one. */
+/* The peak that getrusage gives would include the program that started this one. */
 uint64_t pqz_peak_rss_bytes(void) {
     FILE *status = fopen("/proc/self/status", "re");
     if (!status) return 0;
@@ -37,17 +22,7 @@ uint64_t pqz_peak_rss_bytes(void) {
     return kibibytes * 1024;
 }
 
-void pqz_clock_start(pqz_clock *clock) {
-    clock->cpu_seconds -= pqz_cpu_seconds();
-    clock->seconds -= pqz_now_seconds();
-}
-
-void pqz_clock_stop(pqz_clock *clock) {
-    clock->seconds += pqz_now_seconds();
-    clock->cpu_seconds += pqz_cpu_seconds();
-}
-
-static double last_progress = -1;
+static double last_progress = -1; /* negative until progress is enabled */
 
 void pqz_progress_enable(void) {
     last_progress = pqz_now_seconds();
@@ -70,8 +45,9 @@ void pqz_progress(const char *phase, uint64_t done, uint64_t total) {
     print_progress(phase, done, total);
 }
 
-/* flock is not fair: whoever lets go could take it straight back. So an engine holds the gate
- * while it waits for the turn, and one that yields has to queue at the gate behind it. */
+/* The engine that holds the lock `turn` may use the host. flock is not fair, so an engine that lets
+ * go of it could take it straight back. To prevent that, an engine holds a second lock, `gate`,
+ * while it waits, and one that yields must first queue for the gate. */
 static int turn = -1, gate = -1;
 static double block_began;
 

@@ -1,26 +1,19 @@
-/* What a run knows of itself: clocks, memory, progress, and its turn on the host. */
+/* The engine's peak memory, its progress events, and its turn on the host. */
 #pragma once
 
 #include <stdbool.h>
 
+#include "util/clock.h"
 #include "util/status.h"
 
-double pqz_now_seconds(void);
-double pqz_cpu_seconds(void);
 uint64_t pqz_peak_rss_bytes(void);
-
-/* Adds up the wall and CPU time between each start and stop. */
-typedef struct pqz_clock {
-    double seconds, cpu_seconds;
-} pqz_clock;
-void pqz_clock_start(pqz_clock *clock);
-void pqz_clock_stop(pqz_clock *clock);
 
 /* Prints at most five events a second, and none until enabled. Call from one thread at a time. */
 void pqz_progress_enable(void);
 void pqz_progress(const char *phase, uint64_t done, uint64_t total);
 
-/* Waits until no other engine holds `path`. */
+/* Waits until no other engine holds the lock file `path`, and takes it. Engines take turns so that
+ * they do not disturb each other's times. */
 pqz_status pqz_turn_take(const char *path);
 /* Lets any engine that waits go first. Call with every clock stopped. */
 void pqz_turn_yield(void);

@@ -57,6 +57,8 @@ def query_shapes(
 
 def library_speeds(options: StudyOptions, watch: Watch = UNWATCHED) -> list[LibrarySpeed]:
     """What planning needs. An entry that crashes is left out, so that only its cells fail."""
+    if options.mode == "sizes":
+        return []
     speeds = []
     for entry, level in speeds_needed(options, host.runnable_ids()):
         with suppress(PqzoneError):
@@ -70,7 +72,12 @@ def time_chain(
 ) -> ChainTime:
     flags = [*signing_of(plan, denial).chain_flags, *host.timing_flags(cpu_level, plan.threads)]
     result = zone.mending(lambda: zone.run("chain", *flags, watch=watch), watch)
-    return ChainTime(denial=denial, cpu_level=cpu_level, seconds=result["seconds"])
+    return ChainTime(
+        denial=denial,
+        cpu_level=cpu_level,
+        seconds=result["seconds"],
+        lost_seconds=result["lost_seconds"],
+    )
 
 
 def measure(

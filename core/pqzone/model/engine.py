@@ -172,6 +172,10 @@ class Measurement(Model):
     """Null only for `pqzone sign`."""
     sign_cpu_seconds: float
     verify_cpu_seconds: float | None = None
+    sign_lost_seconds: float | None = None
+    """Wall time that went to other processes or to a pause, and is left out of `sign_seconds`.
+    Null in format 1, whose times were not corrected."""
+    verify_lost_seconds: float | None = None
     text_bytes: int | None = None
     """Null for a sample."""
     wire_bytes: int | None = None

@@ -41,7 +41,9 @@ class Progress(Model):
 class Notice(Model):
     """Something that weakens the results."""
 
-    kind: Literal["noisy", "busy", "few-rounds", "incomplete", "mixed-machines", "short"]
+    kind: Literal[
+        "noisy", "busy", "few-rounds", "incomplete", "mixed-machines", "short", "uncapped"
+    ]
     message: str
     remedy: str
 

@@ -214,6 +214,8 @@ class ChainTime(Model):
     denial: Denial
     cpu_level: CpuLevel
     seconds: float
+    lost_seconds: float = 0
+    """Wall time that went to other processes or to a pause, and is left out of `seconds`."""
 
 
 class LibrarySpeed(Model):

@@ -14,7 +14,9 @@ CellState = Literal["waiting", "partial", "done", "failed", "size-only"]
 NOT_YET = "Not measured yet."
 ENDED_EARLY = "The study ended before this was measured."
 NO_PAIR = "There is no ratio, since the baseline has no time from the same round."
-FIXED_REASONS = (NOT_YET, ENDED_EARLY, NO_PAIR)
+SIZES_ONLY = "Not timed: this study worked out sizes only."
+NOT_CAPPED = "A CPU cap does not reach a plug-in, so it ran at this CPU's own level."
+FIXED_REASONS = (NOT_YET, ENDED_EARLY, NO_PAIR, SIZES_ONLY, NOT_CAPPED)
 
 
 class RoundTime(Model):
@@ -22,6 +24,9 @@ class RoundTime(Model):
     seconds: float
     ratio: float | None
     """Over the baseline's time in the same round."""
+    corrected: bool = False
+    """Whether other work or a pause disturbed this round, so that `seconds` comes from the threads'
+    own CPU time and not from the wall clock."""
 
 
 class Timing(Model):
@@ -41,6 +46,8 @@ class Timing(Model):
     dunn_p: float | None
     """Dunn's test against the baseline, adjusted by Benjamini–Hochberg."""
     basis: Basis
+    corrected_rounds: int = 0
+    """How many of the rounds are `corrected`."""
 
 
 class Cell(CellKey):
@@ -66,13 +73,13 @@ class Cell(CellKey):
     wire_bytes: Figure | None = None
     """The signed zone in uncompressed wire form."""
     text_growth: Figure | None = None
-    """`text_bytes` as a multiple of the unsigned zone's."""
+    """`text_bytes` as a multiple of the unsigned zone's, which is the baseline of all growth."""
     wire_growth: Figure | None = None
     sign_cpu_seconds: Figure | None = None
     verify_cpu_seconds: Figure | None = None
     peak_rss_bytes: Figure | None = None
-    """The most resident memory in any round, with the least as `low`. In quick mode it is the
-    sample's, not a whole signing's."""
+    """The most resident memory that pqzone's own engine used in any round, with the least as
+    `low`. It says nothing of a server or another signer. In quick mode it is the sample's."""
     sign: Timing | None = None
     verify: Timing | None = None
     phases: Phases | None = None
@@ -82,7 +89,10 @@ class Cell(CellKey):
     machine: int | None = None
     """Index into the report's `machines`."""
     capped: bool | None = None
-    """Whether the CPU level was a cap and not the CPU's own."""
+    """Whether the CPU level was a cap and not the CPU's own. Never true with a plug-in, which
+    may test the CPU for itself."""
+    library: str | None = Field(default=None, examples=["liboqs 0.13.0"])
+    """The library or libraries that were timed, with their versions."""
 
 
 class LevelRatio(CellKey):

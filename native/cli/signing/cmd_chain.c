@@ -7,6 +7,7 @@ static pqz_status build(const pqz_args *args, pqz_signing *signing) {
     pqz_json json = pqz_json_begin(stdout);
     pqz_json_uint(&json, "records", signing->chain.links);
     pqz_json_double(&json, "seconds", signing->result.phases[PQZ_PHASE_CHAIN].seconds);
+    pqz_json_double(&json, "lost_seconds", signing->result.phases[PQZ_PHASE_CHAIN].lost_seconds);
     pqz_json_end(&json);
     return PQZ_OK;
 }

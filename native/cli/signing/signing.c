@@ -30,10 +30,8 @@ pqz_status pqz_timed_chain(const pqz_args *args, pqz_signing *signing, pqz_phase
 
 static pqz_clock sum_phases(const pqz_sign_result *result, pqz_phase begin, pqz_phase end) {
     pqz_clock sum = {0};
-    for (pqz_phase phase = begin; phase < end; phase++) {
-        sum.seconds += result->phases[phase].seconds;
-        sum.cpu_seconds += result->phases[phase].cpu_seconds;
-    }
+    for (pqz_phase phase = begin; phase < end; phase++)
+        pqz_clock_add(&sum, &result->phases[phase], 1);
     return sum;
 }
 
@@ -54,6 +52,8 @@ void pqz_measurement_members(pqz_json *json, const pqz_signing *signing) {
     pqz_json_double(json, "verify_seconds", validated ? verify.seconds : NAN);
     pqz_json_double(json, "sign_cpu_seconds", sign.cpu_seconds);
     pqz_json_double(json, "verify_cpu_seconds", validated ? verify.cpu_seconds : NAN);
+    pqz_json_double(json, "sign_lost_seconds", sign.lost_seconds);
+    pqz_json_double(json, "verify_lost_seconds", validated ? verify.lost_seconds : NAN);
     pqz_json_uint_or_null(json, "text_bytes", result->text_bytes, !sampled);
     pqz_json_uint_or_null(json, "wire_bytes", result->wire_bytes, !sampled);
     pqz_json_double(json, "mean_signature_bytes",

@@ -202,6 +202,15 @@ pqz_status pqz_read_zone_name(const pqz_naming *naming, const pqz_token *token,
     return PQZ_OK;
 }
 
+const char *pqz_name_parse_unicode(const char *text, size_t len, uint8_t out[PQZ_NAME_MAX]) {
+    if (len > 8 * PQZ_NAME_MAX || is_ascii(text, len)) return pqz_name_parse(text, len, root, out);
+    pqz_buf ascii = {0};
+    int result = name_to_ascii(&(pqz_token){.text = text, .len = (uint32_t)len}, &ascii);
+    const char *fault = pqz_name_parse(pqz_buf_string(&ascii), ascii.len, root, out);
+    pqz_buf_free(&ascii);
+    return result == IDN2_ENCODING_ERROR ? "is in an encoding other than ASCII or UTF-8" : fault;
+}
+
 pqz_status pqz_naming_start(pqz_naming *naming, const char *origin) {
     origin += strspn(origin, " \t");
     size_t len = strnlen(origin, 8 * PQZ_NAME_MAX);
@@ -209,10 +218,7 @@ pqz_status pqz_naming_start(pqz_naming *naming, const char *origin) {
         len--;
     if (!len) return PQZ_OK;
     pqz_token token = {.text = origin, .len = (uint32_t)len};
-    pqz_buf ascii = {0};
-    name_to_ascii(&token, &ascii);
-    const char *fault = pqz_name_parse(pqz_buf_string(&ascii), ascii.len, root, naming->origin);
-    pqz_buf_free(&ascii);
+    const char *fault = pqz_name_parse_unicode(origin, len, naming->origin);
     if (!fault && (is_at_sign(&token) || strcspn(origin, " \t:") < len))
         fault = "is not a domain name";
     if (fault)

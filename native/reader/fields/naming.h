@@ -20,5 +20,8 @@ pqz_status pqz_read_lower_name(const pqz_naming *naming, const pqz_token *token,
 /* For the SOA's owner or an $ORIGIN before it, which may name the zone without a final dot. */
 pqz_status pqz_read_zone_name(const pqz_naming *naming, const pqz_token *token,
                               uint8_t out[PQZ_NAME_MAX], bool *lacked_dot);
+/* Reads a whole name that a user typed, with or without its final dot, and in Unicode or ASCII.
+ * Returns NULL, or what is wrong, as pqz_name_parse does. It reports nothing and is thread-safe. */
+const char *pqz_name_parse_unicode(const char *text, size_t len, uint8_t out[PQZ_NAME_MAX]);
 /* Sets the origin and the apex to the name that the user gave. */
 pqz_status pqz_naming_start(pqz_naming *naming, const char *origin);

@@ -1,4 +1,4 @@
-"""From rounds to the report's cells, ratios and tests."""
+"""Turns a study's rounds into the report's cells, ratios and tests."""
 
 from collections.abc import Mapping
 from itertools import product
@@ -6,27 +6,33 @@ from statistics import fmean, median
 from typing import Any
 
 from pqzone import wording
-from pqzone.analysis.sizes.signed_zone import zone_size
+from pqzone.analysis.sizes.keyset import KeySet
+from pqzone.analysis.sizes.signed_zone import keyset_size
 from pqzone.analysis.timing import statistics
 from pqzone.analysis.timing.rounds import (
     METRICS,
+    CellId,
     Metric,
-    Place,
     Rounds,
     basis_of,
+    corrected_rounds,
     highest_level,
+    most_rounds,
     paired_ratios,
-    rounds_by_place,
+    rounds_by_cell,
     seconds,
 )
 from pqzone.base import Figure
+from pqzone.catalogue import SigningSpec
 from pqzone.catalogue.algorithm import AlgorithmListing
 from pqzone.model.engine import Machine, Phases
-from pqzone.model.study import MAX_ROUNDS, StudyData
+from pqzone.model.study import StudyData
 from pqzone.model.timing import (
     ENDED_EARLY,
     NO_PAIR,
+    NOT_CAPPED,
     NOT_YET,
+    SIZES_ONLY,
     Cell,
     CellState,
     LevelRatio,
@@ -42,15 +48,16 @@ class Measured:
     def __init__(self, data: StudyData, baseline: str) -> None:
         self.data = data
         self.baseline = baseline
-        self.rounds = rounds_by_place(data)
-        self.failures = {Place.of(failure): failure.reason for failure in data.failures}
+        self._catalogue = data.plan.catalogue
+        self.rounds = rounds_by_cell(data)
+        self.failures = {CellId.of(failure): failure.reason for failure in data.failures}
         self.machines: list[Machine] = []
         for machine in (each.machine for cell in self.rounds.values() for each in cell.values()):
             if machine not in self.machines:
                 self.machines.append(machine)
         self.rank_tests = self._rank_tests()
         self._dunn_p = {
-            (test.metric, Place(other, test.denial, test.cpu_level)): pair.p
+            (test.metric, CellId(other, test.denial, test.cpu_level)): pair.p
             for test in self.rank_tests
             for pair in test.pairs
             for one, other in ((pair.first, pair.second), (pair.second, pair.first))
@@ -58,21 +65,24 @@ class Measured:
         }
 
     def cells(self, algorithms: Mapping[str, AlgorithmListing]) -> list[Cell]:
-        return [self._cell(place, algorithms[place.algorithm]) for place in self.rounds]
+        return [self._cell(cell_id, algorithms[cell_id.algorithm]) for cell_id in self.rounds]
 
     def level_ratios(self) -> list[LevelRatio]:
+        """Each cell's times over those at the study's highest CPU level."""
         top = highest_level(self.data.plan)
         found = []
-        for place, rounds in self.rounds.items():
-            reference = self.rounds[place._replace(cpu_level=top)]
+        for cell_id, rounds in self.rounds.items():
+            if self._escaped_cap(cell_id):
+                continue
+            reference = self.rounds[cell_id._replace(cpu_level=top)]
             fields: dict[str, Any] = {}
             for metric in METRICS:
                 if ratios := list(paired_ratios(rounds, reference, metric).values()):
                     ratio = statistics.ratio_figure(ratios, basis_of(rounds, reference))
                     fields[f"{metric}_ratio"] = ratio
                     fields[f"{metric}_comparison"] = statistics.compare(ratio, len(ratios))
-            if place.cpu_level != top and len(fields) == 2 * len(METRICS):
-                found.append(LevelRatio(**place._asdict(), reference_level=top, **fields))
+            if cell_id.cpu_level != top and len(fields) == 2 * len(METRICS):
+                found.append(LevelRatio(**cell_id._asdict(), reference_level=top, **fields))
         return found
 
     def _rank_tests(self) -> list[RankTest]:
@@ -81,7 +91,7 @@ class Measured:
             groups = {
                 algorithm: list(times.values())
                 for algorithm in plan.algorithms
-                if len(times := seconds(self.rounds[Place(algorithm, denial, level)], metric)) > 1
+                if len(times := seconds(self.rounds[CellId(algorithm, denial, level)], metric)) > 1
             }
             if len(groups) > 1 and (result := statistics.rank_test(groups)):
                 tests.append(
@@ -97,53 +107,66 @@ class Measured:
                 )
         return tests
 
-    def _cell(self, place: Place, algorithm: AlgorithmListing) -> Cell:
-        rounds = self.rounds[place]
-        fields = self._sizes(place)
+    def _cell(self, cell_id: CellId, algorithm: AlgorithmListing) -> Cell:
+        rounds = self.rounds[cell_id]
+        spec = self._catalogue.spec(cell_id.algorithm)
+        fields = self._sizes(cell_id, spec)
         if rounds:
-            fields |= self._resources(rounds)
+            fields |= self._resources(rounds, spec)
             for metric in METRICS:
-                fields |= self._times(place, metric)
-        state, reason = self._state(place, algorithm)
+                fields |= self._times(cell_id, metric)
+        state, reason = self._state(cell_id, algorithm)
+        if rounds and not reason and self._escaped_cap(cell_id):
+            reason = NOT_CAPPED
         if rounds and not reason and not fields.get("sign_ratio"):
             reason = NO_PAIR
         return Cell(
-            **place._asdict(),
+            **cell_id._asdict(),
             state=state,
             reason=reason,
             warning=algorithm.warning,
-            signatures=self._signatures(place, algorithm),
+            signatures=self._signatures(cell_id, spec),
             rounds=len(rounds),
             **fields,
         )
 
-    def _state(self, place: Place, algorithm: AlgorithmListing) -> tuple[CellState, str | None]:
-        done = len(self.rounds[place])
+    def _escaped_cap(self, cell_id: CellId) -> bool:
+        """Whether the cell asked for a lower CPU level than a plug-in let it run at."""
+        return not self._catalogue.spec(cell_id.algorithm).cappable and any(
+            cell_id.cpu_level not in ("native", each.machine.own_level)
+            for each in self.rounds[cell_id].values()
+        )
+
+    def _state(self, cell_id: CellId, algorithm: AlgorithmListing) -> tuple[CellState, str | None]:
+        done = len(self.rounds[cell_id])
         if not algorithm.runnable:
             return "size-only", algorithm.reason
+        if self.data.plan.mode == "sizes":
+            return "size-only", SIZES_ONLY
         if done >= self.data.plan.rounds:
             return "done", None
-        if place in self.failures:
-            return "partial" if done else "failed", self.failures[place]
+        if cell_id in self.failures:
+            return "partial" if done else "failed", self.failures[cell_id]
         if done:
             return "partial", None
         if self.data.finished:
             return "failed", ENDED_EARLY
         return "waiting", NOT_YET
 
-    def _signatures(self, place: Place, algorithm: AlgorithmListing) -> int | None:
-        if prepared := self.data.prepared.get(place.denial):
-            return prepared.tally.signatures * max(len(algorithm.parts), 1)
-        return next((each.signatures for each in self.rounds[place].values()), None)
+    def _signatures(self, cell_id: CellId, spec: SigningSpec) -> int | None:
+        if prepared := self.data.prepared.get(cell_id.denial):
+            return (prepared.tally.signatures - 1) * len(spec.zsk) + len(spec.ksk)
+        return next((each.signatures for each in self.rounds[cell_id].values()), None)
 
-    def _sizes(self, place: Place) -> dict[str, Any]:
-        prepared = self.data.prepared.get(place.denial)
-        computed = zone_size(prepared, place.algorithm) if prepared else (None, None)
+    def _sizes(self, cell_id: CellId, spec: SigningSpec) -> dict[str, Any]:
+        prepared = self.data.prepared.get(cell_id.denial)
+        keyset = KeySet.for_spec(spec, self.data.plan.keys)
+        computed = keyset_size(prepared, keyset) if prepared else (None, None)
         fields = {}
         for form, size in zip(("text", "wire"), computed, strict=True):
             name = f"{form}_bytes"
-            seen = [n for each in self.rounds[place].values() if (n := getattr(each, name))]
-            # What the signer really wrote outranks arithmetic, wherever the two differ.
+            seen = [n for each in self.rounds[cell_id].values() if (n := getattr(each, name))]
+            # Where the computed size is not exact, the size that the signer wrote is used.
             if seen and not (size and size.basis == "computed" and set(seen) == {size.value}):
                 size = statistics.mean_figure(seen, "measured")
             if size:
@@ -151,7 +174,7 @@ class Measured:
                 fields[f"{form}_growth"] = size.scaled(1 / getattr(self.data.summary, name))
         return fields
 
-    def _resources(self, rounds: Rounds) -> dict[str, Any]:
+    def _resources(self, rounds: Rounds, spec: SigningSpec) -> dict[str, Any]:
         runs = list(rounds.values())
         memory = [each.peak_rss_bytes for each in runs]
         sampled = [each.sampled_signatures for each in runs if each.sampled_signatures]
@@ -166,23 +189,28 @@ class Measured:
             "phases": Phases(**phases),
             "sampled_signatures": round(fmean(sampled)) if sampled else None,
             "machine": self.machines.index(runs[0].machine),
-            "capped": runs[0].machine.capped,
+            "capped": runs[0].machine.capped and spec.cappable,
+            "library": libraries_of(spec, runs[0].machine),
         }
 
-    def _times(self, place: Place, metric: Metric) -> dict[str, Any]:
-        rounds = self.rounds[place]
+    def _times(self, cell_id: CellId, metric: Metric) -> dict[str, Any]:
+        rounds = self.rounds[cell_id]
         by_round = seconds(rounds, metric)
         if not by_round:
             return {}
-        reference = self.rounds[place._replace(algorithm=self.baseline)]
+        reference_id = cell_id._replace(algorithm=self.baseline)
+        # A capped time and one that escaped the cap form no ratio.
+        alike = self._escaped_cap(cell_id) == self._escaped_cap(reference_id)
+        reference = self.rounds[reference_id] if alike else {}
         times, basis = list(by_round.values()), basis_of(rounds)
         paired = paired_ratios(rounds, reference, metric)
         ratios = list(paired.values())
         ratio = statistics.ratio_figure(ratios, basis_of(rounds, reference)) if ratios else None
         comparison = statistics.compare(ratio, len(ratios)) if ratio else "inconclusive"
-        if place.algorithm == self.baseline:
+        if cell_id.algorithm == self.baseline:
             ratio, comparison = Figure(value=1, low=1, high=1, basis=basis), "baseline"
         mean, spread = statistics.mean_figure(times, basis), statistics.deviation(times)
+        corrected = corrected_rounds(rounds, metric)
         cpu_seconds = [getattr(each, f"{metric}_cpu_seconds") or 0 for each in rounds.values()]
         return {
             f"{metric}_seconds": mean,
@@ -194,22 +222,38 @@ class Measured:
                 median_seconds=median(times),
                 variation=spread / mean.value if spread is not None and mean.value else None,
                 rounds=[
-                    RoundTime(round=number, seconds=time, ratio=paired.get(number))
+                    RoundTime(
+                        round=number,
+                        seconds=time,
+                        ratio=paired.get(number),
+                        corrected=number in corrected,
+                    )
                     for number, time in by_round.items()
                 ],
                 comparison=comparison,
-                advice=_advice(ratios) if comparison == "inconclusive" else None,
-                dunn_p=self._dunn_p.get((metric, place)),
+                advice=_advice(ratios, most_rounds(self.data.plan))
+                if comparison == "inconclusive"
+                else None,
+                dunn_p=self._dunn_p.get((metric, cell_id)),
                 basis=basis,
+                corrected_rounds=len(corrected),
             ),
         }
 
 
-def _advice(ratios: list[float]) -> str:
+def libraries_of(spec: SigningSpec, machine: Machine) -> str:
+    """The libraries that run a spec on that machine, with their versions, to show by a time."""
+    versions = {"openssl": f" {machine.openssl}", "liboqs": f" {machine.liboqs}"}
+    named = (f"{part.library_label}{versions.get(part.library or '', '')}" for part in spec.parts)
+    return " + ".join(dict.fromkeys(named))
+
+
+def _advice(ratios: list[float], allowed_rounds: int) -> str:
+    """What would settle a comparison that is inconclusive."""
     if len(ratios) < statistics.MIN_ROUNDS:
         paired = wording.counted(len(ratios), "round")
         return f"{paired} beside the baseline is too few. Run at least {statistics.MIN_ROUNDS}."
     needed = statistics.rounds_to_settle(ratios)
-    if needed is None or needed > MAX_ROUNDS:
+    if needed is None or needed > allowed_rounds:
         return "Any difference from the baseline is lost in the noise. Try a quieter machine."
     return f"The interval includes 1. About {needed} rounds, or a quieter machine, may settle it."

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from pqzone import catalogue, wording
-from pqzone.analysis.timing.rounds import hardware
+from pqzone import wording
+from pqzone.analysis.timing.rounds import hardware, most_rounds
 from pqzone.analysis.timing.statistics import MIN_ROUNDS
 from pqzone.model.engine import Machine
 from pqzone.model.report import Notice, Progress
-from pqzone.model.study import PlanSummary
-from pqzone.model.timing import Cell
+from pqzone.model.study import PlanSummary, StudyOptions
+from pqzone.model.timing import NOT_CAPPED, Cell
 
+DEFAULT_ROUNDS = StudyOptions.model_fields["rounds"].default
 NOISY_VARIATION = 0.10
 SHORT_SECONDS = 0.01
+# Below this share of corrected times, the label on each round is enough.
+BUSY_CORRECTED_SHARE = 0.1
 BUSY_CPU_SHARE = 0.6
 # Less work than this may leave threads idle on any machine.
 BUSY_MIN_SECONDS = 0.1
@@ -21,6 +24,8 @@ BUSY_MIN_SIGNATURES_PER_THREAD = 256
 def notices(
     plan: PlanSummary, progress: Progress, cells: Sequence[Cell], machines: Sequence[Machine]
 ) -> Iterator[Notice]:
+    if plan.mode == "sizes":
+        return
     if progress.finished and progress.done < progress.total:
         yield Notice(
             kind="incomplete",
@@ -31,7 +36,7 @@ def notices(
         yield Notice(
             kind="few-rounds",
             message=f"With {wording.counted(plan.rounds, 'round')}, no comparison is conclusive.",
-            remedy=f"Run at least {MIN_ROUNDS} rounds; 16 is the default.",
+            remedy=f"Run at least {MIN_ROUNDS} rounds; {DEFAULT_ROUNDS} is the default.",
         )
     if len({hardware(machine) for machine in machines}) > 1:
         yield Notice(
@@ -49,18 +54,56 @@ def notices(
             remedy="To compare the algorithms themselves, use a larger zone or `pqzone speed`.",
         )
     yield from _noise(plan, cells, short)
-    shares = [share for cell in cells if (share := _cpu_share(cell, machines))]
-    if shares and max(shares) < BUSY_CPU_SHARE:
+    if busy := _corrected(cells) or _uncorrected(cells, machines):
+        yield busy
+    yield from _uncapped(plan, cells)
+
+
+def _corrected(cells: Sequence[Cell]) -> Notice | None:
+    timings = [timing for cell in cells for timing in (cell.sign, cell.verify) if timing]
+    corrected = sum(timing.corrected_rounds for timing in timings)
+    total = sum(len(timing.rounds) for timing in timings)
+    if not corrected or corrected < BUSY_CORRECTED_SHARE * total:
+        return None
+    return Notice(
+        kind="busy",
+        message=f"Other work or a pause disturbed {corrected:,} of {total:,} times. They were "
+        "corrected: each comes from the threads' own CPU time, not from the wall clock.",
+        remedy="Corrected times may still be a little high. For the best, stop other work.",
+    )
+
+
+def _uncapped(plan: PlanSummary, cells: Sequence[Cell]) -> Iterator[Notice]:
+    labels = dict.fromkeys(
+        plan.spec(cell.algorithm).algorithm.label for cell in cells if cell.reason == NOT_CAPPED
+    )
+    if labels:
         yield Notice(
-            kind="busy",
-            message=f"The measurements got at most {max(shares):.0%} of their threads' time, so "
-            "the machine was busy or throttled and the seconds are too high. Ratios suffer less.",
-            remedy="Stop other work, or use no more threads than you have free cores.",
+            kind="uncapped",
+            message="A CPU cap does not reach a plug-in, which may test the CPU for itself. So "
+            f"the times of {', '.join(labels)} are this CPU's own at every level.",
+            remedy="To time a plug-in at a lower level, build it for that level.",
         )
 
 
+def _uncorrected(cells: Sequence[Cell], machines: Sequence[Machine]) -> Notice | None:
+    """Finds a busy machine in times that were not corrected, such as those of format 1."""
+    shares = [share for cell in cells if (share := _cpu_share(cell, machines))]
+    if not shares or max(shares) >= BUSY_CPU_SHARE:
+        return None
+    return Notice(
+        kind="busy",
+        message=f"The measurements got at most {max(shares):.0%} of their threads' time, so "
+        "the machine was busy or throttled and the seconds are too high. Ratios suffer less.",
+        remedy="Stop other work, or use no more threads than you have free cores.",
+    )
+
+
 def _cpu_share(cell: Cell, machines: Sequence[Machine]) -> float | None:
-    """Steady competition slows every round alike, so it shows here and not as noise."""
+    """The share of its threads' time that validation got, or None if it was too short to tell.
+
+    Steady competition for the CPU slows every round alike, so it shows here and not as noise.
+    """
     phases, cpu = cell.phases, cell.verify_cpu_seconds
     if cell.machine is None or phases is None or cpu is None:
         return None
@@ -82,14 +125,17 @@ def _noise(plan: PlanSummary, cells: Sequence[Cell], short: bool) -> Iterator[No
     if not noisy:
         return
     variation, algorithm, work = max(noisy)
-    helps = ["stop other work on this machine", f"run {2 * plan.rounds} rounds"]
+    label = plan.spec(algorithm).algorithm.label
+    helps = ["stop other work on this machine"]
+    if (more_rounds := min(2 * plan.rounds, most_rounds(plan))) > plan.rounds:
+        helps.append(f"run {more_rounds} rounds")
     if plan.mode == "quick":
         helps.append("raise the budget, for longer samples")
     elif short:
         helps.append("use a larger zone")
     yield Notice(
         kind="noisy",
-        message=f"The rounds are noisy: {catalogue.find(algorithm).label}'s {work} time varies by "
+        message=f"The rounds are noisy: {label}'s {work} time varies by "
         f"{variation:.0%} from round to round. The intervals allow for it.",
         remedy=f"To narrow them, {', or '.join(helps)}.",
     )

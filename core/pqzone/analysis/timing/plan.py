@@ -11,11 +11,12 @@ from pqzone import catalogue, wording
 from pqzone.analysis.timing.duration import (
     MEASUREMENT_OVERHEAD_SECONDS,
     Cost,
-    cost_of,
     guess_preparation_seconds,
     guess_signatures,
+    spec_cost,
 )
-from pqzone.base import CpuLevel, Denial, Figure
+from pqzone.base import DENIALS, CpuLevel, Denial, Figure
+from pqzone.catalogue import Catalogue
 from pqzone.errors import InputError
 from pqzone.model.engine import Tally, ZoneSummary
 from pqzone.model.study import (
@@ -36,7 +37,7 @@ BUDGET_FILL = 0.9
 
 @dataclass(frozen=True)
 class _Work:
-    """One round of one cell, in seconds on the clock."""
+    """How long one round of one cell is expected to take, in seconds on the wall clock."""
 
     cell: CellKey
     zone_seconds: float
@@ -44,9 +45,11 @@ class _Work:
     min_sample_seconds: float
 
     def sample(self, usual_seconds: float) -> float:
+        """The length of this cell's sample. A slow algorithm needs more than the usual."""
         return max(usual_seconds, self.min_sample_seconds)
 
     def seconds(self, usual_sample_seconds: float | None) -> float:
+        """The length of the round. Without a sample length, the whole zone is signed."""
         sample = math.inf if usual_sample_seconds is None else self.sample(usual_sample_seconds)
         return self.fixed_seconds + min(sample, self.zone_seconds)
 
@@ -58,9 +61,12 @@ def denials_to_prepare(options: StudyOptions, summary: ZoneSummary) -> list[Deni
 
 
 def speeds_needed(options: StudyOptions, runnable: Collection[str]) -> list[tuple[str, CpuLevel]]:
-    """The bare-library speeds that a plan is best made from."""
-    timed = [each for each in options.all_algorithms if catalogue.listing(each, runnable).runnable]
-    ids = dict.fromkeys(part.id for each in timed for part in catalogue.parts(each))
+    """The bare-library speeds that make a plan accurate. A study of sizes needs none."""
+    if options.mode == "sizes":
+        return []
+    known = Catalogue.current()
+    timed = [known.spec(each) for each in _runnable_algorithms(options, runnable)]
+    ids = dict.fromkeys(part.id for spec in timed for part in spec.parts)
     return list(product(ids, options.cpu_levels))
 
 
@@ -74,46 +80,53 @@ def plan_study(
     threads: int = 1,
     spent_seconds: float | None = None,
 ) -> Plan:
-    """Whatever is not known yet is guessed, and the plan says so.
+    """Plans a study. Whatever is not known yet is guessed, and the plan says so.
 
     `runnable` is the catalogue ids that the host can time, `threads` its cores, and
     `spent_seconds` what reading and preparing have taken.
     """
     if runnable is None:
         runnable = catalogue.runnable_ids(catalogue.all_scheme_candidates())
-    timed = _timed_algorithms(options, runnable)
-    costs = {key: cost_of(*key, speeds) for key in product(timed, options.cpu_levels)}
+    known = Catalogue.current().bound_to(runnable)
+    signs = options.mode != "sizes"
+    if signs:
+        _require_timed_baseline(options, runnable)
+    can_run = _runnable_algorithms(options, runnable)
+    costs = {
+        (each, level): spec_cost(known.spec(each), options.keys, level, speeds)
+        for each, level in product(can_run, options.cpu_levels)
+    }
     # Threads beyond the cores add no speed.
     work = list(
         _work(options, summary, tallies or {}, costs, min(options.threads or threads, threads))
     )
     if spent_seconds is None:
-        denials = len(denials_to_prepare(options, summary))
-        untimed = sum(not cost.timed_here for cost in costs.values())
-        spent_seconds = guess_preparation_seconds(summary, denials, untimed)
-    keygen_seconds = sum(costs[each, options.cpu_levels[0]].keygen for each in timed)
-    setup_seconds = spent_seconds + _key_count(options) * keygen_seconds
+        speed_tests = sum(not cost.timed_here for cost in costs.values()) if signs else 0
+        spent_seconds = guess_preparation_seconds(summary, len(DENIALS), speed_tests)
+    keygen_seconds = sum(costs[each, options.cpu_levels[0]].keygen for each in can_run)
+    setup_seconds = spent_seconds + keygen_seconds
 
     def total_seconds(sample_seconds: float | None) -> float:
         return setup_seconds + options.rounds * sum(each.seconds(sample_seconds) for each in work)
 
-    sample_seconds = _choose_sample(options, total_seconds)
+    sample_seconds = _choose_sample(options, total_seconds) if signs else None
     seed = secrets.randbelow(MAX_SEED + 1) if options.seed is None else options.seed
+    measurements = list(_shuffled(work, options.rounds, seed, sample_seconds)) if signs else []
     timed_here = all(cost.timed_here for cost in costs.values())
     spread = 1.5 if timed_here and tallies else 3
-    expected, full = (_rough(total_seconds(each), spread) for each in (sample_seconds, None))
+    expected = _rough(total_seconds(sample_seconds) if signs else spent_seconds, spread)
+    full = _rough(total_seconds(None), spread)
+    parts = {part.id for each in options.all_algorithms for part in known.spec(each).parts}
     return Plan(
         **options.model_dump(
             include={"baseline", "denials", "cpu_levels", "keys", "rounds"}
             | {"nsec3_salt", "nsec3_iterations"}
         ),
         algorithms=options.all_algorithms,
-        size_only=[each for each in options.all_algorithms if each not in timed],
-        missing=sorted(
-            {part.id for each in options.all_algorithms for part in catalogue.parts(each)}
-            - set(runnable)
-        ),
-        mode="full" if sample_seconds is None else "quick",
+        entries=known.entries_for(options.all_algorithms),
+        size_only=[each for each in options.all_algorithms if each not in can_run],
+        missing=sorted(parts - set(runnable)),
+        mode="sizes" if not signs else "full" if sample_seconds is None else "quick",
         requested_mode=options.mode,
         sample_seconds=sample_seconds,
         seed=seed,
@@ -122,25 +135,29 @@ def plan_study(
         expected_seconds=expected,
         expected_from="host-speeds" if timed_here else "reference-speeds",
         full_seconds=full,
-        measurement_count=len(work) * options.rounds,
+        measurement_count=len(measurements),
         explanation=_explain(options, sample_seconds, expected.value, full.value, timed_here),
-        lab=options.lab,
-        measurements=list(_shuffled(work, options.rounds, seed, sample_seconds)),
+        lab=options.lab if signs else None,
+        measurements=measurements,
     )
 
 
-def _timed_algorithms(options: StudyOptions, runnable: Collection[str]) -> list[str]:
-    baseline = catalogue.listing(options.baseline, runnable)
+def _require_timed_baseline(options: StudyOptions, runnable: Collection[str]) -> None:
+    baseline = Catalogue.current().listing(options.baseline, runnable)
     if not baseline.runnable:
         raise InputError(
             f"{baseline.id} cannot be the baseline, since it cannot be timed.",
             f"Choose another. {baseline.reason}",
         )
-    return [each for each in options.all_algorithms if catalogue.listing(each, runnable).runnable]
 
 
-def _key_count(options: StudyOptions) -> int:
-    return 1 if options.keys == "csk" else 2
+def _runnable_algorithms(options: StudyOptions, runnable: Collection[str]) -> list[str]:
+    known = Catalogue.current()
+    return [
+        each
+        for each in options.all_algorithms
+        if all(part.id in runnable for part in known.spec(each).parts)
+    ]
 
 
 def _work(
@@ -156,7 +173,7 @@ def _work(
         yield _Work(
             cell=CellKey(algorithm=algorithm, denial=denial, cpu_level=level),
             zone_seconds=cost.per_rrset * math.ceil(signatures / threads),
-            fixed_seconds=MEASUREMENT_OVERHEAD_SECONDS + cost.per_key * _key_count(options),
+            fixed_seconds=MEASUREMENT_OVERHEAD_SECONDS + cost.per_key,
             min_sample_seconds=cost.per_rrset * MIN_SIGNATURES_PER_THREAD,
         )
 
@@ -181,6 +198,7 @@ def _choose_sample(
 def _shuffled(
     work: list[_Work], rounds: int, seed: int, sample_seconds: float | None
 ) -> Iterator[PlannedMeasurement]:
+    """Every measurement, with the cells of each round in a new random order."""
     generator = random.Random(seed)
     for round_number in range(1, rounds + 1):
         # A round's cells draw from the same RRsets, which keeps their ratios paired.
@@ -206,6 +224,9 @@ def _explain(
     full_seconds: float,
     timed_here: bool,
 ) -> str:
+    if options.mode == "sizes":
+        no_lab = " The lab needs signatures, so it is left out." if options.lab else ""
+        return f"Sizes only: nothing is signed or timed.{no_lab}"
     rounds = wording.counted(options.rounds, "round")
     lab = ", plus the lab" if options.lab else ""
     text = f"About {wording.duration(seconds)}{lab}, in "

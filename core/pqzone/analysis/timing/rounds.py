@@ -7,48 +7,68 @@ from typing import Literal, NamedTuple
 
 from pqzone.base import Basis, CpuLevel, Denial
 from pqzone.model.engine import Machine, Measurement
-from pqzone.model.study import CellKey, PlanSummary, StudyData
+from pqzone.model.study import (
+    MAX_MEASUREMENTS,
+    MAX_ROUNDS,
+    CellKey,
+    ChainTime,
+    PlanSummary,
+    StudyData,
+)
 
 Metric = Literal["sign", "verify"]
 METRICS: tuple[Metric, ...] = ("sign", "verify")
 # From the least that a CPU must have to the most.
 LEVEL_ORDER: tuple[CpuLevel, ...] = ("x86-64-v2", "x86-64-v3", "x86-64-v4", "native")
 
+# A correction below either of these is within what any machine loses to interrupts and wake-ups.
+CORRECTED_SHARE = 0.05
+CORRECTED_SECONDS = 0.001
+
 Rounds = Mapping[int, Measurement]
 
 
-class Place(NamedTuple):
-    """A cell's key, cheap to hash."""
+class CellId(NamedTuple):
+    """Identifies a cell. It is a `CellKey` as a tuple, which is cheaper to hash."""
 
     algorithm: str
     denial: Denial
     cpu_level: CpuLevel
 
     @classmethod
-    def of(cls, key: CellKey) -> "Place":
+    def of(cls, key: CellKey) -> "CellId":
         return cls(key.algorithm, key.denial, key.cpu_level)
 
 
-def places(plan: PlanSummary) -> list[Place]:
-    return [Place(*each) for each in product(plan.algorithms, plan.denials, plan.cpu_levels)]
+def cell_ids(plan: PlanSummary) -> list[CellId]:
+    return [CellId(*each) for each in product(plan.algorithms, plan.denials, plan.cpu_levels)]
+
+
+def most_rounds(plan: PlanSummary) -> int:
+    """The most rounds that a study with this plan's cells may ask for."""
+    return min(MAX_ROUNDS, MAX_MEASUREMENTS // len(cell_ids(plan)))
 
 
 def highest_level(plan: PlanSummary) -> CpuLevel:
     return max(plan.cpu_levels, key=LEVEL_ORDER.index)
 
 
-def rounds_by_place(data: StudyData) -> dict[Place, Rounds]:
-    """A round counts once, and a sample only when its chain's time is there to be added."""
-    chain_seconds = {(each.denial, each.cpu_level): each.seconds for each in data.chain_times}
-    found: dict[Place, dict[int, Measurement]] = defaultdict(dict)
+def rounds_by_cell(data: StudyData) -> dict[CellId, Rounds]:
+    """Each cell's measurements by round.
+
+    If a round was measured twice, the first result counts. A sample does not build the denial
+    chain, so the chain's time is added to it, and it is left out until that time is known.
+    """
+    chain_times = {(each.denial, each.cpu_level): each for each in data.chain_times}
+    found: dict[CellId, dict[int, Measurement]] = defaultdict(dict)
     for result in sorted(data.results, key=lambda each: each.round):
         measurement = result.measurement
         if measurement.sampled_signatures is not None:
-            if (result.denial, result.cpu_level) not in chain_seconds:
+            if (result.denial, result.cpu_level) not in chain_times:
                 continue
-            measurement = _with_chain(measurement, chain_seconds[result.denial, result.cpu_level])
-        found[Place.of(result)].setdefault(result.round, measurement)
-    return {place: found[place] for place in places(data.plan)}
+            measurement = _with_chain(measurement, chain_times[result.denial, result.cpu_level])
+        found[CellId.of(result)].setdefault(result.round, measurement)
+    return {cell_id: found[cell_id] for cell_id in cell_ids(data.plan)}
 
 
 def seconds(rounds: Rounds, metric: Metric) -> dict[int, float]:
@@ -59,8 +79,23 @@ def seconds(rounds: Rounds, metric: Metric) -> dict[int, float]:
     return {number: time for number, time in times.items() if time is not None}
 
 
+def lost_seconds(measurement: Measurement, metric: Metric) -> float:
+    """The wall time that the engine left out, since it went to other processes or to a pause."""
+    lost = measurement.sign_lost_seconds if metric == "sign" else measurement.verify_lost_seconds
+    return lost or 0
+
+
+def corrected_rounds(rounds: Rounds, metric: Metric) -> set[int]:
+    """The rounds in which enough time was left out to tell the reader."""
+    return {
+        number
+        for number, time in seconds(rounds, metric).items()
+        if lost_seconds(rounds[number], metric) > max(CORRECTED_SHARE * time, CORRECTED_SECONDS)
+    }
+
+
 def paired_ratios(rounds: Rounds, reference: Rounds, metric: Metric) -> dict[int, float]:
-    """By round, for those that both have. Times from different machines form no ratio."""
+    """The ratio in each round that both cells have. Times from different machines form none."""
     times, reference_times = seconds(rounds, metric), seconds(reference, metric)
     return {
         number: time / reference_times[number]
@@ -79,10 +114,13 @@ def basis_of(*cells: Rounds) -> Basis:
     return "estimated" if sampled else "measured"
 
 
-def _with_chain(sample: Measurement, chain_seconds: float) -> Measurement:
-    def plus_chain(model: object, *fields: str) -> dict[str, float]:
-        return {field: (getattr(model, field) or 0) + chain_seconds for field in fields}
+def _with_chain(sample: Measurement, chain: ChainTime) -> Measurement:
+    def plus(amount: float, model: object, *fields: str) -> dict[str, float]:
+        return {field: (getattr(model, field) or 0) + amount for field in fields}
 
-    phases = sample.phases.model_copy(update=plus_chain(sample.phases, "chain", "verify_chain"))
-    times = ("sign_seconds", "verify_seconds", "sign_cpu_seconds", "verify_cpu_seconds")
-    return sample.model_copy(update={**plus_chain(sample, *times), "phases": phases})
+    phases = plus(chain.seconds, sample.phases, "chain", "verify_chain")
+    names = ("sign_seconds", "verify_seconds", "sign_cpu_seconds", "verify_cpu_seconds")
+    times = plus(chain.seconds, sample, *names)
+    if sample.sign_lost_seconds is not None:
+        times |= plus(chain.lost_seconds, sample, "sign_lost_seconds", "verify_lost_seconds")
+    return sample.model_copy(update={**times, "phases": sample.phases.model_copy(update=phases)})

@@ -1,4 +1,7 @@
-"""Intervals and rank tests. scipy.special is imported late, and scipy.stats, at a second, never."""
+"""Confidence intervals and rank tests.
+
+Importing scipy.stats takes about a second, so only scipy.special is used, and only when needed.
+"""
 
 import math
 from collections import Counter
@@ -6,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
-from statistics import fmean
+from statistics import fmean, stdev
 
 from pqzone.base import Basis, Figure
 from pqzone.model.timing import Comparison, PairTest
@@ -23,11 +26,8 @@ def t_quantile(degrees_of_freedom: int) -> float:
 
 
 def deviation(values: Sequence[float]) -> float | None:
-    """The sample standard deviation."""
-    if len(values) < 2:
-        return None
-    mean = fmean(values)
-    return math.sqrt(sum((value - mean) ** 2 for value in values) / (len(values) - 1))
+    """The sample standard deviation, or None for fewer than two values."""
+    return stdev(values) if len(values) > 1 else None
 
 
 def standard_error(values: Sequence[float]) -> float | None:
@@ -106,6 +106,7 @@ def rank_test(groups: Mapping[str, Sequence[float]]) -> RankResult | None:
 
 
 def benjamini_hochberg(p_values: Sequence[float]) -> list[float]:
+    """Adjusts p-values for the false discovery rate, keeping their order."""
     adjusted, ceiling = list(p_values), 1.0
     ranked = sorted(range(len(p_values)), key=p_values.__getitem__)
     for rank, index in reversed(list(enumerate(ranked, 1))):
@@ -114,5 +115,6 @@ def benjamini_hochberg(p_values: Sequence[float]) -> list[float]:
 
 
 def _margin(values: Sequence[float]) -> float | None:
+    """Half the width of the mean's 95% interval."""
     error = standard_error(values)
     return None if error is None else t_quantile(len(values) - 1) * error

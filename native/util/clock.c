@@ -1,0 +1,112 @@
+#include "util/clock.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <time.h>
+
+/* A run counts as disturbed once a thread was stalled for longer than waking it would explain. */
+static const double wake_seconds = 250e-6, stalled_share = 0.02;
+
+/* What the parallel runs so far add to the calling thread's CPU time, for each kind of time. */
+static pqz_clock beyond_caller;
+static bool sleeps_count;
+static atomic_long pauses;
+
+static double read_clock(clockid_t id) {
+    struct timespec time;
+    clock_gettime(id, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+double pqz_now_seconds(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double pqz_cpu_seconds(void) {
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+double pqz_thread_cpu_seconds(void) {
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+void pqz_clock_note_run(const pqz_parallel_run *run) {
+    double balanced = run->own_seconds / run->cores;
+    bool disturbed = run->stalled_seconds > wake_seconds + stalled_share * run->wall_seconds;
+    double seconds = disturbed && balanced < run->wall_seconds ? balanced : run->wall_seconds;
+    beyond_caller.seconds += seconds - run->caller_cpu_seconds;
+    beyond_caller.balanced_seconds += balanced - run->caller_cpu_seconds;
+    beyond_caller.cpu_seconds += run->cpu_seconds - run->caller_cpu_seconds;
+}
+
+/* Each time as a running total. Between parallel runs, only the calling thread works. */
+static pqz_clock read_totals(void) {
+    double caller = pqz_thread_cpu_seconds(), seconds = caller + beyond_caller.seconds;
+    return (pqz_clock){.seconds = seconds,
+                       .lost_seconds = pqz_now_seconds() - seconds,
+                       .cpu_seconds = caller + beyond_caller.cpu_seconds,
+                       .balanced_seconds = caller + beyond_caller.balanced_seconds};
+}
+
+void pqz_clock_add(pqz_clock *total, const pqz_clock *part, double scale) {
+    total->seconds += part->seconds * scale;
+    total->lost_seconds += part->lost_seconds * scale;
+    total->cpu_seconds += part->cpu_seconds * scale;
+    total->balanced_seconds += part->balanced_seconds * scale;
+}
+
+void pqz_clock_start(pqz_clock *clock) {
+    pqz_clock now = read_totals();
+    pqz_clock_add(clock, &now, -1);
+}
+
+void pqz_clock_stop(pqz_clock *clock) {
+    pqz_clock now = read_totals();
+    pqz_clock_add(clock, &now, 1);
+    /* The two clocks cannot be read at the same instant. */
+    if (clock->lost_seconds < 0) clock->lost_seconds = 0;
+}
+
+static void count_pause(int number) {
+    (void)number;
+    pauses++;
+}
+
+void pqz_clock_count_sleeps(void) {
+    sleeps_count = true;
+    sigaction(SIGCONT, &(struct sigaction){.sa_handler = count_pause, .sa_flags = SA_RESTART},
+              NULL);
+}
+
+/* How long this thread has waited for a core so far, or 0 if the kernel does not say. */
+static double queued_seconds(void) {
+    FILE *statistics = fopen("/proc/thread-self/schedstat", "re");
+    if (!statistics) return 0;
+    char line[128] = "", *second_field;
+    if (!fgets(line, sizeof line, statistics)) line[0] = 0;
+    fclose(statistics);
+    (void)strtod(line, &second_field);
+    return strtod(second_field, NULL) * 1e-9;
+}
+
+pqz_thread_mark pqz_thread_mark_now(void) {
+    pqz_thread_mark mark = {0};
+    if (sleeps_count) {
+        struct rusage usage;
+        getrusage(RUSAGE_THREAD, &usage);
+        mark.sleeps = usage.ru_nvcsw - pauses; /* the kernel counts a pause as a sleep */
+        mark.queued_seconds = queued_seconds();
+    }
+    mark.wall_seconds = pqz_now_seconds();
+    mark.cpu_seconds = pqz_thread_cpu_seconds();
+    return mark;
+}
+
+double pqz_thread_seconds_since(const pqz_thread_mark *mark) {
+    pqz_thread_mark now = pqz_thread_mark_now();
+    if (now.sleeps <= mark->sleeps) return now.cpu_seconds - mark->cpu_seconds;
+    return now.wall_seconds - mark->wall_seconds - (now.queued_seconds - mark->queued_seconds);
+}
