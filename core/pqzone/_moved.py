@@ -14,6 +14,8 @@ MOVED: dict[str, str] = {
     "pqzone.analysis.plan": "pqzone.analysis.timing.plan",
     "pqzone.analysis.report": "pqzone.reporting.build",
     "pqzone.analysis.rollover": "pqzone.analysis.planning.rollover",
+    "pqzone.analysis.rollover:plan_rollovers": "pqzone._released.planning:plan_rollovers",
+    "pqzone.analysis.rollover_steps:at_rest": "pqzone._released.planning:at_rest",
     "pqzone.analysis.rollover_steps": "pqzone.analysis.planning.rollover_steps",
     "pqzone.analysis.rounds": "pqzone.analysis.timing.rounds",
     "pqzone.analysis.scenario": "pqzone.analysis.planning.scenario",

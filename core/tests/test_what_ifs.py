@@ -79,10 +79,11 @@ def test_an_algorithm_rollover_signs_with_both_before_and_after_publishing_both(
     assert [r.kind for r in made.rollovers if r.algorithm == "ecdsa-p256"] == ["zsk", "ksk"]
 
 
-def test_a_csk_rollover_doubles_every_signature():
+def test_a_csk_rollover_signs_only_the_dnskey_rrset_twice():
     rollover = entry(report(rollover_keys="csk").rollovers, FALCON, kind="csk")
-    assert dnskey_sizes(rollover)[:2] == [28 + KEY + RRSIG, 28 + 2 * (KEY + RRSIG)]
-    assert rollover.stages[1].apex[1].bytes == 799 + RRSIG
+    rest = 28 + KEY + RRSIG
+    assert dnskey_sizes(rollover) == [rest, *[rest + KEY + RRSIG] * 2, rest + KEY, rest]
+    assert {stage.apex[1].bytes for stage in rollover.stages} == {799}
 
 
 def test_standby_keys_and_cds_are_counted():
@@ -202,7 +203,11 @@ def _extremes(name):
     return st.sampled_from([bounds["Ge"].ge, bounds["Le"].le])
 
 
-NUMERIC = [n for n, f in WhatIf.model_fields.items() if f.metadata and n != "refresh_days"]
+NUMERIC = [
+    name
+    for name, field in WhatIf.model_fields.items()
+    if name != "refresh_days" and any(hasattr(each, "ge") for each in field.metadata)
+]
 
 
 @settings(max_examples=40, deadline=None, derandomize=True, database=None)

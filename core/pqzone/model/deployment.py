@@ -49,7 +49,7 @@ class Load(Model):
     queries_per_second: Figure | None
     """The rate that the next three figures are for: the what-if, or else the capture's peak."""
     megabits_per_second: Figure | None
-    """Responses leaving the servers, with their IP, UDP and TCP headers."""
+    """The DNS messages that leave the servers. `high` adds the IPv4, UDP and TCP headers."""
     tcp_connections_per_second: Figure | None
     """New connections, if each carries one query."""
     open_tcp_connections: Figure | None
@@ -114,8 +114,8 @@ class RateEstimate(Model):
     algorithm: str
     denial: Denial
     source: Literal["given", "published"]
-    """`given`: the `rates` what-if. `published`: the catalogue, for one core. A spec that needs
-    both kinds is `published`."""
+    """`given`: the `rates` what-if. `published`: the catalogue, for one core. A spec with
+    parts of both kinds is `given`."""
     citation: str | None
     """Where published rates come from, and the CPU that they were measured on."""
     signs_per_second: Figure

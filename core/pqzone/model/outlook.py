@@ -13,7 +13,7 @@ DeliveryMethod = Literal["udp-tcp", "tcp-open", "arrf-sequential", "arrf-paralle
 RolloverKind = Literal["zsk", "ksk", "csk", "algorithm"]
 ApexType = Literal["DNSKEY", "SOA", "NS", "CDS", "CDNSKEY"]
 DsChange = Literal["add", "replace", "remove"]
-MtlProposalId = Literal["ladder-held", "condensed-soa", "no-soa"]
+MtlProposalId = Literal["ladder-held", "condensed-soa", "no-soa", "no-sigtag"]
 
 
 class Today(Model):
@@ -57,7 +57,8 @@ class RolloverStage(Model):
     responses: FitCounts
     """All the zone's responses."""
     tcp_share: float
-    """Of queries, under the traffic mix; estimated."""
+    """The share of queries that end on TCP."""
+    tcp_share_basis: Basis = "estimated"
     text_bytes: int
     wire_bytes: int
     basis: Basis
@@ -149,7 +150,8 @@ class Delivery(Model):
 
 
 class MtlProposal(Delivery):
-    """An MTL algorithm under one of Peters's proposals, which no server implements."""
+    """An MTL algorithm with its ladder delivered in another way than the rest of the report
+    assumes: under one of Peters's proposals, or to a resolver that does not know SigTag."""
 
     proposal: MtlProposalId
     description: str
@@ -165,7 +167,9 @@ class Operations(CellKey):
     """To each secondary."""
     cpu_seconds_per_day: Figure | None
     cores_needed: Figure | None
-    """To sign the whole zone within the publication window. Round up."""
+    """To sign the whole zone within the publication window. Round up. They are your own signer's
+    cores where `projected_seconds` is set, and otherwise the study's."""
     projected_seconds: Figure | None
-    """A whole signing on your own signer; needs `own_signer_seconds`."""
+    """A whole signing on your own signer; needs `own_signer_seconds`. It is for a signer that
+    works in software, not for an HSM."""
     reason: str | None

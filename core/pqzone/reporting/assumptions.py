@@ -1,19 +1,47 @@
 """What each section of a report takes for granted."""
 
 from pqzone import wording
+from pqzone.analysis.capacity.load import CONNECTION_ROUND_TRIPS, IDLE_TIMEOUT_SECONDS
 from pqzone.analysis.planning.operations import refresh_days
+from pqzone.analysis.planning.scenario import ALL_TCP_CPU
 from pqzone.analysis.timing.rounds import Place
 from pqzone.catalogue.algorithm import AlgorithmListing
+from pqzone.denials import DENIAL_KINDS
 from pqzone.model.outlook import Today
 from pqzone.model.report import Assumptions
 from pqzone.model.study import PlanSummary
-from pqzone.model.traffic import TrafficMix
+from pqzone.model.traffic import Capture, TrafficMix
 from pqzone.model.what_if import WhatIf
+from pqzone.reporting.traffic_notes import traffic_notes
 
 UPLOAD_KEYS = (
     "The candidates have the study's keys, not the upload's. Add standby keys to the rollovers if "
     "you keep any."
 )
+TCP_COST = (
+    f"Assumed: a query that is asked again over TCP costs a server {min(ALL_TCP_CPU):g} to "
+    f"{max(ALL_TCP_CPU):g} times the CPU of one answered over UDP."
+)
+VALIDATORS = [
+    "The parent has a DS record for each KSK, and validators trust the parent.",
+    "An old validator knows RSA, ECDSA and EdDSA. A strict one wants a signature from every "
+    "algorithm in the DS RRset that it knows, as Unbound does with harden-algo-downgrade.",
+    "A quantum attacker is taken to break every classical key and no post-quantum one. While the "
+    "parent signs with a classical key, such an attacker can forge any zone's DS record.",
+]
+ONLINE = [
+    "Each figure is for a server that keeps the signatures that it can use again, and signs anew "
+    "only for a name that does not exist or that a wildcard answers. Its range reaches to a server "
+    "that signs every RRset of every response, as Knot's module does.",
+    "In a flood, every query asks for DNSSEC records of a new random name. Only signing is "
+    "counted, not the rest of answering. Where you gave rates, a core is one device at that rate.",
+]
+RATE_ESTIMATES = [
+    "These times are the count of signatures divided by a known rate. They leave out the chain and "
+    "the output, and are never put in a ratio with measured times.",
+    "A rate that you give is taken for your whole signer or HSM. A published one is for one core "
+    "of another machine, often with other code than DNS software uses.",
+]
 
 
 def assumptions(
@@ -23,21 +51,24 @@ def assumptions(
     mix: TrafficMix | None,
     today: Today | None,
     judged: Place,
+    capture: Capture | None = None,
 ) -> Assumptions:
     """`judged` has the verdicts' denial and level, and the algorithm that times project from."""
     variable = any(each.variable_length for each in algorithms)
+    parts = (part for each in plan.algorithms for part in plan.spec(each).parts)
+    sigtag = any(part.mtl_layout and part.mtl_layout.sigtag_bytes for part in parts)
     labels = {each.id: each.label for each in algorithms}
     return Assumptions(
         timing=_timing(plan),
         sizes=_sizes(plan, variable),
-        fit=_fit(what_if, variable),
+        fit=_fit(what_if, variable, sigtag),
         budget=[
             "One signature on each RRset. A response fits if its required records do.",
             "The DNSKEY response is left out, since keys set its size. MTL and A+B do not sign "
             "that way, so their marks lie off the curve.",
         ],
         rollovers=_rollovers(what_if, today),
-        traffic=_traffic(mix),
+        traffic=[*traffic_notes(mix, what_if, plan, capture), TCP_COST] if mix else [],
         delivery=[
             f"A round trip of {what_if.rtt_ms:g} ms at {what_if.bandwidth_mbps:g} Mbit/s; IPv4 "
             "with an MTU of 1,500; no loss and no processing time.",
@@ -53,6 +84,10 @@ def assumptions(
             "The default limits on signature size and on rates are those of Müller et al. (2020). "
             "The window and the TCP ceiling are pqzone's: set your own.",
         ],
+        validators=VALIDATORS,
+        capacity=_capacity(what_if),
+        online=ONLINE if any(DENIAL_KINDS[each].online for each in plan.denials) else [],
+        rate_estimates=RATE_ESTIMATES,
     )
 
 
@@ -86,7 +121,7 @@ def _sizes(plan: PlanSummary, variable: bool) -> list[str]:
     return text
 
 
-def _fit(what_if: WhatIf, variable: bool) -> list[str]:
+def _fit(what_if: WhatIf, variable: bool, sigtag: bool) -> list[str]:
     cookies = "a 28-byte cookie" if what_if.cookies else "no cookie"
     text = [
         f"Minimal responses as NSD builds them, with DNSSEC records and {cookies}. In-domain glue "
@@ -97,13 +132,22 @@ def _fit(what_if: WhatIf, variable: bool) -> list[str]:
     ]
     if variable:
         text.append("Unpadded Falcon is sized at its padded length, a few bytes above its mean.")
+    if sigtag:
+        text.append(
+            "ML-DSA-MTL's layout is known only from implementations, so its sizes are estimates. "
+            "They are for a resolver that sends SigTag but holds no ladder, and so gets one in "
+            "each response. The sizes with a ladder held are given beside the delivery figures."
+        )
     return text
 
 
 def _rollovers(what_if: WhatIf, today: Today | None) -> list[str]:
     text = [
-        "The stages are RFC 6781's: pre-publish for a ZSK, double signature for a KSK or CSK, and "
-        "the conservative algorithm rollover. Only KSKs sign the DNSKEY RRset."
+        "The stages are RFC 6781's: pre-publish for a ZSK, double signature for a KSK, and the "
+        "conservative algorithm rollover. A CSK rolls as in Knot and BIND, which sign only the "
+        "DNSKEY RRset twice. Of the new keys, only KSKs sign the DNSKEY RRset.",
+        "Each wait is the least that RFC 7583 allows, with no margin. Your signer is taken to "
+        "replace all signatures at once; if it spreads that over days, as BIND does, add them.",
     ]
     if today:
         text.append(today.description)
@@ -112,19 +156,6 @@ def _rollovers(what_if: WhatIf, today: Today | None) -> list[str]:
     if what_if.cds:
         text.append("CDS (SHA-256) and CDNSKEY list every KSK that signs, and are signed by each.")
     return text
-
-
-def _traffic(mix: TrafficMix | None) -> list[str]:
-    if mix is None:
-        return []
-    preset = next(each for each in mix.presets if each.id == mix.preset)
-    return [
-        "The mix is your own." if mix.edited else f"{preset.label} mix. {preset.assumption}",
-        "Every query asks for DNSSEC records, starts over UDP and allows the whole UDP limit. "
-        "Within a class, every name is asked equally often.",
-        "With every query retried over TCP, server CPU rose 1.9× to 4.0× on four name servers "
-        "(SIDN Labs, IETF 125); it is taken to rise in step with the TCP share.",
-    ]
 
 
 def _operations(what_if: WhatIf, reference_label: str, mtl: bool) -> list[str]:
@@ -138,7 +169,9 @@ def _operations(what_if: WhatIf, reference_label: str, mtl: bool) -> list[str]:
     if what_if.own_signer_seconds is not None:
         text.append(
             f"Projection: your {wording.duration(what_if.own_signer_seconds)}, taken to be with "
-            f"{reference_label}, plus the extra time measured here, scaled to your threads."
+            f"{reference_label}, plus the extra time measured here, scaled to your threads. The "
+            "cores and the CPU time are then your signer's too. This is not for an HSM: give its "
+            "speed with the rates what-if."
         )
     if mtl:
         text.append(
@@ -146,3 +179,15 @@ def _operations(what_if: WhatIf, reference_label: str, mtl: bool) -> list[str]:
             "starts a new series, as pqzone does, must replace every signature each time."
         )
     return text
+
+
+def _capacity(what_if: WhatIf) -> list[str]:
+    return [
+        "Rates of traffic are for all your servers together. Each query over TCP opens its own "
+        f"connection, for {CONNECTION_ROUND_TRIPS} round trips of {what_if.rtt_ms:g} ms, or "
+        f"{IDLE_TIMEOUT_SECONDS} seconds more if the resolver leaves the server to close it.",
+        "Memory is for one server with this zone alone, just after loading it, as calibrated on "
+        "Knot 3.2, NSD 4.6 and BIND 9.18. A reload holds the old and the new zone at once.",
+        f"Transfers go to {what_if.secondaries:,} of your servers, and are counted uncompressed. "
+        f"A signer must sign the whole zone in {what_if.window_minutes:g} minutes.",
+    ]

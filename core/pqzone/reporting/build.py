@@ -7,12 +7,18 @@ from typing import TypeVar
 from pqzone import catalogue
 from pqzone.analysis.advice.checks import Evidence
 from pqzone.analysis.advice.verdict import verdict
+from pqzone.analysis.capacity.sections import (
+    capacities,
+    online_costs,
+    rate_estimates,
+    today_with_load,
+)
 from pqzone.analysis.planning.budget import signature_budget
 from pqzone.analysis.planning.delivery import Link, calculate
 from pqzone.analysis.planning.operations import operations, refresh_days
-from pqzone.analysis.planning.rollover import plan_rollovers
+from pqzone.analysis.planning.rollover import RolloverPlanner
 from pqzone.analysis.planning.scenario import scenarios_of
-from pqzone.analysis.planning.today import current_signing, describe_today
+from pqzone.analysis.planning.today import current_signing
 from pqzone.analysis.planning.traffic_mix import suited_preset, traffic_mix
 from pqzone.analysis.planning.zone_delivery import mtl_proposals, zone_delivery
 from pqzone.analysis.sizes.keyset import KeySet
@@ -31,6 +37,7 @@ from pqzone.model.traffic import Traffic
 from pqzone.model.verdict import Verdict
 from pqzone.model.what_if import WhatIf
 from pqzone.reporting.assumptions import assumptions
+from pqzone.reporting.validator_notes import validators
 
 Choice = TypeVar("Choice", bound=str)
 Section = TypeVar("Section", ZoneFit, Traffic, Rollover)
@@ -48,7 +55,12 @@ class _Builder:
         timed = [each for each in plan.algorithms if each not in plan.size_only]
         self.baseline = _one_of(asked.baseline or plan.baseline, timed, "time", "baseline")
         self.current = current = current_signing(
-            data.summary.signed, asked.current_algorithm, plan.baseline, plan.keys
+            data.summary.signed,
+            asked.current_algorithm,
+            plan.baseline,
+            plan.keys,
+            data.uploaded,
+            plan.catalogue,
         )
         denial = current.denial if current.denial in plan.denials else None
         denial = asked.verdict_denial or denial or plan.denials[0]
@@ -86,7 +98,9 @@ class _Builder:
         pairs = list(product(plan.algorithms, studied))
         now = scenarios.get(self.current.denial or self.judged.denial)
         now = now or scenarios.get(self.judged.denial)
-        today = describe_today(self.current, now) if now else None
+        today = today_with_load(data.summary, self.current, now) if now else None
+        specs = [plan.spec(each) for each in plan.algorithms]
+        planner = RolloverPlanner(self.current, self.rollover_keys, what_if, data.summary.ttls)
         algorithms = list(self.algorithms.values())
         report = Report(
             zone=data.summary,
@@ -109,7 +123,7 @@ class _Builder:
             rollovers=[
                 rollover
                 for each, scenario in pairs
-                for rollover in plan_rollovers(scenario, each, self.rollover_keys, self.current)
+                for rollover in planner.rollovers(plan.spec(each), scenario)
             ],
             capture=data.capture.summary if data.capture else None,
             traffic_mix=mix,
@@ -118,7 +132,13 @@ class _Builder:
             mtl_proposals=[found for each, s in pairs for found in mtl_proposals(s, each)],
             operations=[],
             lab=list(self._lab()),
-            assumptions=assumptions(plan, what_if, algorithms, mix, today, self.judged),
+            assumptions=assumptions(
+                plan, what_if, algorithms, mix, today, self.judged, data.capture
+            ),
+            validators=[validators(spec) for spec in specs],
+            capacity=capacities(data.summary, specs, studied, today),
+            online=online_costs(data, specs, studied, cells, self.judged.cpu_level),
+            rate_estimates=rate_estimates(specs, studied),
         )
         # These two sections are drawn from those before them.
         report = report.model_copy(update={"operations": list(self._operations(report))})
@@ -131,7 +151,8 @@ class _Builder:
                 reference = cells[place._replace(algorithm=self.judged.algorithm)]
                 ran_on = None if cell.machine is None else report.machines[cell.machine]
                 threads = ran_on.threads if ran_on else self.plan.threads
-                yield operations(cell, reference, prepared, threads, self.what_if)
+                keyset = KeySet.for_spec(self.plan.spec(cell.algorithm), self.plan.keys)
+                yield operations(cell, reference, prepared, threads, self.what_if, keyset)
 
     def _verdicts(self, report: Report) -> Iterator[Verdict]:
         cells = {Place.of(cell): cell for cell in report.cells}

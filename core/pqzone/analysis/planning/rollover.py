@@ -1,108 +1,191 @@
-"""Responses and zone size at every stage of a rollover."""
+"""Responses, zone size, validators and waits at every stage of a rollover."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from pqzone.analysis.planning.rollover_steps import Step, at_rest, rollovers
+from pqzone.analysis.planning.rollover_steps import Step, rollovers, with_standby_keys
 from pqzone.analysis.planning.scenario import Scenario
 from pqzone.analysis.planning.today import Current
+from pqzone.analysis.planning.validators import validator_view
+from pqzone.analysis.planning.waits import Schedule, zone_waits
 from pqzone.analysis.sizes.fit import Responses, fit_of
 from pqzone.analysis.sizes.keyset import KeySet
 from pqzone.analysis.sizes.shape_table import DNSKEY_HEADER_BYTES
-from pqzone.analysis.sizes.signed_zone import base64_bytes, keyset_size
-from pqzone.base import Keys
-from pqzone.model.engine import Tally
-from pqzone.model.outlook import ApexResponse, ApexType, Rollover, RolloverStage
+from pqzone.analysis.sizes.signed_zone import ZoneSize, base64_bytes, keyset_size
+from pqzone.base import Denial, Keys
+from pqzone.catalogue import SigningSpec
+from pqzone.model.engine import Tally, ZoneTtls
+from pqzone.model.outlook import ApexResponse, ApexType, Rollover, RolloverKind, RolloverStage
+from pqzone.model.what_if import WhatIf
 
 DIGEST_BYTES = 32  # SHA-256
 CDS_DEPTH = 1  # under MTL, in a KSK's series of DNSKEY, CDS and CDNSKEY
 
-
-def plan_rollovers(
-    scenario: Scenario, algorithm_id: str, layout: Keys, current: Current
-) -> Iterator[Rollover]:
-    old = None
-    if algorithm_id != current.algorithm:
-        uploaded = current.source == "upload"
-        old = current.keyset if uploaded else at_rest(current.algorithm, layout, scenario.what_if)
-    sized: dict[KeySet, RolloverStage] = {}
-    for kind, steps in rollovers(at_rest(algorithm_id, layout, scenario.what_if), old):
-        stages = []
-        for step in steps:
-            if step.keyset not in sized:
-                sized[step.keyset] = _stage(scenario, step)
-            words = {"name": step.name, "description": step.description}
-            stages.append(sized[step.keyset].model_copy(update=words))
-        yield Rollover(
-            algorithm=algorithm_id,
-            denial=scenario.denial,
-            kind=kind,
-            keys=layout,
-            from_algorithm=current.algorithm if kind == "algorithm" else None,
-            stages=stages,
-            worst_stage=stages.index(max(stages, key=severity)),
-        )
+Fields = dict[str, Any]  # some of a RolloverStage's
 
 
-def severity(stage: RolloverStage) -> tuple[int, ...]:
-    counts = stage.responses
-    return counts.unsendable, counts.tcp, stage.apex[0].bytes, stage.wire_bytes
+class _State(NamedTuple):
+    """All that a stage's sizes depend on."""
+
+    denial: Denial
+    keyset: KeySet
+    beside_today: KeySet | None
+    has_todays_keys: bool
 
 
-def _stage(scenario: Scenario, step: Step) -> RolloverStage:
-    responses, size = scenario.responses(step.keyset), keyset_size(scenario.prepared, step.keyset)
-    cds = scenario.what_if.cds
-    text, wire = _cds_size(scenario.prepared.tally, step.keyset) if cds else (0, 0)
-    exact_size = size.text.basis == "computed" and not cds
-    return RolloverStage(
-        name=step.name,
-        description=step.description,
-        dnskeys=len(step.keyset.published),
-        apex=[
-            ApexResponse(
-                type=record_type,
-                bytes=whole,
-                required_bytes=required,
-                fit=fit_of(required, whole, responses.udp_size),
+class RolloverPlanner:
+    """Plans the rollovers of one report. Stages that are alike are worked out only once."""
+
+    def __init__(
+        self, current: Current, layout: Keys, what_if: WhatIf, ttls: ZoneTtls | None = None
+    ) -> None:
+        self._current = current
+        self._layout = layout
+        self._what_if = what_if
+        self._schedule = Schedule(zone_waits(ttls, what_if))
+        self._old = old = current.keyset
+        if current.source != "upload":
+            signing = KeySet.signed_by(old.dnskey_signers, old.zone_signers, layout)
+            self._old = with_standby_keys(signing, what_if)
+        self._steps: dict[SigningSpec, dict[RolloverKind, list[Step]]] = {}
+        self._instructions: dict[tuple[SigningSpec, RolloverKind], list[Fields]] = {}
+        self._sizes: dict[_State, Fields] = {}
+
+    def rollovers(self, spec: SigningSpec, scenario: Scenario) -> Iterator[Rollover]:
+        """The spec's routine key rollovers, then the migration to it from today's signing."""
+        for kind, steps in self._steps_of(spec).items():
+            if (spec, kind) not in self._instructions:
+                self._instructions[spec, kind] = self._instruct(steps)
+            stages = [
+                RolloverStage(**instructions, **self._sizes_of(step, kind, scenario))
+                for step, instructions in zip(steps, self._instructions[spec, kind], strict=True)
+            ]
+            yield Rollover(
+                algorithm=spec.id,
+                denial=scenario.denial,
+                kind=kind,
+                keys=steps[-1].keyset.layout,
+                from_algorithm=self._current.algorithm if kind == "algorithm" else None,
+                stages=stages,
+                worst_stage=stages.index(max(stages, key=severity)),
+                total_seconds=sum(stage.wait_seconds for stage in stages),
+                waits=self._schedule.waits,
             )
-            for record_type, required, whole in _apex_sizes(responses, cds)
-        ],
-        responses=responses.counts(),
-        tcp_share=scenario.tcp_share(responses),
-        text_bytes=round(size.text.value + text),
-        wire_bytes=round(size.wire.value + wire),
-        # CDS and CDNSKEY would lengthen the apex's type bitmap, which the shapes leave out.
-        basis="estimated" if cds else responses.basis(),
-        size_basis="computed" if exact_size else "estimated",
-    )
+
+    def keysets(self, spec: SigningSpec) -> set[KeySet]:
+        """The keys at every stage of the spec's rollovers."""
+        return {step.keyset for steps in self._steps_of(spec).values() for step in steps}
+
+    def _steps_of(self, spec: SigningSpec) -> dict[RolloverKind, list[Step]]:
+        if spec not in self._steps:
+            rest = with_standby_keys(KeySet.for_spec(spec, self._layout), self._what_if)
+            self._steps[spec] = dict(rollovers(rest, self._old))
+        return self._steps[spec]
+
+    def _instruct(self, steps: list[Step]) -> list[Fields]:
+        """The fields of each stage that are the same under every denial."""
+        stages = []
+        for step, timing in zip(steps, self._schedule.timings(steps), strict=True):
+            change = step.change._asdict() if step.change else {}
+            stages.append(
+                {name: value for name, value in change.items() if name in _STAGE_FIELDS}
+                | timing._asdict()
+                | {
+                    "name": step.name,
+                    "description": step.description,
+                    "dnskeys": len(step.keyset.published),
+                    "validators": validator_view(step.keyset, *step.ds_rrsets),
+                }
+            )
+        return stages
+
+    def _sizes_of(self, step: Step, kind: RolloverKind, scenario: Scenario) -> Fields:
+        from_upload = kind == "algorithm" and self._current.source == "upload"
+        todays_keys = from_upload and (step.beside_today is not None or step.keeps_old_signatures)
+        added = step.beside_today if todays_keys else None
+        state = _State(scenario.denial, step.keyset, added, todays_keys)
+        if state not in self._sizes:
+            self._sizes[state] = self._size(state, scenario)
+        return self._sizes[state]
+
+    def _size(self, state: _State, scenario: Scenario) -> Fields:
+        """While an upload's keys and signatures all remain, its own responses are the start."""
+        current, keyset, cds = self._current, state.keyset, self._what_if.cds
+        if state.beside_today is not None and scenario.denial == current.denial:
+            responses, size = current.sized(scenario, state.beside_today)
+        else:
+            responses, size = scenario.responses(keyset), keyset_size(scenario.prepared, keyset)
+            if state.has_todays_keys:
+                responses, size = replace(responses, approximate=True), size.as_estimate()
+        apex = list(_apex_sizes(responses))
+        if cds:
+            apex += _cds_sizes(scenario.responses(keyset))
+            size = _with_cds(size, scenario.prepared.tally, keyset)
+        return {
+            "apex": [
+                ApexResponse(
+                    type=record_type,
+                    bytes=whole,
+                    required_bytes=required,
+                    fit=fit_of(required, whole, responses.udp_size),
+                )
+                for record_type, required, whole in apex
+            ],
+            "responses": responses.counts(),
+            "tcp_share": scenario.tcp_share_for(keyset),
+            "tcp_share_basis": current.share_basis(scenario, keyset)
+            if state.has_todays_keys
+            else scenario.share_basis(keyset),
+            "text_bytes": round(size.text.value),
+            "wire_bytes": round(size.wire.value),
+            # CDS and CDNSKEY would lengthen the apex's type bitmap, which the shapes leave out.
+            "basis": "estimated" if cds else responses.basis(),
+            "size_basis": size.text.basis,
+        }
 
 
-def _apex_sizes(responses: Responses, cds: bool) -> Iterator[tuple[ApexType, int, int]]:
-    """The type, the required bytes and the whole bytes; DNSKEY comes first."""
-    table, keyset = responses.table, responses.keyset
-    dnskey_row = int(table.rows_of["dnskey"][0])
+_STAGE_FIELDS = frozenset(RolloverStage.model_fields)
+
+
+def severity(stage: RolloverStage) -> tuple[float, ...]:
+    """Orders stages by unsendable responses, then by TCP, then by size."""
+    counts = stage.responses
+    return counts.unsendable, stage.tcp_share, counts.tcp, stage.apex[0].bytes, stage.wire_bytes
+
+
+def _apex_sizes(responses: Responses) -> Iterator[tuple[ApexType, int, int]]:
+    """The type, the required bytes and the whole bytes of each apex response, DNSKEY first."""
+    table, sizes = responses.table, responses.sizes
     rows: dict[ApexType, int | None] = {
-        "DNSKEY": dnskey_row,
+        "DNSKEY": int(table.rows_of["dnskey"][0]),
         "SOA": table.apex_soa,
         "NS": table.apex_ns,
     }
     for record_type, row in rows.items():
         if row is not None:
-            yield record_type, int(responses.sizes.required[row]), int(responses.sizes.whole[row])
-    if not cds:
-        return
-    # Both list the KSKs that sign, and those KSKs sign them (RFC 7344 §4.1).
-    shared = int(responses.sizes.required[dnskey_row]) - sum(table.dnskey_records(keyset))
+            yield record_type, int(sizes.required[row]), int(sizes.whole[row])
+
+
+def _cds_sizes(responses: Responses) -> Iterator[tuple[ApexType, int, int]]:
+    """The same for CDS and CDNSKEY. Both list the KSKs that sign, and those KSKs sign them
+    (RFC 7344 §4.1)."""
+    table, keyset = responses.table, responses.keyset
+    dnskey_bytes = int(responses.sizes.required[table.rows_of["dnskey"][0]])
+    shared = dnskey_bytes - sum(table.dnskey_records(keyset))
     for key in keyset.dnskey_signers:
         shared += table.apex_record_bytes + DNSKEY_HEADER_BYTES
         shared += table.apex_rrsig_bytes + key.field_bytes(CDS_DEPTH)
+        if key.full_signatures == "first":
+            shared += key.ladder_bytes(keyset.dnskey_leaves(table.zone_signatures))
     digests = shared + DIGEST_BYTES * len(keyset.dnskey_signers)
     keys = shared + sum(key.key_bytes for key in keyset.dnskey_signers)
     yield "CDS", digests, digests
     yield "CDNSKEY", keys, keys
 
 
-def _cds_size(tally: Tally, keyset: KeySet) -> tuple[float, float]:
-    """About what CDS and CDNSKEY, with their RRSIGs, add to the zone's text and wire bytes."""
+def _with_cds(size: ZoneSize, tally: Tally, keyset: KeySet) -> ZoneSize:
+    """Adds roughly what CDS and CDNSKEY, with their RRSIGs, take in the zone."""
     text = wire = 0.0
     for key in keyset.dnskey_signers:
         signature = key.field_bytes(CDS_DEPTH)
@@ -110,4 +193,4 @@ def _cds_size(tally: Tally, keyset: KeySet) -> tuple[float, float]:
         text += 2 * DIGEST_BYTES + base64_bytes(key.key_bytes) + 2 * base64_bytes(signature)
         wire += 2 * (tally.dnskey.wire_bytes + tally.rrsigs.wire_bytes / tally.signatures)
         wire += DIGEST_BYTES + key.key_bytes + 2 * signature
-    return text, wire
+    return size.as_estimate(text, wire)

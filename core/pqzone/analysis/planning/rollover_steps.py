@@ -1,93 +1,279 @@
-"""The keys at each stage of RFC 6781's rollovers."""
+"""The keys at each stage of a rollover (RFC 6781), and the change that starts the stage."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from pqzone.analysis.sizes.keyset import Key, KeySet
+from pqzone import wording
+from pqzone.analysis.sizes.keyset import NO_KEYS, AlgorithmNumber, Key, KeySet, algorithms_of
 from pqzone.base import Keys
-from pqzone.model.outlook import RolloverKind
+from pqzone.model.outlook import DsChange, RolloverKind
 from pqzone.model.what_if import WhatIf
+
+Cached = Literal["signatures", "keys", "ds"]
+
+
+class Change(NamedTuple):
+    """What the operator does to start a stage."""
+
+    cached: Cached
+    """The records that change. Resolvers keep the old ones for a TTL, which sets the wait."""
+    undo: str
+    """How to return to the stage before."""
+    publish: tuple[str, ...] = ()
+    withdraw: tuple[str, ...] = ()
+    ds_change: DsChange | None = None
+    ds_step: str | None = None
 
 
 class Step(NamedTuple):
     name: str
     description: str
     keyset: KeySet
+    change: Change | None = None
+    """None for the first stage."""
+    ds_rrsets: tuple[tuple[Key, ...], ...] = ()
+    """The DS RRsets that resolvers may hold. Empty when there is simply one record for each KSK."""
+    beside_today: KeySet | None = None
+    """In a migration, while all of today's keys and signatures remain: what was added to them."""
+    keeps_old_signatures: bool = False
+    """In a migration: today's keys are gone, but their signatures are not."""
 
 
-def at_rest(algorithm_id: str, layout: Keys, what_if: WhatIf) -> KeySet:
-    """Standby keys are published and sign nothing (RFC 6781 §4.2.4)."""
-    keyset = KeySet.of(algorithm_id, layout)
-    spares = what_if.standby_ksks + (0 if layout == "csk" else what_if.standby_zsks)
-    return replace(keyset, published=keyset.published + keyset.zone_signers * spares)
+def with_standby_keys(keyset: KeySet, what_if: WhatIf) -> KeySet:
+    """Adds the what-ifs' standby keys, which are published and sign nothing (RFC 6781 §4.2.4)."""
+    spares = keyset.dnskey_signers * what_if.standby_ksks
+    if keyset.layout == "ksk-zsk":
+        spares += keyset.zone_signers * what_if.standby_zsks
+    return replace(keyset, published=keyset.published + spares) if spares else keyset
 
 
 def rollovers(keyset: KeySet, old: KeySet | None) -> Iterator[tuple[RolloverKind, list[Step]]]:
+    """The routine key rollovers, then the migration from `old` if its algorithms are others."""
     if keyset.layout == "csk":
-        yield "csk", _double_signature(keyset, "CSK")
+        yield "csk", _csk_rollover(keyset)
     else:
-        yield "zsk", _pre_publish(keyset)
-        yield "ksk", _double_signature(keyset, "KSK")
-    if old:
-        yield "algorithm", _algorithm(old, keyset)
+        yield "zsk", _zsk_rollover(keyset)
+        yield "ksk", _ksk_rollover(keyset)
+    if old and _sides(old) != _sides(keyset):
+        yield "algorithm", _Migration(old, keyset).steps()
 
 
-def _pre_publish(rest: KeySet) -> list[Step]:
-    """§4.1.1.1."""
+def _sides(keyset: KeySet) -> tuple[frozenset[AlgorithmNumber], frozenset[AlgorithmNumber]]:
+    """The algorithms of the KSKs and of the ZSKs. RSA keys of any size are one algorithm."""
+    published = algorithms_of(keyset.published)
+    return algorithms_of(keyset.dnskey_signers), algorithms_of(keyset.zone_signers) & published
+
+
+def _zsk_rollover(rest: KeySet) -> list[Step]:
+    """Pre-publication (§4.1.1.1)."""
     both = replace(rest, published=rest.published + rest.zone_signers)
     return [
         Step("initial", "Before the rollover.", rest),
-        Step("new DNSKEY", "The new ZSK is published but signs nothing.", both),
-        Step("new RRSIGs", "The new ZSK signs; the old one stays published.", both),
-        Step("DNSKEY removal", "The old ZSK is gone.", rest),
+        Step(
+            "new DNSKEY",
+            "The new ZSK is published but signs nothing.",
+            both,
+            Change("keys", "Withdraw the new ZSK", publish=("the new ZSK",)),
+        ),
+        Step("new RRSIGs", "The new ZSK signs; the old one stays published.", both, _resign("ZSK")),
+        Step("DNSKEY removal", "The old ZSK is gone.", rest, _retire("ZSK")),
     ]
 
 
-def _double_signature(rest: KeySet, role: str) -> list[Step]:
-    """§4.1.2 for a KSK, and §4.1.3 for a CSK, whose successor signs the whole zone too."""
-    csk = rest.layout == "csk"
-    both = replace(
-        rest,
-        published=rest.published + rest.dnskey_signers,
-        dnskey_signers=rest.dnskey_signers * 2,
-        zone_signers=rest.zone_signers * (2 if csk else 1),
-    )
-    signed = "every RRset" if csk else "the DNSKEY RRset"
+def _ksk_rollover(rest: KeySet) -> list[Step]:
+    """Double signature (§4.1.2), which RFC 7583 calls Double-KSK."""
     return [
-        Step("initial", "Before the rollover.", rest),
-        Step("new DNSKEY", f"The old and the new {role} both sign {signed}.", both),
-        Step("DS change", "The parent replaces the DS record.", both),
-        Step("DNSKEY removal", f"The old {role} and its signatures are gone.", rest),
+        *_hand_over_ds(rest, "KSK"),
+        Step("DNSKEY removal", "The old KSK and its signature are gone.", rest, _retire("KSK")),
     ]
 
 
-def _algorithm(old: KeySet, new: KeySet) -> list[Step]:
-    """§4.1.4, the conservative way: signatures come before their keys, and leave after them."""
-
-    def joined(before: tuple[Key, ...], after: tuple[Key, ...]) -> tuple[Key, ...]:
-        return before + tuple(key for key in after if key not in old.zone_signers)
-
-    signers = joined(old.zone_signers, new.zone_signers)
-    both = KeySet(
-        layout=new.layout,
-        published=joined(old.published, new.published),
-        zone_signers=signers,
-        dnskey_signers=joined(old.dnskey_signers, new.dnskey_signers),
-    )
+def _csk_rollover(rest: KeySet) -> list[Step]:
+    """As Knot rolls a CSK. Only the DNSKEY RRset is ever signed twice, and so it is in BIND."""
     return [
-        Step("initial", "Today's algorithm alone.", old),
+        *_hand_over_ds(rest, "CSK"),
         Step(
             "new RRSIGs",
-            "Both algorithms sign the zone; the new keys are not published yet.",
-            replace(old, layout=new.layout, zone_signers=signers),
+            "The new CSK signs the whole zone; the old one stays published and signs nothing.",
+            replace(rest, published=rest.published + rest.dnskey_signers),
+            _resign("CSK"),
         ),
-        Step("new DNSKEY", "Both algorithms' keys are published, and both sign.", both),
-        Step("new DS", "The parent replaces the DS record.", both),
-        Step(
-            "DNSKEY removal",
-            "The old keys are gone; their signatures stay until caches expire.",
-            replace(new, zone_signers=signers),
-        ),
-        Step("RRSIGs removal", "The new algorithm alone.", new),
+        Step("DNSKEY removal", "The old CSK is gone.", rest, _retire("CSK")),
     ]
+
+
+def _hand_over_ds(rest: KeySet, role: str) -> list[Step]:
+    """The first three stages of a KSK or CSK rollover."""
+    both = rest.beside(KeySet(rest.layout, rest.dnskey_signers, (), rest.dnskey_signers))
+    new_key = (f"the new {role}", "its signature on the DNSKEY RRset")
+    return [
+        Step("initial", "Before the rollover.", rest),
+        Step(
+            "new DNSKEY",
+            f"The old and the new {role} both sign the DNSKEY RRset.",
+            both,
+            Change("keys", f"Withdraw the new {role}", publish=new_key),
+        ),
+        Step(
+            "DS change",
+            "The parent replaces the DS record.",
+            both,
+            Change(
+                "ds",
+                "Ask the parent to put the old DS record back",
+                ds_change="replace",
+                ds_step=f"Ask the parent to replace the old {role}'s DS record with the new one's.",
+            ),
+        ),
+    ]
+
+
+def _resign(role: str) -> Change:
+    return Change(
+        "signatures",
+        f"Sign with the old {role} again",
+        publish=(f"the new {role}'s signatures",),
+        withdraw=(f"the old {role}'s signatures",),
+    )
+
+
+def _retire(role: str) -> Change:
+    signing = " and sign the DNSKEY RRset with it" if role == "KSK" else ""
+    return Change("keys", f"Publish the old {role} again{signing}", withdraw=(f"the old {role}",))
+
+
+class _Migration:
+    """The conservative algorithm rollover (§4.1.4): signatures come before their keys, and leave
+    after them. A stage that would change nothing is left out, so a move to dual signing ends at
+    the DS step, and one that keeps the KSK's algorithm has no DS step."""
+
+    def __init__(self, old: KeySet, new: KeySet) -> None:
+        self.old, self.new = old, new
+        (old_ksk, old_zsk), (new_ksk, new_zsk) = _sides(old), _sides(new)
+        self.added_ksks = _without(new.dnskey_signers, old_ksk)
+        self.added_zsks = _without(new.zone_signers, old_zsk)
+        self.removed_ksks = _without(old.dnskey_signers, new_ksk)
+        self.removed_zsks = _without(old.zone_signers, new_zsk)
+        # An upload from the middle of a rollover may have the new signatures already.
+        self.added_signers = _without(new.zone_signers, algorithms_of(old.zone_signers))
+        self.added = KeySet(new.layout, self._added_keys(), self.added_signers, self.added_ksks)
+        self.both = old.beside(self.added)
+
+    def steps(self) -> list[Step]:
+        steps = [Step("initial", "Today's signing.", self.old, beside_today=NO_KEYS)]
+        if self.added_signers:
+            steps.append(self._new_signatures())
+        if self.added.published:
+            steps.append(self._new_keys())
+        if self.added_ksks or self.removed_ksks:
+            steps.append(self._new_ds())
+        if self.removed_ksks or self.removed_zsks:
+            steps.append(self._key_removal())
+        if self.removed_zsks:
+            steps.append(self._signature_removal())
+        return steps
+
+    def _added_keys(self) -> tuple[Key, ...]:
+        """The keys to publish, with the standby keys of any algorithm that is new to the zone."""
+        in_use = frozenset.union(*_sides(self.old))
+        signing = KeySet.signed_by(self.added_ksks, self.added_zsks, self.new.layout).published
+        in_a_new_role = tuple(key for key in signing if key.algorithm in in_use)
+        return _without(self.new.published, in_use) + in_a_new_role
+
+    def _new_signatures(self) -> Step:
+        added = KeySet(self.new.layout, (), self.added_signers, ())
+        signatures = _signatures(self.added_signers)
+        return Step(
+            "new RRSIGs",
+            "The zone is signed with the old and the new; the new keys are not published yet.",
+            self.old.beside(added),
+            Change("signatures", f"Withdraw the {signatures}", publish=(signatures,)),
+            beside_today=added,
+        )
+
+    def _new_keys(self) -> Step:
+        keys = _keys(self.added_ksks, self.added_zsks, self.new.layout)
+        on_dnskey = [_signatures(self.added_ksks, "the DNSKEY RRset")] if self.added_ksks else []
+        return Step(
+            "new DNSKEY",
+            "The old and the new keys are published, and both sign.",
+            self.both,
+            Change("keys", f"Withdraw {wording.listed(keys)}", publish=(*keys, *on_dnskey)),
+            ds_rrsets=(self.old.dnskey_signers,),
+            beside_today=self.added,
+        )
+
+    def _new_ds(self) -> Step:
+        added, removed = _labels(self.added_ksks), _labels(self.removed_ksks)
+        requests: dict[DsChange, str] = {
+            "add": f"add a DS record for the {added} key, and to keep the one that it has",
+            "remove": f"remove the DS record of the {removed} key",
+            "replace": f"replace the DS record of the {removed} key with one for the {added} key",
+        }
+        kind: DsChange = "replace" if added and removed else "add" if added else "remove"
+        return Step(
+            "new DS",
+            f"The parent {kind}s a DS record.",
+            self.both,
+            Change(
+                "ds",
+                "Ask the parent to put today's DS records back",
+                ds_change=kind,
+                ds_step=f"Ask the parent to {requests[kind]}.",
+            ),
+            ds_rrsets=(self.old.dnskey_signers, self.new.dnskey_signers),
+            beside_today=self.added,
+        )
+
+    def _key_removal(self) -> Step:
+        keys = _keys(self.removed_ksks, self.removed_zsks, self.old.layout)
+        on_dnskey = (
+            [_signatures(self.removed_ksks, "the DNSKEY RRset")] if self.removed_ksks else []
+        )
+        description = "The old keys are gone; their signatures stay until caches expire."
+        return Step(
+            "DNSKEY removal",
+            description if self.removed_zsks else "The old KSK is gone.",
+            replace(self.new, zone_signers=self.both.zone_signers)
+            if self.removed_zsks
+            else self.new,
+            Change(
+                "keys",
+                f"Publish {wording.listed([*keys, *on_dnskey])} again",
+                withdraw=(*keys, *on_dnskey),
+            ),
+            keeps_old_signatures=bool(self.removed_zsks),
+        )
+
+    def _signature_removal(self) -> Step:
+        signatures = _signatures(self.removed_zsks)
+        return Step(
+            "RRSIGs removal",
+            "The new signing alone.",
+            self.new,
+            Change("signatures", f"Publish {signatures} again", withdraw=(signatures,)),
+        )
+
+
+def _without(keys: Iterable[Key], algorithms: frozenset[AlgorithmNumber]) -> tuple[Key, ...]:
+    return tuple(key for key in keys if key.algorithm not in algorithms)
+
+
+def _labels(keys: Iterable[Key]) -> str:
+    return wording.listed(list(dict.fromkeys(key.label for key in keys)))
+
+
+def _signatures(keys: Iterable[Key], rrsets: str = "the zone's data") -> str:
+    return f"{_labels(keys)} signatures on {rrsets}"
+
+
+def _keys(ksks: tuple[Key, ...], zsks: tuple[Key, ...], layout: Keys) -> list[str]:
+    """Names each key by its algorithm and role, as in "the ML-DSA-44 KSK"."""
+    csks = algorithms_of(ksks) & algorithms_of(zsks) if layout == "csk" else frozenset()
+    names = (
+        f"the {key.label} {'CSK' if key.algorithm in csks else role}"
+        for role, keys in (("KSK", ksks), ("ZSK", zsks))
+        for key in keys
+    )
+    return list(dict.fromkeys(names))

@@ -1,107 +1,121 @@
 """The point of comparison: how the zone is signed now."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from pqzone import catalogue, wording
+from pqzone import wording
 from pqzone.analysis.planning.scenario import Scenario
-from pqzone.analysis.sizes.keyset import Key, KeySet
-from pqzone.analysis.sizes.signed_zone import keyset_size
-from pqzone.base import Denial, Figure, Keys
-from pqzone.catalogue.entries import MAX_CUSTOM_BYTES, MAX_PARTS
-from pqzone.model.engine import Signed, SignedCount, SignedKey
+from pqzone.analysis.planning.validators import validator_view
+from pqzone.analysis.sizes.fit import Responses
+from pqzone.analysis.sizes.keyset import NO_KEYS, KeySet
+from pqzone.analysis.sizes.shape_table import ShapeTable
+from pqzone.analysis.sizes.signed_zone import ZoneSize, keyset_size
+from pqzone.analysis.sizes.uploaded_keys import name_signing, uploaded_keyset
+from pqzone.base import Basis, Denial, Figure, Keys
+from pqzone.catalogue import Catalogue
+from pqzone.model.engine import Signed
 from pqzone.model.outlook import Today
-
-RSA_NUMBERS = (5, 7, 8, 10)
-SEP_FLAG = 1  # RFC 4034 §2.1.1
+from pqzone.model.study import Prepared
 
 
 @dataclass(frozen=True)
 class Current:
     source: Literal["upload", "chosen", "assumed"]
     algorithm: str
+    """The id of the signing spec that comes nearest."""
     label: str
     keyset: KeySet
     denial: Denial | None = None
+    uploaded: Prepared | None = None
+    """The upload's own responses. None unless it is the source, and for a zone that was read
+    before pqzone kept them."""
+
+    def sized(self, scenario: Scenario, added: KeySet = NO_KEYS) -> tuple[Responses, ZoneSize]:
+        """The responses and the zone's size, with any added keys and signatures beside today's."""
+        if self.uploaded:
+            what_if, table = scenario.what_if, ShapeTable.of(self.uploaded)
+            responses = Responses.of(table, added, what_if.udp_size, what_if.cookies)
+            return responses, keyset_size(self.uploaded, added)
+        keyset = self.keyset.beside(added) if added != NO_KEYS else self.keyset
+        responses, size = scenario.responses(keyset), keyset_size(scenario.prepared, keyset)
+        if self.source == "upload":
+            return replace(responses, approximate=True), size.as_estimate()
+        return responses, size
+
+    def share_basis(self, scenario: Scenario, keyset: KeySet) -> Basis:
+        """Shares of queries come from key sets, and a key set cannot describe every upload: each
+        of its signers signs everything, and it has no CDS. The zone's size tells if it does."""
+        if self.source == "upload":
+            wire_bytes = keyset_size(scenario.prepared, self.keyset).wire.value
+            if not self.uploaded or self.uploaded.tally.base.wire_bytes != wire_bytes:
+                return "estimated"
+        return scenario.share_basis(keyset)
 
 
 def current_signing(
-    signed: Signed | None, chosen: str | None, baseline: str, keys: Keys
+    signed: Signed | None,
+    chosen: str | None,
+    baseline: str,
+    keys: Keys,
+    uploaded: Prepared | None = None,
+    catalogue: Catalogue | None = None,
 ) -> Current:
-    """Naming the algorithm that would be used anyway changes nothing."""
-    current = (_uploaded(signed) if signed else None) or Current(
-        "assumed", baseline, catalogue.find(baseline).label, KeySet.of(baseline, keys)
-    )
-    if chosen in (None, current.algorithm):
+    """The upload's signing, or else the baseline's, unless the user has chosen another.
+
+    `catalogue` has the study's own entries, which take precedence over the current ones.
+    """
+    known = Catalogue.current().with_entries(catalogue.entries if catalogue else ())
+    rrsets = uploaded.tally.signatures if uploaded else None
+    keyset = uploaded_keyset(signed, known, rrsets) if signed else None
+    if signed and keyset:
+        current = Current("upload", *name_signing(keyset, known), keyset, signed.denial, uploaded)
+    else:
+        spec = known.spec(baseline)
+        current = Current("assumed", baseline, spec.algorithm.label, KeySet.for_spec(spec, keys))
+    # A report's what-ifs name the algorithm that was used, and must give the same report again.
+    if chosen is None or chosen == current.algorithm:
         return current
-    keyset = KeySet.of(chosen, current.keyset.layout)
-    return Current("chosen", chosen, catalogue.find(chosen).label, keyset, current.denial)
+    spec = known.spec(chosen)
+    keyset = KeySet.for_spec(spec, current.keyset.layout)
+    return Current("chosen", chosen, spec.algorithm.label, keyset, current.denial)
 
 
 def describe_today(current: Current, scenario: Scenario) -> Today:
+    """`scenario` should be that of today's denial, if the study has it."""
     keyset = current.keyset
-    responses, size = scenario.responses(keyset), keyset_size(scenario.prepared, keyset)
-    layout = "a CSK" if keyset.layout == "csk" else "a KSK and a ZSK"
-    if len(keyset.published) > len(KeySet.of(current.algorithm, keyset.layout).published):
-        layout = f"{len(keyset.published)} keys published"
-    how = f"{current.label}, {layout}, and {wording.DENIAL_LABELS[scenario.denial]}"
-    descriptions = {
-        "upload": f"The upload was signed. It is compared as {how}.",
-        "chosen": f"Today's signing is taken to be {how}.",
-        "assumed": f"The upload was not signed, so today's signing is assumed to be {how}.",
-    }
+    responses, size = current.sized(scenario)
+    denial = current.uploaded.shapes.denial if current.uploaded else scenario.denial
+    share = scenario.tcp_share_for(keyset)
+    exact_share = current.share_basis(scenario, keyset) == "computed"
     return Today(
         source=current.source,
         algorithm=current.algorithm,
         label=current.label,
         keys=keyset.layout,
         dnskeys=len(keyset.published),
-        denial=scenario.denial,
-        description=descriptions[current.source],
+        denial=denial,
+        description=_description(current, denial),
         text_bytes=size.text,
         wire_bytes=size.wire,
         classes=responses.classes(),
-        tcp_share=Figure.estimate(scenario.tcp_share(responses)),
+        tcp_share=Figure.exact(share) if exact_share else Figure.estimate(share),
+        basis=responses.basis() if current.uploaded else "estimated",
+        validators=validator_view(keyset),
     )
 
 
-def _uploaded(signed: Signed) -> Current | None:
-    """One KSK and one ZSK are taken to sign for each algorithm that has keys and signatures."""
-    used = {each.number: each for each in signed.signatures if each.count}
-    ksks, zsks, split = [], [], False
-    for number in list(used)[:MAX_PARTS]:
-        own = [key for key in signed.keys if key.number == number]
-        entry_points = [key for key in own if key.flags & SEP_FLAG]
-        others = [key for key in own if not key.flags & SEP_FLAG]
-        if own:
-            ksks.append(_key((entry_points or others)[0], used[number]))
-            zsks.append(_key((others or entry_points)[0], used[number]))
-            split |= bool(entry_points and others)
-    if not zsks:
-        return None
-    published = tuple(_key(key, used.get(key.number)) for key in signed.keys)
-    names = dict(_name(key) for key in zsks)
-    keyset = KeySet("ksk-zsk" if split else "csk", published, tuple(zsks), tuple(ksks))
-    return Current("upload", "+".join(names), " + ".join(names.values()), keyset, signed.denial)
-
-
-def _key(key: SignedKey, signatures: SignedCount | None) -> Key:
-    if key.number in RSA_NUMBERS:
-        # The signature is as long as the modulus, which follows 2 to 6 bytes of exponent.
-        return Key(key.key_bytes, (key.key_bytes - 2) // 8 * 8, key.number)
-    for entry in catalogue.algorithms():
-        if (entry.number, entry.public_key_bytes) == (key.number, key.key_bytes):
-            return Key.of(entry)
-    return Key(key.key_bytes, signatures.max_bytes if signatures else 0, key.number)
-
-
-def _name(key: Key) -> tuple[str, str]:
-    """The id and the label."""
-    rsa = key.number in RSA_NUMBERS
-    for entry in catalogue.algorithms():
-        same_rsa = rsa and entry.family == "rsa" and entry.signature_bytes == key.signature_bytes
-        if same_rsa or Key.of(entry) == key:
-            return entry.id, entry.label
-    sizes = (min(max(n, 1), MAX_CUSTOM_BYTES) for n in (key.key_bytes, key.signature_bytes))
-    label = f"RSA-{key.signature_bytes * 8}" if rsa else f"algorithm {key.number}"
-    return "custom:{}:{}".format(*sizes), label
+def _description(current: Current, denial: Denial) -> str:
+    keyset = current.keyset
+    usual_count = len(keyset.zone_signers) + (keyset.layout != "csk") * len(keyset.dnskey_signers)
+    keys = "a CSK" if keyset.layout == "csk" else "a KSK and a ZSK"
+    if not len(keyset.published) == usual_count <= 2:
+        keys = f"{wording.counted(len(keyset.published), 'key')} published"
+    how = f"{current.label}, {keys}, and {wording.DENIAL_LABELS[denial]}"
+    if current.uploaded:
+        return f"Today is the upload as it was signed: {how}."
+    return {
+        "upload": f"The upload was signed with {how}. Today's sizes are estimated from its keys; "
+        "read the zone again for exact ones.",
+        "chosen": f"Today's signing is taken to be {how}.",
+        "assumed": f"The upload was not signed, so today's signing is assumed to be {how}.",
+    }[current.source]

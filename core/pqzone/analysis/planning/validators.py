@@ -8,13 +8,11 @@ signature on the DNSKEY RRset, and from a published key to a signature on every 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self, get_args
+from typing import Self, get_args
 
-from pqzone.analysis.sizes.keyset import AlgorithmNumber, Key, KeySet
+from pqzone.analysis.sizes.keyset import AlgorithmNumber, Key, KeySet, algorithms_of
+from pqzone.catalogue import SigningSpec
 from pqzone.model.deployment import Forgeable, Validation, ValidatorView
-
-if TYPE_CHECKING:
-    from pqzone.catalogue import SigningSpec
 
 # RSA (5, 7, 8, 10), ECDSA (13, 14) and EdDSA (15, 16), as in Debian's Unbound and BIND.
 CLASSICAL_NUMBERS = frozenset({5, 7, 8, 10, 13, 14, 15, 16})
@@ -25,7 +23,7 @@ _BEST_FIRST: tuple[Validation, ...] = get_args(Validation)
 _WORST_FIRST: tuple[Forgeable, ...] = get_args(Forgeable)
 
 
-def old_validators_see(spec: "SigningSpec") -> Validation:
+def old_validators_see(spec: SigningSpec) -> Validation:
     """What a validator that knows only the classical algorithms makes of a spec's zone."""
     keyset = KeySet.for_spec(spec, "ksk-zsk")
     return _Chain.of(keyset, keyset.dnskey_signers).validation(_classical(keyset.published))
@@ -39,8 +37,8 @@ def validator_view(keyset: KeySet, *ds_rrsets: Sequence[Key]) -> ValidatorView:
     ds_rrsets = ds_rrsets or (keyset.dnskey_signers,)
     chains = [_Chain.of(keyset, ds) for ds in ds_rrsets]
     keys = [*keyset.published, *(key for ds in ds_rrsets for key in ds)]
-    classical, every = _classical(keys), _algorithms(keys)
-    breakable = _algorithms(key for key in keys if not key.post_quantum)
+    classical, every = _classical(keys), algorithms_of(keys)
+    breakable = algorithms_of(key for key in keys if not key.post_quantum)
 
     def validation(known: Algorithms, strict: bool) -> Validation:
         return max((each.validation(known, strict) for each in chains), key=_BEST_FIRST.index)
@@ -71,12 +69,12 @@ class _Chain:
 
     @classmethod
     def of(cls, keyset: KeySet, ds: Sequence[Key]) -> Self:
-        published = _algorithms(keyset.published)
+        published = algorithms_of(keyset.published)
         return cls(
-            ds=_algorithms(ds),
+            ds=algorithms_of(ds),
             published=published,
-            signs_keys=_algorithms(keyset.dnskey_signers) & published,
-            signs_data=_algorithms(keyset.zone_signers) & published,
+            signs_keys=algorithms_of(keyset.dnskey_signers) & published,
+            signs_data=algorithms_of(keyset.zone_signers) & published,
         )
 
     def validation(self, known: Algorithms, strict: bool = False) -> Validation:
@@ -98,9 +96,5 @@ class _Chain:
         return "answers" if self.published & breakable else "nothing"
 
 
-def _algorithms(keys: Iterable[Key]) -> Algorithms:
-    return frozenset(key.algorithm for key in keys)
-
-
 def _classical(keys: Iterable[Key]) -> Algorithms:
-    return _algorithms(key for key in keys if not key.post_quantum) & CLASSICAL_NUMBERS
+    return algorithms_of(key for key in keys if not key.post_quantum) & CLASSICAL_NUMBERS

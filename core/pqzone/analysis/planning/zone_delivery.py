@@ -1,4 +1,4 @@
-"""Delivery of a zone's own responses, as they are and under Peters's proposals for MTL."""
+"""Delivery of a zone's own responses, as they are and with MTL's ladder sent in other ways."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -9,6 +9,7 @@ import numpy as np
 from pqzone.analysis.planning.delivery import Link, calculate
 from pqzone.analysis.planning.scenario import Scenario
 from pqzone.analysis.sizes.fit import Responses, fit_of
+from pqzone.analysis.sizes.keyset import FullSignatures
 from pqzone.analysis.sizes.shape_table import Sizes
 from pqzone.base import CLASSES, MAX_MESSAGE_BYTES, Figure, ResponseClass
 from pqzone.model.outlook import (
@@ -19,17 +20,23 @@ from pqzone.model.outlook import (
     MtlProposalId,
     ResponseDelivery,
 )
-from pqzone.model.shapes import Shape
+from pqzone.model.shapes import PackedShapes, Shape
 
 Records = list[tuple[int, bool]]  # each one's size, and whether it is required
 
 DENIAL_CLASSES: tuple[ResponseClass, ...] = ("nxdomain", "nodata")
 EDNS_OPTION_BYTES = 4
 PROPOSALS: dict[MtlProposalId, str] = {
-    "ladder-held": "The resolver names the ladder that it holds, so SOA and DNSKEY get condensed "
-    "signatures too. This is the case where its ladder is current; the option adds 4 bytes.",
+    "ladder-held": "The resolver names the ladder that it holds, so every signature is condensed. "
+    "This is the case where its ladder is current; the option adds 4 bytes to the response.",
     "condensed-soa": "Denials carry a condensed signature on the SOA.",
     "no-soa": "Denials leave out the SOA and its signature, which departs from RFC 2308.",
+    "no-sigtag": "The resolver does not send the SigTag option, so every signature is full.",
+}
+# The other ways of sending the ladder, by which signatures are full otherwise.
+_PROPOSALS_FOR: dict[FullSignatures, tuple[MtlProposalId, ...]] = {
+    "apex": ("ladder-held", "condensed-soa", "no-soa"),
+    "first": ("ladder-held", "no-sigtag"),
 }
 
 
@@ -43,9 +50,9 @@ def zone_delivery(scenario: Scenario, algorithm_id: str) -> Delivery:
 
 def mtl_proposals(scenario: Scenario, algorithm_id: str) -> Iterator[MtlProposal]:
     steady = scenario.steady(algorithm_id)
-    if not steady.keyset.mtl:
-        return
-    for proposal, description in PROPOSALS.items():
+    signers = steady.keyset.zone_signers + steady.keyset.dnskey_signers
+    proposals = (each for key in signers if key.mtl for each in _PROPOSALS_FOR[key.full_signatures])
+    for proposal in dict.fromkeys(proposals):
         variant = _Variant(steady, proposal)
         responses = variant.responses()
         classes = responses.classes()
@@ -53,7 +60,7 @@ def mtl_proposals(scenario: Scenario, algorithm_id: str) -> Iterator[MtlProposal
             algorithm=algorithm_id,
             denial=scenario.denial,
             proposal=proposal,
-            description=description,
+            description=PROPOSALS[proposal],
             # No server answers this way, so no question would show these sizes.
             classes={name: fit.model_copy(update={"largest": []}) for name, fit in classes.items()},
             tcp_share=Figure.estimate(scenario.tcp_share(responses)),
@@ -63,45 +70,55 @@ def mtl_proposals(scenario: Scenario, algorithm_id: str) -> Iterator[MtlProposal
 
 
 class _Variant:
+    """A spec's responses under one proposal."""
+
     def __init__(self, steady: Responses, proposal: MtlProposalId) -> None:
         self.steady = steady
         self.proposal = proposal
+        self.keyset = keyset = steady.keyset
+        self.denial_keyset = keyset.with_full_signatures("none", instead_of="apex")
+        if proposal == "ladder-held":
+            self.keyset = self.denial_keyset.with_full_signatures("none", instead_of="first")
+            self.denial_keyset = self.keyset
+        elif proposal == "no-sigtag":
+            self.keyset = self.denial_keyset = keyset.with_full_signatures("all", "first")
 
     def records(self, shape: Shape) -> Records:
-        table, keyset = self.steady.table, self.steady.keyset
-        denial = shape.response_class in DENIAL_CLASSES
-        if self.proposal == "no-soa" and denial:
+        if shape.response_class not in DENIAL_CLASSES:
+            return self.steady.table.records(shape, self.keyset)
+        if self.proposal == "no-soa":
             soa = _soa_signature(shape)
             rest = shape.records[: soa - 1] + shape.records[soa + 1 :]
             shape = shape.model_copy(update={"records": rest})
-        return table.records(shape, keyset, ladders=not (denial or self.proposal == "ladder-held"))
+        return self.steady.table.records(shape, self.denial_keyset)
 
     def responses(self) -> Responses:
-        table, keyset = self.steady.table, self.steady.keyset
-        saved = np.zeros_like(table.count)
-        if self.proposal == "ladder-held":
-            saved -= EDNS_OPTION_BYTES
-            saved[table.soa] += table.soa_ladder_bytes(keyset)
-            full, condensed = (table.dnskey_records(keyset, ladders=on) for on in (True, False))
-            saved[table.dnskey] += sum(full) - sum(condensed)
-        else:
-            rows = np.concatenate([table.rows_of[name] for name in DENIAL_CLASSES])
-            saved[rows] = table.soa_ladder_bytes(keyset)
-            if self.proposal == "no-soa":
-                saved[rows] += [self._soa_bytes(table.shapes[row]) for row in rows.tolist()]
-        required, whole = self.steady.sizes
-        return replace(self.steady, sizes=Sizes(required - saved, whole - saved), approximate=True)
+        table, cookies = self.steady.table, self.steady.cookies
+        required, whole = table.sizes(self.keyset, cookies)
+        change = np.full_like(required, EDNS_OPTION_BYTES if self.proposal == "ladder-held" else 0)
+        rows = np.concatenate([table.rows_of[name] for name in DENIAL_CLASSES])
+        change[rows] += (table.sizes(self.denial_keyset, cookies).required - required)[rows]
+        if self.proposal == "no-soa":
+            change[rows] -= self._soa_bytes(rows.tolist())
+        sizes = Sizes(required + change, whole + change)
+        return replace(self.steady, keyset=self.keyset, sizes=sizes, approximate=True)
 
-    def _soa_bytes(self, shape: Shape) -> int:
-        """The SOA record and its condensed signatures."""
-        index = _soa_signature(shape)
-        soa, signature = shape.records[index - 1 : index + 1]
-        signers = self.steady.keyset.zone_signers
-        return soa.bytes + sum(signature.bytes + k.field_bytes(signature.depth) for k in signers)
+    def _soa_bytes(self, rows: list[int]) -> list[int]:
+        """For each row, the SOA record and its condensed signatures."""
+        shapes, signers = self.steady.table.shapes, self.keyset.zone_signers
+        found: dict[str | int, int] = {}
+        # Unpacking a shape is slow, and packed ones with the same records have the same SOA.
+        keys = [shapes.records[r] if isinstance(shapes, PackedShapes) else r for r in rows]
+        for key, row in dict(zip(keys, rows, strict=True)).items():
+            shape = shapes[row]
+            index = _soa_signature(shape)
+            soa, rrsig = shape.records[index - 1 : index + 1]
+            found[key] = soa.bytes + sum(rrsig.bytes + k.field_bytes(rrsig.depth) for k in signers)
+        return [found[key] for key in keys]
 
 
 def _soa_signature(shape: Shape) -> int:
-    """Its place among the records, right after the SOA itself."""
+    """The index of the SOA's RRSIG among the records. The SOA itself is just before it."""
     return next(i for i, record in enumerate(shape.records) if record.signed and record.soa)
 
 

@@ -1,23 +1,20 @@
 """Which keys a zone publishes and which of them sign, reduced to their sizes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
-from pqzone import catalogue
 from pqzone.base import Keys
-from pqzone.catalogue.algorithm import Algorithm
+from pqzone.catalogue import Catalogue, SigningSpec
+from pqzone.catalogue.algorithm import Algorithm, MtlLayout
 
-if TYPE_CHECKING:
-    from pqzone.catalogue import SigningSpec
-
-MTL_PATH_BYTES = 41  # a condensed signature without its sibling hashes
 MTL_HASH_BYTES = 16
-MTL_LADDER_BYTES = 16  # the ladder's header, and the length of its signature
-MTL_RUNG_BYTES = 24
-UNASSIGNED_NUMBER = 252  # stands in where only the count of digits matters
+UNASSIGNED_NUMBER = 252  # for an algorithm without a number, where only the count of digits matters
 
 AlgorithmNumber = int | str
+# Which MTL signatures are full, and so carry the ladder: those on SOA and DNSKEY, the first in each
+# response, all of them, or none because the resolver holds the ladder.
+FullSignatures = Literal["apex", "first", "all", "none"]
 
 
 @dataclass(frozen=True)
@@ -32,10 +29,18 @@ class Key:
     post_quantum: bool = field(default=False, compare=False)
     label: str = field(default="", compare=False)
     """The algorithm's name, for instructions such as "publish the ML-DSA-44 ZSK"."""
+    mtl_layout: MtlLayout | None = field(default=None, compare=False)
+    """The parts of an MTL signature. An MTL key that is made without one has SLH-DSA-MTL's."""
+    full_signatures: FullSignatures = "apex"
+
+    def __post_init__(self) -> None:
+        if self.mtl and self.mtl_layout is None:
+            layout = Catalogue.builtin().find("mtl-sha2-128s").mtl_layout
+            object.__setattr__(self, "mtl_layout", layout)
 
     @classmethod
     def of(cls, algorithm: Algorithm) -> "Key":
-        varies = algorithm.variable_length
+        varies, layout = algorithm.variable_length, algorithm.mtl_layout
         lengths = (varies.low_bytes, varies.mean_bytes, varies.high_bytes) if varies else None
         return cls(
             key_bytes=algorithm.public_key_bytes,
@@ -45,6 +50,9 @@ class Key:
             length_range=lengths,
             post_quantum=algorithm.post_quantum,
             label=algorithm.label,
+            mtl_layout=layout,
+            # Under SigTag, this is the resolver that sends the option but holds no ladder yet.
+            full_signatures="first" if layout and layout.sigtag_bytes else "apex",
         )
 
     @property
@@ -54,13 +62,15 @@ class Key:
 
     def field_bytes(self, depth: int = 0) -> int:
         """The Signature field, without any ladder, of an RRset at this depth of MTL's tree."""
-        return MTL_PATH_BYTES + MTL_HASH_BYTES * depth if self.mtl else self.signature_bytes
+        layout = self.mtl_layout
+        return layout.path_bytes + layout.hash_bytes * depth if layout else self.signature_bytes
 
     def ladder_bytes(self, leaves: int) -> int:
-        """What a full MTL signature adds to a condensed one."""
-        if not self.mtl:
+        """What a full MTL signature adds to a condensed one. There is a rung for each tree."""
+        layout = self.mtl_layout
+        if layout is None:
             return 0
-        return MTL_LADDER_BYTES + MTL_RUNG_BYTES * leaves.bit_count() + self.signature_bytes
+        return layout.ladder_bytes + layout.rung_bytes * leaves.bit_count() + self.signature_bytes
 
 
 @dataclass(frozen=True)
@@ -68,39 +78,84 @@ class KeySet:
     layout: Keys
     published: tuple[Key, ...]
     zone_signers: tuple[Key, ...]
-    """Sign every RRset but DNSKEY."""
+    """The keys that sign every RRset but DNSKEY."""
     dnskey_signers: tuple[Key, ...]
 
     @classmethod
     def of(cls, algorithm_id: str, layout: Keys) -> "KeySet":
-        """The keys of a zone that is not rolling: one of each role for each part."""
-        keys = tuple(Key.of(part) for part in catalogue.parts(algorithm_id))
-        return cls(layout, keys if layout == "csk" else keys * 2, keys, keys)
+        """As `for_spec`, for an id of the current catalogue."""
+        return cls.for_spec(Catalogue.current().spec(algorithm_id), layout)
 
     @classmethod
-    def for_spec(cls, spec: "SigningSpec", layout: Keys) -> "KeySet":
-        """The keys of a zone between rollovers: one for each algorithm on each side of the spec.
+    def for_spec(cls, spec: SigningSpec, layout: Keys) -> "KeySet":
+        """The keys of a zone between rollovers: one for each algorithm on each side of the spec."""
+        ksks = tuple(map(Key.of, spec.ksk))
+        zsks = tuple(map(Key.of, spec.zsk)) if spec.split else ksks
+        return cls.signed_by(ksks, zsks, layout)
 
-        Under the CSK layout, an algorithm that is on both sides has one key for both.
-        """
-        ksks, zsks = tuple(map(Key.of, spec.ksk)), tuple(map(Key.of, spec.zsk))
-        own_zsks = zsks if layout == "ksk-zsk" else tuple(key for key in zsks if key not in ksks)
-        return cls("ksk-zsk" if own_zsks == zsks else "csk", ksks + own_zsks, zsks, ksks)
+    @classmethod
+    def signed_by(cls, ksks: tuple[Key, ...], zsks: tuple[Key, ...], layout: Keys) -> "KeySet":
+        """Publishes just the keys that sign. A CSK needs the same algorithms on both sides, so a
+        split spec has KSKs and ZSKs whatever the layout."""
+        if layout == "csk" and set(ksks) == set(zsks):
+            return cls("csk", ksks, zsks, ksks)
+        return cls("ksk-zsk", ksks + zsks, zsks, ksks)
+
+    def beside(self, added: "KeySet") -> "KeySet":
+        """These keys and signatures together with others, whose layout the result takes."""
+        return KeySet(
+            layout=added.layout,
+            published=self.published + added.published,
+            zone_signers=self.zone_signers + added.zone_signers,
+            dnskey_signers=self.dnskey_signers + added.dnskey_signers,
+        )
+
+    def with_full_signatures(self, which: FullSignatures, instead_of: FullSignatures) -> "KeySet":
+        """The same keys, for a resolver that gets MTL's ladder in other signatures."""
+
+        def changed(keys: tuple[Key, ...]) -> tuple[Key, ...]:
+            return tuple(
+                replace(key, full_signatures=which) if key.full_signatures == instead_of else key
+                for key in keys
+            )
+
+        return replace(
+            self,
+            zone_signers=changed(self.zone_signers),
+            dnskey_signers=changed(self.dnskey_signers),
+        )
 
     @property
     def variable(self) -> bool:
-        return any(key.length_range for key in self.zone_signers + self.dnskey_signers)
+        """Whether its sizes are estimates: signatures vary in length, or their layout is unsure."""
+        return any(
+            key.length_range or (key.mtl_layout and key.mtl_layout.estimated)
+            for key in self.zone_signers + self.dnskey_signers
+        )
 
     @property
     def mtl(self) -> bool:
         return any(key.mtl for key in self.zone_signers + self.dnskey_signers)
 
+    def signature_count(self, signed_rrsets: int) -> int:
+        """The RRSIG records of a zone with that many signed RRsets, DNSKEY included."""
+        return (signed_rrsets - 1) * len(self.zone_signers) + len(self.dnskey_signers)
+
     def zone_leaves(self, zone_signatures: int) -> int:
-        """The length of a zone signer's MTL series."""
+        """How many RRsets a zone signer's MTL series holds. A ZSK's lacks the DNSKEY RRset."""
         return zone_signatures if self.layout == "csk" else zone_signatures - 1
 
     def dnskey_leaves(self, zone_signatures: int) -> int:
+        """The same for a key that signs the DNSKEY RRset. A KSK's series holds nothing else."""
         return zone_signatures if self.layout == "csk" else 1
+
+
+NO_KEYS = KeySet("ksk-zsk", (), (), ())
+"""Sizes the shapes of a signed upload as they are, since those already hold its own keys."""
+
+
+def algorithms_of(keys: Iterable[Key]) -> frozenset[AlgorithmNumber]:
+    return frozenset(key.algorithm for key in keys)
 
 
 def deepest(leaves: int) -> int:

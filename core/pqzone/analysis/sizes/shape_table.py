@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pqzone.analysis.sizes.keyset import MTL_HASH_BYTES, Key, KeySet, deepest
+from pqzone.analysis.sizes.keyset import Key, KeySet, deepest
 from pqzone.base import CLASSES, Keys, ResponseClass
 from pqzone.model.shapes import NUMBERS_PER_SHAPE, Holds, PackedShapes, QueryShapes, Question, Shape
 from pqzone.model.study import Prepared
@@ -39,7 +39,7 @@ class Columns:
 
     def signed_by(self, keys: tuple[Key, ...]) -> Ints:
         field_bytes = sum(key.field_bytes() for key in keys)
-        hash_bytes = MTL_HASH_BYTES * sum(key.mtl for key in keys)
+        hash_bytes = sum(key.mtl_layout.hash_bytes for key in keys if key.mtl_layout)
         sizes = self.bytes + self.rrsig_bytes * len(keys) + self.rrsigs * field_bytes
         return sizes + self.depth * hash_bytes if hash_bytes else sizes
 
@@ -98,11 +98,22 @@ class ShapeTable:
 
     def sizes(self, keyset: KeySet, cookies: bool) -> Sizes:
         required = self.required.signed_by(keyset.zone_signers) + (COOKIE_BYTES if cookies else 0)
-        required[self.soa] += self.soa_ladder_bytes(keyset)
+        optional = self.optional.signed_by(keyset.zone_signers)
+        for key in keyset.zone_signers:
+            if not key.mtl:
+                continue
+            ladder_bytes = key.ladder_bytes(keyset.zone_leaves(self.zone_signatures))
+            if key.full_signatures == "apex":
+                required[self.soa] += ladder_bytes
+            elif key.full_signatures == "first":
+                required += ladder_bytes * (self.required.rrsigs > 0)
+            elif key.full_signatures == "all":
+                required += ladder_bytes * self.required.rrsigs
+                optional += ladder_bytes * self.optional.rrsigs
         dnskey_records = self.dnskey_records(keyset)
         required[self._with_keys] += sum(dnskey_records[: len(keyset.published)])
         required[self.dnskey] += sum(dnskey_records[len(keyset.published) :])
-        return Sizes(required, required + self.optional.signed_by(keyset.zone_signers))
+        return Sizes(required, required + optional)
 
     def soa_ladder_bytes(self, keyset: KeySet) -> int:
         leaves = keyset.zone_leaves(self.zone_signatures)
@@ -119,7 +130,9 @@ class ShapeTable:
         depth = self.dnskey_depth(keyset)
         key_bytes = self.apex_record_bytes + DNSKEY_HEADER_BYTES
         return [key_bytes + key.key_bytes for key in keyset.published] + [
-            self.apex_rrsig_bytes + key.field_bytes(depth) + ladders * key.ladder_bytes(leaves)
+            self.apex_rrsig_bytes
+            + key.field_bytes(depth)
+            + (ladders and key.full_signatures != "none") * key.ladder_bytes(leaves)
             for key in keyset.dnskey_signers
         ]
 
@@ -128,14 +141,17 @@ class ShapeTable:
         if shape.response_class == "dnskey":
             return [(size, True) for size in self.dnskey_records(keyset, ladders)]
         leaves = keyset.zone_leaves(self.zone_signatures)
-        records = []
+        records, first = [], True
         for record in shape.records:
-            signatures = [
-                key.field_bytes(record.depth) + (ladders and record.soa) * key.ladder_bytes(leaves)
-                for key in keyset.zone_signers
-            ]
-            for extra in signatures if record.signed else [0]:
-                records.append((record.bytes + extra, record.required))
+            if not record.signed:
+                records.append((record.bytes, record.required))
+                continue
+            full = {"apex": record.soa, "first": first, "all": True, "none": False}
+            for key in keyset.zone_signers:
+                ladder_bytes = (ladders and full[key.full_signatures]) * key.ladder_bytes(leaves)
+                size = record.bytes + key.field_bytes(record.depth) + ladder_bytes
+                records.append((size, record.required))
+            first = False
         return records
 
     def _split_off_dnskey_signature(self) -> int:

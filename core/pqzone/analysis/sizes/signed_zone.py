@@ -9,10 +9,24 @@ from pqzone.base import Figure
 from pqzone.model.engine import Tally
 from pqzone.model.study import Prepared
 
+# An RRSIG record on the DNSKEY RRset, as text, has the apex's name and the TTL twice, where a
+# DNSKEY record has them once. These are the other bytes of each, without key, signature or number.
+DNSKEY_TEXT_BYTES = len("\t\tIN\tDNSKEY\t257 3  \n")
+RRSIG_TEXT_BYTES = len("\t\tIN\tRRSIG\tDNSKEY  1  YYYYMMDDHHMMSS YYYYMMDDHHMMSS 12345  \n")
+TEN_LABELS_BYTES = 21  # from this length, the apex's count of labels may have two digits
+
+_SHORTEST, _MEAN, _LONGEST = range(3)  # indexes into Key.length_range
+
 
 class ZoneSize(NamedTuple):
     text: Figure
     wire: Figure
+
+    def as_estimate(self, more_text_bytes: float = 0, more_wire_bytes: float = 0) -> "ZoneSize":
+        return ZoneSize(
+            Figure.estimate(self.text.value + more_text_bytes),
+            Figure.estimate(self.wire.value + more_wire_bytes),
+        )
 
 
 def zone_size(prepared: Prepared, algorithm_id: str) -> ZoneSize:
@@ -21,9 +35,13 @@ def zone_size(prepared: Prepared, algorithm_id: str) -> ZoneSize:
 
 def keyset_size(prepared: Prepared, keyset: KeySet) -> ZoneSize:
     table = ShapeTable.of(prepared)
-    low, mean, high = (_totals(prepared.tally, table, keyset, end) for end in range(3))
-    exact_wire = not keyset.variable and not (keyset.mtl and keyset.layout != table.layout)
-    exact_text = exact_wire and len(keyset.zone_signers) == len(keyset.dnskey_signers)
+    variable = keyset.variable
+    low = mean = high = _totals(prepared.tally, table, keyset, _MEAN)
+    if variable:
+        low, high = (_totals(prepared.tally, table, keyset, end) for end in (_SHORTEST, _LONGEST))
+    exact_wire = not variable and not (keyset.mtl and keyset.layout != table.layout)
+    as_many_on_dnskey = len(keyset.zone_signers) == len(keyset.dnskey_signers)
+    exact_text = exact_wire and (as_many_on_dnskey or table.apex_bytes < TEN_LABELS_BYTES)
     text, wire = (
         Figure(
             value=round(mean[form]),
@@ -37,7 +55,7 @@ def keyset_size(prepared: Prepared, keyset: KeySet) -> ZoneSize:
 
 
 def signature_record_bytes(prepared: Prepared, keyset: KeySet) -> tuple[float, int]:
-    """On the wire: an RRset's RRSIG records, on average, and what MTL's ladder adds to a SOA's."""
+    """The mean wire bytes of an RRset's RRSIG records, and what MTL's ladder adds to the SOA's."""
     tally, table = prepared.tally, ShapeTable.of(prepared)
     ladder = table.soa_ladder_bytes(keyset)
     total = keyset_size(prepared, keyset).wire.value - tally.base.wire_bytes - ladder
@@ -48,7 +66,7 @@ def signature_record_bytes(prepared: Prepared, keyset: KeySet) -> tuple[float, i
 
 
 def base64_bytes(byte_count: float) -> float:
-    """A fraction is a mean, over which padding adds one byte in three."""
+    """The length in base64. A float is a mean of lengths, which padding makes one byte longer."""
     whole = isinstance(byte_count, int)
     return 4 * ((byte_count + 2) // 3) if whole else 4 * (byte_count + 1) / 3
 
@@ -58,9 +76,10 @@ def _totals(tally: Tally, table: ShapeTable, keyset: KeySet, end: int) -> tuple[
     signers, keys = len(keyset.zone_signers), len(keyset.published)
     text: float = tally.base.text_bytes + tally.rrsigs.text_bytes * signers
     wire: float = tally.base.wire_bytes + tally.rrsigs.wire_bytes * signers
-    # The tally has no text length for the DNSKEY RRset's own RRSIG, so the mean stands in.
+    # The tally's RRSIGs include one on DNSKEY, but that RRset has signers of its own.
     extra = len(keyset.dnskey_signers) - signers
-    text += keys * tally.dnskey.text_bytes + extra * tally.rrsigs.text_bytes / tally.signatures
+    text += keys * tally.dnskey.text_bytes
+    text += extra * (2 * (tally.dnskey.text_bytes - DNSKEY_TEXT_BYTES) + RRSIG_TEXT_BYTES)
     wire += keys * tally.dnskey.wire_bytes
     wire += extra * (2 * table.apex_bytes + RECORD_HEADER_BYTES + RRSIG_HEADER_BYTES)
     dnskey_depth = table.dnskey_depth(keyset)
@@ -78,7 +97,7 @@ def _fields(
     def length(key: Key, depth: int = 0) -> float:
         if key.length_range is None:
             return key.field_bytes(depth)
-        return float(key.length_range[end]) if end == 1 else key.length_range[end]
+        return float(key.length_range[end]) if end == _MEAN else key.length_range[end]
 
     for key in keyset.published:
         yield key, 1, key.key_bytes

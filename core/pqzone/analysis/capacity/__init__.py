@@ -1,0 +1,1 @@
+"""What it takes to serve and to sign a zone: bandwidth, connections, memory and signing rates."""

@@ -1,0 +1,106 @@
+"""How long each stage of a rollover must last (RFC 7583), and the way back from it.
+
+After a change, the old records live on until the change has reached every server and the last
+cached copy has expired. The next change must wait for that.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pqzone import wording
+from pqzone.analysis.planning.rollover_steps import Cached, Step
+from pqzone.model.engine import ZoneTtls
+from pqzone.model.outlook import Waits
+from pqzone.model.what_if import WhatIf
+
+ASSUMED_TTL_SECONDS = 86_400  # for a zone that was read before pqzone recorded TTLs
+_UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
+
+
+class Wait(NamedTuple):
+    seconds: int
+    reason: str | None
+
+
+class Timing(NamedTuple):
+    """The fields of a `RolloverStage` that have to do with time."""
+
+    start_seconds: int
+    wait_seconds: int
+    wait_reason: str | None
+    way_back: str | None
+    way_back_seconds: int
+
+
+def zone_waits(ttls: ZoneTtls | None, what_if: WhatIf) -> Waits:
+    return Waits(
+        dnskey_ttl_seconds=ttls.dnskey if ttls else ASSUMED_TTL_SECONDS,
+        largest_ttl_seconds=max(ttls.largest, ttls.dnskey) if ttls else ASSUMED_TTL_SECONDS,
+        parent_ds_ttl_seconds=what_if.parent_ds_ttl_seconds,
+        parent_delay_seconds=what_if.parent_delay_seconds,
+        propagation_seconds=what_if.propagation_seconds,
+        ttls_from_zone=ttls is not None,
+    )
+
+
+class Schedule:
+    """Gives the stages of any rollover their times."""
+
+    def __init__(self, waits: Waits) -> None:
+        self.waits = waits
+        assumed = "" if waits.ttls_from_zone else "assumed "
+        propagation = (waits.propagation_seconds, "to reach all your servers")
+        self._after: dict[Cached, Wait] = {
+            "signatures": _wait(
+                "signatures",
+                propagation,
+                (waits.largest_ttl_seconds, f"for the zone's {assumed}largest TTL"),
+            ),
+            "keys": _wait(
+                "DNSKEY RRset",
+                propagation,
+                (waits.dnskey_ttl_seconds, f"for its {assumed}TTL"),
+            ),
+            "ds": _wait(
+                "DS RRset",
+                (waits.parent_delay_seconds, "for the parent to publish it"),
+                (waits.parent_ds_ttl_seconds, "for its TTL"),
+            ),
+        }
+
+    def timings(self, steps: Sequence[Step]) -> Iterator[Timing]:
+        """Undoing a change takes as long to reach resolvers as making it did."""
+        start_seconds = back_seconds = 0
+        for index, step in enumerate(steps):
+            if step.change is None:
+                yield Timing(0, 0, None, None, 0)
+                continue
+            wait = self._after[step.change.cached]
+            way_back = f"{step.change.undo}."
+            if index > 1:
+                back_seconds += wait.seconds
+                way_back = (
+                    f"{step.change.undo}, wait {period(wait.seconds)}, then go back as "
+                    f"from the stage “{steps[index - 1].name}”."
+                )
+            # Nothing follows the last change. Only a new DS record has yet to take effect.
+            if index == len(steps) - 1 and step.change.cached != "ds":
+                wait = Wait(0, None)
+            yield Timing(start_seconds, wait.seconds, wait.reason, way_back, back_seconds)
+            start_seconds += wait.seconds
+
+
+def _wait(records: str, *terms: tuple[int, str]) -> Wait:
+    parts = wording.listed([f"{period(seconds)} {what}" for seconds, what in terms])
+    reason = f"Until every resolver has the new {records}: {parts}."
+    return Wait(sum(seconds for seconds, _ in terms), reason)
+
+
+def period(seconds: int) -> str:
+    """A time to the second, as in "1 day 5 minutes". Rounding could make a wait too short."""
+    parts = []
+    for unit, length in _UNITS:
+        count, seconds = divmod(seconds, length)
+        if count:
+            parts.append(wording.counted(count, unit))
+    return " ".join(parts) or "0 seconds"
