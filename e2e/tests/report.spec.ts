@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import type { Locator, Page } from "@playwright/test";
-import { chartsDrawn, expect, section, summaryRow, test } from "../support/test";
+import { chartsDrawn, expect, post, section, test } from "../support/test";
+import { PRIVATE } from "../support/zones";
 
 async function download(page: Page, control: Locator): Promise<Buffer> {
   const [saved] = await Promise.all([page.waitForEvent("download"), control.click()]);
@@ -12,105 +14,232 @@ async function exported(page: Page, name: string): Promise<string> {
   return String(await download(page, page.getByRole("menuitem", { name })));
 }
 
-test("the view lives in the URL: a reload and Back both restore it", async ({ page, study }) => {
-  await page.goto(study.path);
-  const names = section(page, "Side by side").getByRole("rowheader");
-  const bySignature = section(page, "Side by side").getByRole("button", { name: "Signature" });
-  await bySignature.click();
-  await expect(names).toContainText(["ECDSA", "MAYO-2", "HAWK-512", "Falcon-512", "ML-DSA-44"]);
-  await bySignature.click();
-  await page.getByText("Choose the baseline").click();
-  await page.getByRole("combobox", { name: "Baseline" }).selectOption("falcon-512");
-  await page.getByRole("checkbox", { name: /^HAWK-512/ }).uncheck();
-  await page.getByRole("radio", { name: "Seconds" }).check();
-  await page.getByRole("radio", { name: "4,096" }).check();
+const openTab = (page: Page, title: string) =>
+  page.getByRole("tab", { name: new RegExp(`^${title}`) }).click();
 
-  await page.reload();
-  await expect(names).toContainText(["ML-DSA-44", "Falcon-512", "MAYO-2", "ECDSA"]);
-  await expect(names).toHaveCount(4);
-  await expect(section(page, "Side by side")).toContainText("the baseline, Falcon-512");
-  await expect(page.getByRole("radio", { name: "Seconds" })).toBeChecked();
-  await expect(section(page, "UDP fit")).toContainText("limit of 4,096 bytes");
+const questions = (page: Page, label: string) =>
+  section(page, "Four questions").getByRole("row").filter({ hasText: label });
 
-  await page.goBack();
-  await expect(section(page, "UDP fit")).toContainText("limit of 1,232 bytes");
-  await expect(page.getByLabel("UDP limit (bytes)")).toHaveValue("1232");
-});
+const udpLimit = (page: Page) => page.getByLabel("UDP limit (bytes)");
 
-test("what-ifs change the findings, and one out of range is explained", async ({ page, study }) => {
-  await page.goto(study.path);
-  const mlDsa = summaryRow(page, "ML-DSA-44");
-  await expect(mlDsa).toContainText(/Fails.*100%/);
-  await page.getByLabel("UDP limit (bytes)").fill("16000");
-  await expect(mlDsa).toContainText(/Fails.*[a-z]0%/);
-  await page.getByText("Change the limits").click();
-  await page.getByLabel("Largest signature").fill("3000");
-  await page.getByLabel("Fewest signatures").fill("0");
-  await page.getByLabel("Fewest validations").fill("0");
-  await expect(mlDsa).toContainText("Works with costs");
-  await expect(page.getByRole("article", { name: "Verdict on ML-DSA-44" })).toContainText(
-    /Costs: [^.]*larger zone/,
-  );
+const topOf = async (part: Locator) => (await part.boundingBox())?.y ?? Number.NaN;
 
-  await page.getByLabel("Your signer takes today").fill("600");
-  const operations = page.getByRole("table", { name: "Daily operations" });
-  await expect(operations.getByRole("row", { name: /ECDSA/ })).toContainText(/10\smin/);
+async function printedPages(page: Page, format: string): Promise<number> {
+  const pdf = await page.pdf({ format });
+  return pdf.toString("latin1").match(/\/Type\s*\/Page\b/g)?.length ?? 0;
+}
 
-  await page.getByRole("button", { name: "Reset 5 what-ifs" }).click();
-  await page.getByLabel("Answer (%)").fill("0");
-  await expect(section(page, "Traffic")).toContainText("Your own mix");
-
-  await page.getByLabel("UDP limit (bytes)").fill("100");
-  await expect(page.getByRole("alert").first()).toContainText(/UDP limit.*512/);
-  await page.reload();
-  await expect(page.getByRole("alert").first()).toContainText(/UDP limit.*512/);
-  await expect(mlDsa).toContainText("Fails");
-});
-
-test("every chart has a sentence, a basis and a table, and no time is made up", async ({
+test("the first screen has the advice and the four questions, and the charts follow", async ({
   page,
   study,
 }) => {
-  await page.goto(`${study.path}?rounds=true`);
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.goto(study.path);
   await chartsDrawn(page);
-  const charts = await page.getByRole("figure").all();
-  expect(charts).toHaveLength(study.levels.length > 1 ? 13 : 11);
-  for (const chart of charts) {
-    await expect(chart.locator("p").first()).toHaveText(/\w.{30,}\.$/);
-    await expect(chart.getByText(/^(measured|computed|estimated)$/).first()).toBeVisible();
-    if (!(await chart.getByRole("table").count()))
-      await chart.getByText("Table", { exact: true }).click();
-    await expect(chart.getByRole("table").first()).toContainText("Falcon-512");
-  }
-  await expect(summaryRow(page, "HAWK-512")).toContainText(/withdrawn.*size-only.*size-only/i);
-  await expect(page.getByRole("figure", { name: "Signing time" }).locator(".point")).toHaveCount(
-    4 + 4 * 3,
-  );
-  await expect(page.getByRole("table", { name: "Measured against" })).toContainText("validated");
+  const advice = section(page, "Advice");
+  await expect(advice).toBeInViewport({ ratio: 1 });
+  await expect(advice.getByRole("article")).toContainText(["Run today", "Plan for", "Watch"]);
+  await expect(advice.getByRole("article", { name: "Watch" })).toContainText("What it waits for");
+  await expect(section(page, "Four questions").getByRole("row").nth(1)).toBeInViewport();
+  const charts = page.getByRole("figure");
+  await expect(charts).toContainText(["Signing time", "Validation time", "Zone size", "UDP fit"]);
+  await expect(charts).toHaveCount(4);
+  for (const chart of await charts.all()) expect(await topOf(chart)).toBeLessThan(1300);
+  await expect(charts.first()).toContainText(/in OpenSSL.*in liboqs/);
 
-  await page.getByText("Names with the largest responses").click();
-  await expect(page.getByRole("table", { name: "Largest responses" })).toContainText(
-    /img.*TXT.*dig /,
+  await advice.locator("dfn", { hasText: "ECDSA" }).focus();
+  await expect(page.getByRole("tooltip")).toContainText("classical algorithm");
+
+  await page.setViewportSize({ width: 375, height: 740 });
+  const tops = await Promise.all(
+    [advice, section(page, "Four questions"), ...(await charts.all())].map(topOf),
+  );
+  expect(tops).toEqual(tops.toSorted((a, b) => a - b));
+
+  await advice.getByRole("link", { name: "Time it" }).first().click();
+  await expect(page).toHaveURL(
+    new RegExp(`/zones/${study.zoneId}\\?algorithms=.*from=${study.id}`),
   );
 });
 
-test("exports follow the what-ifs, and a chart keeps its labels", async ({ page, study }) => {
+test("the view is the URL: a reload, Back and an anchor all restore it", async ({
+  page,
+  study,
+}) => {
+  await page.goto(`${study.path}?cookies=1#comparison`);
+  await expect(page.getByRole("switch", { name: "DNS cookies" })).toBeChecked();
+  const table = section(page, "Side by side");
+  await expect(table).toBeInViewport();
+  const names = table.getByRole("rowheader");
+  await table.getByRole("button", { name: "Signature" }).click();
+  await expect(names).toContainText(["ECDSA", "MAYO-2", "HAWK-512", "Falcon-512", "ML-DSA-44"]);
+  await page.getByText("Choose the baseline").click();
+  await page.getByRole("combobox", { name: "Baseline" }).selectOption("falcon-512");
+  await page.getByRole("checkbox", { name: /^HAWK-512/ }).uncheck();
+
+  // The pause applies a half-typed value, which Back must skip.
+  await udpLimit(page).fill("600");
+  await expect(page).toHaveURL(/udp_size=600#comparison$/);
+  await udpLimit(page).fill("6,000");
+  await expect(page).toHaveURL(/udp_size=6000#comparison$/);
+
+  await page.reload();
+  await expect(names).toContainText(["ECDSA", "MAYO-2", "Falcon-512", "ML-DSA-44"]);
+  await expect(names).toHaveCount(4);
+  await expect(table).toContainText("the baseline, Falcon-512");
+  await expect(section(page, "At a glance")).toContainText("at 6,000 bytes");
+
+  await page.goBack();
+  await expect(section(page, "At a glance")).toContainText("at 1,232 bytes");
+  await expect(udpLimit(page)).toHaveValue("1232");
+});
+
+test("one click applies a remedy or a pick, and known rates give times", async ({
+  page,
+  study,
+}) => {
+  await page.goto(`${study.path}?tab=time`);
+  const falcon = questions(page, "Falcon-512");
+  await expect(falcon).toContainText("Fails");
+  await falcon.getByRole("button", { name: /^Apply/ }).click();
+  await expect(falcon).toContainText("Works");
+  await page.getByRole("button", { name: /^Reset/ }).click();
+
+  const watch = page.getByRole("article", { name: "Watch" });
+  const label = await watch.getByRole("heading").innerText();
+  await watch.getByRole("button", { name: /^Show/ }).click();
+  await expect(questions(page, label).first()).toBeVisible();
+
+  await page.getByLabel("Rates of").selectOption("hawk-512");
+  await page.getByRole("textbox", { name: "Signatures" }).fill("1,500");
+  await page.getByRole("textbox", { name: "Validations" }).fill("4000");
+  await page.getByRole("button", { name: "Use these rates" }).click();
+  await expect(
+    section(page, "Times from known rates").getByRole("row", { name: /HAWK-512/ }),
+  ).toContainText(/1,500.*4,000.*Given/);
+});
+
+test("a refused what-if is explained, and reaches no export and no print", async ({
+  page,
+  study,
+}) => {
   await page.goto(`${study.path}?udp_size=1400`);
-  expect(JSON.parse(await exported(page, "JSON")).fit[0].udp_size).toBe(1400);
+  await udpLimit(page).fill("100");
+  await expect(page.getByRole("alert")).toContainText(/UDP limit.*512/);
+  expect(JSON.parse(await exported(page, "JSON")).what_if.udp_size).toBe(1400);
   expect(await exported(page, "CSV")).toMatch(/falcon-512.*measured/);
   expect(await exported(page, "Markdown")).toMatch(/1,?400/);
 
-  await chartsDrawn(page);
-  const svg = await download(
-    page,
-    page.getByRole("button", { name: "Save “Signing time” as SVG" }),
-  );
-  expect(String(svg)).toMatch(/^<svg.*Falcon-512.*example\.net.*measured/s);
-  const png = await download(
-    page,
-    page.getByRole("button", { name: "Save “Signing time” as PNG" }),
-  );
+  await page.evaluate(() => window.dispatchEvent(new Event("beforeprint")));
+  await expect(page.getByText(/^Shown for/).locator("..")).toContainText("UDP limit 1,400 bytes");
+  await page.evaluate(() => window.dispatchEvent(new Event("afterprint")));
+
+  await page.reload();
+  await expect(section(page, "At a glance")).toContainText("at 1,232 bytes");
+  await page.getByRole("button", { name: "Undo the change" }).click();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("every what-if of the API has a control, and a rescaled mix says so", async ({
+  page,
+  api,
+  study,
+}) => {
+  const { paths } = await (await api.get("/openapi.json")).json();
+  const parameters: { name: string; in: string }[] =
+    paths["/api/v1/studies/{study_id}/report"].get.parameters;
+  const whatIfs = parameters.filter((each) => each.in === "query").map(({ name }) => name);
+  await page.goto(`${study.path}?tab=settings`);
+  await page.getByLabel("Answer (%)").fill("0");
+  const controls = await page
+    .locator("[data-what-if]:has(input, select)")
+    .evaluateAll((found) => found.map((each) => each.getAttribute("data-what-if")));
+  expect(controls.toSorted()).toEqual(whatIfs.toSorted());
+
+  await page.getByLabel("Your signer takes").fill("600");
+  await expect(page.getByRole("button", { name: "Reset 2 what-ifs" })).toBeVisible();
+  await openTab(page, "Traffic");
+  await expect(section(page, "Traffic")).toContainText("This mix was rescaled");
+  await expect(section(page, "Captured queries")).toContainText("would replace the guess");
+  await openTab(page, "Capacity");
+  await expect(
+    page.getByRole("table", { name: "Daily operations" }).getByRole("row", { name: /ECDSA/ }),
+  ).toContainText(/10\smin/);
+});
+
+/** The texts of a saved chart that do not lie wholly inside it. */
+function clippedTexts(page: Page, svg: string): Promise<(string | null)[]> {
+  return page.evaluate((source) => {
+    const picture = new DOMParser().parseFromString(source, "text/html").querySelector("svg");
+    if (!picture) throw new Error("The file holds no picture.");
+    document.body.replaceChildren(picture);
+    const frame = picture.getBoundingClientRect();
+    return [...picture.querySelectorAll("text")]
+      .filter((text) => {
+        const { left, right, top, bottom, width } = text.getBoundingClientRect();
+        const inside =
+          left >= frame.left && right <= frame.right && top >= frame.top && bottom <= frame.bottom;
+        return width > 0 && !inside;
+      })
+      .map((text) => text.textContent);
+  }, svg);
+}
+
+test("every chart has a sentence, a basis and a table, and is saved whole", async ({
+  page,
+  context,
+  study,
+}) => {
+  const blank = await context.newPage();
+  await page.bringToFront();
+  await page.goto(`${study.path}?rounds=true&udp_size=1400`);
+  const saved: Record<string, string> = {};
+  for (const tab of [
+    "",
+    "Speed",
+    "Zone size",
+    "UDP fit",
+    "Traffic",
+    "Capacity",
+    "Migration",
+    "Lab",
+  ]) {
+    if (tab) await openTab(page, tab);
+    const part = tab ? page.getByRole("tabpanel", { name: tab }) : section(page, "At a glance");
+    await expect(part.getByRole("figure").first()).toBeVisible();
+    for (const chart of await part.getByRole("figure").all()) {
+      const title = await chart.getByRole("heading").innerText();
+      await expect(chart.locator("p").first()).toHaveText(/\w.{30,}\.$/);
+      await expect(chart.getByText(/^(measured|computed|estimated)$/).first()).toBeVisible();
+      await expect(chart.getByText("Table", { exact: true })).toBeVisible();
+      if (title.includes("Validation")) continue;
+      const svg = String(await download(page, chart.getByRole("button", { name: /as SVG/ })));
+      expect.soft(await clippedTexts(blank, svg), title).toEqual([]);
+      saved[title] = svg;
+    }
+  }
+  expect(saved["Signing time"]).toMatch(/^<svg.*example\.net.*1,400 bytes.*measured/s);
+  expect(saved["Measured against calculated delivery"]).toContain("1,232");
+  expect(saved["Measured against calculated delivery"]).not.toContain("1,400");
+  const narrowed = saved["Signing time"]?.replace(/width="\d+"/, 'width="200"') ?? "";
+  expect(await clippedTexts(blank, narrowed.replace(/viewBox="[^"]*"/, ""))).not.toEqual([]);
+
+  const png = await download(page, page.getByRole("button", { name: "“Signing time” as PNG" }));
   expect(png.subarray(1, 4).toString()).toBe("PNG");
+});
+
+test("the names that need TCP can be listed, searched and downloaded", async ({ page, study }) => {
+  await page.goto(`${study.path}?names_of=ml-dsa-44#names`);
+  const names = section(page, "Names that need TCP");
+  const rows = names.getByRole("rowheader");
+  await expect(rows).toHaveCount(25);
+  await names.getByRole("button", { name: "Show more" }).click();
+  await expect(rows).toHaveCount(50);
+  await names.getByRole("searchbox").fill("<img");
+  await expect(rows.last()).toContainText("<img/src=x>");
+  const csv = String(await download(page, names.getByRole("button", { name: "Download" })));
+  expect(csv).toContain("<img/src=x>");
+  expect(csv).not.toContain(`${PRIVATE}-open`);
 
   await page.getByRole("button", { name: "Export" }).click();
   await page.getByRole("menuitem", { name: "The signed zone" }).click();
@@ -118,4 +247,65 @@ test("exports follow the what-ifs, and a chart keeps its labels", async ({ page,
   await page.getByRole("button", { name: "Sign it" }).click();
   const zone = await download(page, page.getByRole("link", { name: /^Download/ }));
   expect(String(zone)).toMatch(/^example\.net\.\s+\d+\s+IN\s+RRSIG\s+SOA 18 /m);
+});
+
+test("a guest's single file works offline, keeps its note as text, and prints a brief", async ({
+  api,
+  study,
+  stranger,
+}, { outputPath }) => {
+  const note = "</script><img src=x onerror=alert(1)> Please read by Friday.";
+  const link = await post(api, `${study.path}/shares`, { note, view: "udp_size=1400&tab=time" });
+  await stranger.goto(link.url);
+  await expect(stranger.getByRole("main")).toContainText("It was sized, but not timed.");
+  await expect(stranger.getByRole("link", { name: "Time it" })).toHaveCount(0);
+
+  await stranger.getByRole("button", { name: "Export" }).click();
+  const [file] = await Promise.all([
+    stranger.waitForEvent("download"),
+    stranger.getByRole("menuitem", { name: "One HTML file" }).click(),
+  ]);
+  const path = outputPath("report.html");
+  await file.saveAs(path);
+  expect(readFileSync(path, "utf8")).not.toContain(PRIVATE);
+
+  await stranger.context().setOffline(true);
+  await stranger.goto(pathToFileURL(path).href);
+  await chartsDrawn(stranger);
+  await expect(stranger.getByRole("note").first()).toContainText(note);
+  await expect(stranger.getByRole("main")).toContainText("UDP limit 1,400 bytes");
+  await expect(section(stranger, "Where this came from")).toContainText("pqzone compare");
+  await openTab(stranger, "Migration");
+  await expect(stranger.getByRole("list", { name: "Stages" })).toContainText(/Publish.*Wait/s);
+
+  expect(await printedPages(stranger, "A4")).toBe(2);
+  expect(await printedPages(stranger, "Letter")).toBe(2);
+  await stranger.getByRole("switch", { name: "Print every section" }).check();
+  expect(await printedPages(stranger, "A4")).toBeGreaterThan(8);
+});
+
+test("the keyboard reaches a what-if and a tab, and paper is light and has no controls", async ({
+  page,
+  study,
+}) => {
+  await page.goto(study.path);
+  await page.getByRole("radio", { name: "1,232" }).press("ArrowRight");
+  await expect(section(page, "At a glance")).toContainText("at 1,400 bytes");
+  await page.getByRole("tab").first().press("ArrowRight");
+  await page.keyboard.press("Enter");
+  await expect(section(page, "Signing and validation")).toBeVisible();
+
+  await page.getByRole("button", { name: "Switch to dark mode" }).click();
+  await page.goto(`${study.path}?print=full`);
+  await chartsDrawn(page);
+  const label = page.locator(".annotation-text").first();
+  await expect(page.locator("body")).toHaveCSS("color", "rgb(228, 233, 240)");
+  await expect(label).toHaveCSS("fill", "rgb(228, 233, 240)");
+
+  await page.emulateMedia({ media: "print" });
+  await page.evaluate(() => window.dispatchEvent(new Event("beforeprint")));
+  await expect(page.locator("body")).toHaveCSS("color", "rgb(23, 32, 43)");
+  await expect(label).toHaveCSS("fill", "rgb(23, 32, 43)");
+  await expect(page.getByRole("table", { name: "Signing, with intervals" })).toBeVisible();
+  await expect(page.locator("input:visible, select:visible")).toHaveCount(0);
 });

@@ -6,7 +6,6 @@ build (frontend/vite.standalone.config.ts) writes the script and the styles into
 
 import base64
 import hashlib
-from functools import cache
 from html import escape
 from pathlib import Path
 
@@ -86,7 +85,6 @@ def _digest(name: str) -> str:
     return f"'sha256-{base64.b64encode(digest).decode()}'"
 
 
-@cache
 def _built(name: str) -> str:
     try:
         return (BUNDLE / name).read_text(encoding="utf-8")

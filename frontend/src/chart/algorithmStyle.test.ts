@@ -13,6 +13,13 @@ test("a pair takes its post-quantum half's hue, in either order", () => {
   expect(algorithmStyle("falcon-512+ecdsa-p256")).toEqual(expected);
 });
 
+test("one algorithm's specs and libraries share its hue and differ by marker", () => {
+  const ids = ["ml-dsa-44", "ml-dsa-44@openssl", "ml-dsa-44/ecdsa-p256", "ecdsa-p256+ml-dsa-44"];
+  const styles = ids.map(algorithmStyle);
+  expect(new Set(styles.map((style) => style.color))).toEqual(new Set([OKABE_ITO.blue]));
+  expect(new Set(styles.map((style) => style.symbol)).size).toBe(4);
+});
+
 test("an algorithm that the page has never heard of is still drawn", () => {
   expect(algorithmStyle("custom:100:200")).toEqual({ color: OKABE_ITO.yellow, symbol: "cross" });
 });

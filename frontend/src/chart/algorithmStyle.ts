@@ -19,41 +19,57 @@ export const MARKERS = {
   "triangle-down": "M6 11 0 1h12Z",
   cross: "M4 0h4v4h4v4H8v4H4V8H0V4h4Z",
   x: "M3 0l3 3 3-3 3 3-3 3 3 3-3 3-3-3-3 3-3-3 3-3-3-3Z",
+  "triangle-left": "M1 6 11 0v12Z",
+  hourglass: "M1 1h10L1 11h10Z",
+  bowtie: "M1 1v10L11 1v10Z",
 } as const;
 
 type Marker = keyof typeof MARKERS;
 export type AlgorithmStyle = { color: string; symbol: Marker };
 
 /** A family shares a hue; its members take the markers in order. Add new ones at the end. */
-const FAMILIES: [color: string, ids: string[]][] = [
+const FAMILIES: [color: string, ids: string][] = [
+  [OKABE_ITO.grey, "ecdsa-p256 rsa-2048 ed25519 rsa-1280 rsa-4096 ecdsa-p384 ed448"],
+  [OKABE_ITO.blue, "ml-dsa-44 ml-dsa-65 ml-dsa-87"],
   [
-    OKABE_ITO.grey,
-    ["ecdsa-p256", "rsa-2048", "ed25519", "rsa-1280", "rsa-4096", "ecdsa-p384", "ed448"],
+    OKABE_ITO.orange,
+    "falcon-512 falcon-1024 falcon-padded-512 falcon-padded-1024 fn-dsa-512 fn-dsa-1024",
   ],
-  [OKABE_ITO.blue, ["ml-dsa-44", "ml-dsa-65", "ml-dsa-87"]],
-  [OKABE_ITO.orange, ["falcon-512", "falcon-1024", "falcon-padded-512", "falcon-padded-1024"]],
-  [OKABE_ITO.green, ["mayo-2", "mayo-1", "mayo-3", "mayo-5"]],
+  [OKABE_ITO.green, "mayo-2 mayo-1 mayo-3 mayo-5 mayo-2-r3 mayo-1-r3 mayo-3-r3 mayo-5-r3"],
   [
     OKABE_ITO.vermilion,
-    ["slh-dsa-sha2-128s", "slh-dsa-shake-128s", "sphincs-sha2-128s", "sphincs-shake-128s"],
+    `slh-dsa-sha2-128s slh-dsa-shake-128s sphincs-sha2-128s sphincs-shake-128s
+    faest-em-128s-r3 sdith-1-short-r3 mqom-1-shorter-r3`,
   ],
-  [OKABE_ITO.purple, ["mtl-sha2-128s", "mtl-shake-128s"]],
-  [OKABE_ITO.sky, ["snova-24-5-4", "snova-24-5-4-shake", "uov-ip-pkc"]],
-  [OKABE_ITO.yellow, ["sqisign-1", "hawk-512", "hawk-256", "antrag-512"]],
+  [OKABE_ITO.purple, "mtl-sha2-128s mtl-shake-128s ml-dsa-44-mtl"],
+  [
+    OKABE_ITO.sky,
+    `snova-24-5-4 snova-24-5-4-shake uov-ip-pkc snova-s-r3 snova-k-r3 snova-b-r3 uov-ip-r3
+    qr-uov-l3-r3 qr-uov-l10-r3`,
+  ],
+  [OKABE_ITO.yellow, "sqisign-1 hawk-512 hawk-256 antrag-512 sqisign-1-r3"],
 ];
 
 const SYMBOLS = Object.keys(MARKERS) as Marker[];
 
 const ALGORITHMS = new Map<string, AlgorithmStyle>(
   FAMILIES.flatMap(([color, ids]) =>
-    ids.map((id, index) => [id, { color, symbol: SYMBOLS[index] ?? "x" }] as const),
+    ids.split(/\s+/).map((id, index) => [id, { color, symbol: SYMBOLS[index] ?? "x" }] as const),
   ),
 );
 
+/** An id that holds one of these keeps its algorithm's hue, and takes this marker. */
+const VARIANTS = [
+  ["/", "bowtie"],
+  ["+", "x"],
+  ["@openssl", "hourglass"],
+] as const;
+
 /** The same colour and marker for an algorithm everywhere, whatever it is shown with. */
 export function algorithmStyle(id: string): AlgorithmStyle {
-  const parts = id.split("+").flatMap((part) => ALGORITHMS.get(part) ?? []);
+  const parts = id.split(/[+/@]/).flatMap((part) => ALGORITHMS.get(part) ?? []);
   const leading = parts.find(({ color }) => color !== OKABE_ITO.grey) ?? parts[0];
   if (!leading) return { color: OKABE_ITO.yellow, symbol: "cross" };
-  return id.includes("+") ? { color: leading.color, symbol: "x" } : leading;
+  const variant = VARIANTS.find(([sign]) => id.includes(sign));
+  return { color: leading.color, symbol: variant?.[1] ?? leading.symbol };
 }

@@ -19,7 +19,7 @@ const BAR_PX = 16;
 /** The bar and its two lines of text, with a gap before the next row's label. */
 const UNDER_LABEL_PX = 34;
 const TEXT_PX = 135;
-const LETTER_PX = 6.4;
+const LETTER_PX = 6.2;
 
 /**
  * Bars for a narrow column. Each label stands above its bar and each value beside it, so there is

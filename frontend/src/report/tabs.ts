@@ -4,22 +4,22 @@ import { entries } from "../format/words";
 export const TABS = {
   verdicts: {
     title: "Verdicts",
-    about: "Each limit, and what would mend a failure",
+    about: "Each limit, and every remedy",
     sections: { verdicts: "Verdicts", comparison: "Side by side" },
   },
   time: {
     title: "Speed",
-    about: "Signing and validation, or your HSM's rates",
+    about: "Measured times and known rates",
     sections: { time: "Signing and validation", rates: "Times from known rates" },
   },
   size: {
     title: "Zone size",
-    about: "The signed zone as text and on the wire",
+    about: "As text and on the wire",
     sections: { size: "Zone size" },
   },
   fit: {
     title: "UDP fit",
-    about: "Which responses and names need TCP",
+    about: "The names that need TCP",
     sections: { fit: "UDP fit", names: "Names that need TCP", budget: "Signature budget" },
   },
   traffic: {
@@ -29,7 +29,7 @@ export const TABS = {
   },
   capacity: {
     title: "Capacity",
-    about: "Bandwidth, memory and signing power",
+    about: "Bandwidth, memory and signing",
     sections: { capacity: "Capacity", operations: "Daily operations", online: "Compact denial" },
   },
   migration: {
@@ -44,7 +44,7 @@ export const TABS = {
   },
   settings: {
     title: "All what-ifs",
-    about: "Every assumption that you can change",
+    about: "Change any assumption",
     sections: { settings: "All what-ifs" },
   },
   method: {

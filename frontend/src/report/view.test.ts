@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseSearch, stringifySearch } from "../shell/search";
-import { shownIds, viewOf, whatIfsOf } from "./view";
+import { displayOf, shownIds, viewOf, whatIfsOf } from "./view";
 
 test("a view survives its URL, the plus of a pair included", () => {
   const view = { algorithms: "ed25519+mayo-2,custom:10:20", udp_size: "1400", sort: "-sign" };
@@ -14,6 +14,12 @@ test("only what-ifs reach the API, and nothing foreign reaches a share link", ()
   const view = viewOf(parseSearch("?udp_size=512&sort=size&utm_source=mail&rtt_ms="));
   expect(view).toEqual({ udp_size: "512", sort: "size" });
   expect(whatIfsOf(view)).toEqual({ udp_size: "512" });
+});
+
+test("a search for a name stays in the owner's URL, and out of a link", () => {
+  const view = viewOf(parseSearch("?tab=fit&search=intranet"));
+  expect(view.search).toBe("intranet");
+  expect(displayOf(view)).toEqual({ tab: "fit" });
 });
 
 test("a filter that matches nothing shows every algorithm", () => {

@@ -22,10 +22,10 @@ import { useShortlist } from "./shortlist";
 type Row = CompactRow & { basis?: Cell["text_bytes"] };
 type Bar = Omit<Row, "algorithm" | "label">;
 
-const ITS_ALGORITHM = (id: string) => (item: { algorithm: string }) => item.algorithm === id;
+const ofAlgorithm = (id: string) => (item: { algorithm: string }) => item.algorithm === id;
 
 function timeBar(id: string, metric: Metric, { report, within, algorithm }: Scope): Bar {
-  const cell = within(report.cells).find(ITS_ALGORITHM(id));
+  const cell = within(report.cells).find(ofAlgorithm(id));
   const [time, ratio] = [cell?.[`${metric}_seconds`], cell?.[`${metric}_ratio`]];
   if (time) {
     const doubt = cell?.[metric]?.comparison === "inconclusive" && "inconclusive";
@@ -39,7 +39,7 @@ function timeBar(id: string, metric: Metric, { report, within, algorithm }: Scop
     };
   }
   // A time from known rates gets no bar, which would set it against those that were measured.
-  const known = within(report.rate_estimates).find(ITS_ALGORITHM(id));
+  const known = within(report.rate_estimates).find(ofAlgorithm(id));
   const estimate = known?.[`${metric}_seconds`];
   return {
     value: null,
@@ -49,15 +49,15 @@ function timeBar(id: string, metric: Metric, { report, within, algorithm }: Scop
 }
 
 function sizeBar(id: string, { report, within }: Scope): Bar {
-  const { text_bytes, text_growth } = within(report.cells).find(ITS_ALGORITHM(id)) ?? {};
+  const { text_bytes, text_growth } = within(report.cells).find(ofAlgorithm(id)) ?? {};
   if (!text_bytes || !text_growth) return { value: null, text: "no result yet", aside: "" };
   const { value } = text_bytes;
   return { value, text: times(text_growth.value), aside: bytes(value), basis: text_bytes };
 }
 
 function fitBar(id: string, { report, within }: Scope): Bar {
-  const share = within(report.traffic).find(ITS_ALGORITHM(id))?.tcp_share;
-  const total = within(report.fit).find(ITS_ALGORITHM(id))?.total;
+  const share = within(report.traffic).find(ofAlgorithm(id))?.tcp_share;
+  const total = within(report.fit).find(ofAlgorithm(id))?.total;
   if (!share || !total) return { value: null, text: "no result yet", aside: "" };
   const [over, all] = [total.tcp + total.unsendable, total.count];
   return {
@@ -77,7 +77,7 @@ export function Glance() {
   const { udp_size, max_tcp_percent } = report.what_if;
   const timeCharts = entries(METRICS).map(([metric, name]) => ({
     title: `${name} time`,
-    reading: `For the whole zone, as a multiple of ${label(baseline)}. Shorter is faster.`,
+    reading: `For the whole zone, against ${label(baseline)}. Shorter is faster.`,
     section: "time" as const,
     bar: (id: string) => timeBar(id, metric, scope),
     limit: undefined,

@@ -40,7 +40,9 @@ export function Questions() {
           {verdicts.map((verdict) => (
             <tr key={verdict.algorithm}>
               <th scope="row">
-                <Named id={verdict.algorithm} /> <OutcomeTag verdict={verdict} />
+                <div className={classes.subject}>
+                  <Named id={verdict.algorithm} /> <OutcomeTag verdict={verdict} />
+                </div>
               </th>
               {entries(QUESTIONS).map(([question, { title }]) => (
                 <td key={question} data-title={title}>
