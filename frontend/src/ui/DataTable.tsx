@@ -43,7 +43,7 @@ export function DataTable<Row>({ label, rows, columns, rowKey, sorting }: Props<
   const shown = columns
     .filter((column) => column !== false)
     .map((column, index) => ({ kind: usualKind(column.title, index), ...column }));
-  const sort = shown.find((column) => column.sort?.id === sorting?.by?.reindex(/^-/, ""))?.sort;
+  const sort = shown.find((column) => column.sort?.id === sorting?.by?.replace(/^-/, ""))?.sort;
   const ordered = sort?.key ? sortedBy(rows, sort.key, sorting?.by?.startsWith("-")) : rows;
   const wide = shown.length > PHONE_COLUMNS || shown.some(({ kind }) => kind === "prose");
   return (
