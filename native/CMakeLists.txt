@@ -31,7 +31,7 @@ target_include_directories(pqz SYSTEM PUBLIC "${PQZONE_LIBOQS}/include")
 target_compile_definitions(pqz PUBLIC _GNU_SOURCE PQZ_MTL=$<BOOL:${PQZONE_MTL}>)
 target_compile_options(pqz PUBLIC -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wstrict-prototypes
   -Werror=implicit-function-declaration)
-target_link_libraries(pqz PUBLIC "${oqs}" PkgConfig::libraries Threads::Threads m)
+target_link_libraries(pqz PUBLIC "${oqs}" PkgConfig::libraries Threads::Threads m ${CMAKE_DL_LIBS})
 target_link_options(pqz PUBLIC -Wl,--wrap=OQS_CPU_has_extension -Wl,--undefined=__wrap_OQS_CPU_has_extension)
 
 # cli/SUBJECT/cmd_NAME.c is the command NAME, with - for _.

@@ -27,7 +27,8 @@ static bool is_hidden(OQS_CPU_EXT extension) {
 }
 #endif
 
-/* The linker sends liboqs's own questions about the CPU here. */
+/* liboqs picks its code by calling OQS_CPU_has_extension. The linker's --wrap sends those calls
+ * here, where the extensions above the selected level are denied. */
 int __real_OQS_CPU_has_extension(OQS_CPU_EXT extension);
 int __wrap_OQS_CPU_has_extension(OQS_CPU_EXT extension);
 int __wrap_OQS_CPU_has_extension(OQS_CPU_EXT extension) {
@@ -39,6 +40,16 @@ static bool variable_is(const char *name, const char *value) {
     return found && strcmp(found, value) == 0;
 }
 
+/* Whether any --scheme is a plug-in, whose code may ask the CPU for itself what it can do. */
+static bool names_plugin(char **argv) {
+    for (; argv[0] && argv[1]; argv++) {
+        const char *kind = strchr(argv[1], ':');
+        if (strcmp(argv[0], "--scheme") == 0 && kind && strncmp(kind, ":plugin:", 8) == 0)
+            return true;
+    }
+    return false;
+}
+
 pqz_status pqz_cpu_select(const char *level, char **argv) {
     if (!level || strcmp(level, native.name) == 0) return PQZ_OK;
     size_t count = count_levels(), index = 0;
@@ -47,6 +58,7 @@ pqz_status pqz_cpu_select(const char *level, char **argv) {
     if (index == count)
         return pqz_fail(PQZ_EINPUT, "Choose native, or a level that `pqzone doctor` lists.",
                         "This CPU cannot run the level %s.", level);
+    if (names_plugin(argv)) return PQZ_OK;
     selected = &levels[index];
     capped = index + 1 < count;
     if (!capped || variable_is("OPENSSL_ia32cap", selected->openssl_mask)) return PQZ_OK;

@@ -1,4 +1,4 @@
-/* The x86-64 half of cpu.c, and the only x86 code in the engine. */
+/* The part of cpu.c that is particular to x86-64: its levels, and what each one hides. */
 #pragma once
 
 #include <cpuid.h>
@@ -41,6 +41,7 @@ static size_t count_levels(void) {
     return 3;
 }
 
+/* Whether the selected level, which is v2 or v3, must hide this extension from liboqs. */
 static bool is_hidden(OQS_CPU_EXT extension) {
     if (selected == &levels[1])
         return extension == OQS_CPU_EXT_AVX512 || extension == OQS_CPU_EXT_VPCLMULQDQ;

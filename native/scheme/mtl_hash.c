@@ -7,6 +7,7 @@
 enum { ADDRESS_MESSAGE = 16, ADDRESS_LEAF = 17, ADDRESS_NODE = 18 };
 enum { LONG_ADDRESS = 32, SHORT_ADDRESS = 22, PREFIX = 2 + LONG_ADDRESS };
 
+/* A list of byte strings to hash, ended by an empty one. */
 #define PARTS(...) ((const pqz_bytes[]){__VA_ARGS__, {NULL, 0}})
 
 pqz_scheme mtl_underlying(const pqz_scheme *scheme) {
@@ -36,27 +37,28 @@ void mtl_hasher_init(mtl_hasher *hasher, const pqz_scheme *scheme, const uint8_t
     hasher->hmac_outer = after_block(hasher->prf, 0x5c);
     if (scheme->ops != &pqz_mtl_shake_ops) return;
     hasher->shake = EVP_MD_fetch(NULL, "SHAKE256", NULL);
-    hasher->lanes = pqz_alloc_per_thread(sizeof(mtl_lane));
+    hasher->threads = pqz_alloc_per_thread(sizeof(mtl_thread_state));
     for (unsigned i = 0; i < pqz_threads(); i++)
-        if (!hasher->shake || !(hasher->lanes[i].shake = EVP_MD_CTX_new())) pqz_out_of_memory();
+        if (!hasher->shake || !(hasher->threads[i].shake = EVP_MD_CTX_new())) pqz_out_of_memory();
 }
 
 void mtl_hasher_free(mtl_hasher *hasher) {
-    for (unsigned i = 0; hasher->lanes && i < pqz_threads(); i++)
-        EVP_MD_CTX_free(hasher->lanes[i].shake);
-    free(hasher->lanes);
+    for (unsigned i = 0; hasher->threads && i < pqz_threads(); i++)
+        EVP_MD_CTX_free(hasher->threads[i].shake);
+    free(hasher->threads);
     EVP_MD_free(hasher->shake);
 }
 
 static void shake(mtl_series series, const pqz_bytes *parts, uint8_t *out) {
-    EVP_MD_CTX *context = series.hasher->lanes[series.thread].shake;
+    EVP_MD_CTX *context = series.hasher->threads[series.thread].shake;
     if (!EVP_DigestInit_ex2(context, series.hasher->shake, NULL)) pqz_out_of_memory();
     for (; parts->data; parts++)
         EVP_DigestUpdate(context, parts->data, parts->len);
     EVP_DigestFinalXOF(context, out, MTL_HASH);
 }
 
-/* Goes on from `from`, or starts afresh, and keeps the first `len` bytes. */
+/* Writes the first `len` bytes of the SHA-256 of `parts`. It resumes from the state `from`, if
+ * that is not NULL. */
 static void sha2(const SHA256_CTX *from, const pqz_bytes *parts, uint8_t *out, size_t len) {
     SHA256_CTX state;
     if (from)
@@ -70,6 +72,7 @@ static void sha2(const SHA256_CTX *from, const pqz_bytes *parts, uint8_t *out, s
     memcpy(out, digest, len);
 }
 
+/* Writes a SPHINCS+ address, which makes the hash at each position in the tree a different one. */
 static void write_address(uint8_t *out, size_t len, const uint8_t *sid, uint8_t type, uint32_t left,
                           uint32_t right) {
     memset(out, 0, len);
@@ -84,6 +87,7 @@ static void write_prefix(uint8_t out[PREFIX], const uint8_t *sid, uint32_t leaf)
     write_address(out + 2, LONG_ADDRESS, sid, ADDRESS_MESSAGE, 0, leaf);
 }
 
+/* Hashes one value (a leaf) or two (a node) under their address. `second` may be NULL. */
 static void tree_hash(mtl_series series, uint8_t type, uint32_t left, uint32_t right,
                       const uint8_t *first, const uint8_t *second, uint8_t *out) {
     const mtl_hasher *hasher = series.hasher;

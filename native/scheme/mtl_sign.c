@@ -1,5 +1,6 @@
 #include "scheme/mtl.h"
 
+#include <assert.h>
 #include <math.h>
 #include <openssl/rand.h>
 #include <stdlib.h>
@@ -13,10 +14,11 @@ typedef struct {
     pqz_batch *underlying;
     uint8_t sid[MTL_SID], opt[MTL_HASH];
     uint32_t leaves;
-    /* A sample is the start of one tree of this height, whose other nodes are zero. Else 0. */
+    /* When only a sample is signed, it fills the start of one tree of this height, and that tree's
+     * other nodes are zero. It is 0 when the whole zone is signed. */
     unsigned sample_depth;
     hash *randomisers, *levels[MTL_DEPTH_MAX + 1];
-    unsigned building;
+    unsigned building; /* the height whose nodes are being hashed */
     pqz_buf signed_ladder;
 } series_batch;
 
@@ -48,6 +50,7 @@ void mtl_batch_fix(pqz_batch *batch, const uint8_t *sid, const uint8_t *opt) {
     memcpy(self->opt, opt, MTL_HASH);
 }
 
+/* The mean length of a leaf's path in a series of this many leaves. */
 static unsigned mean_depth(uint32_t leaves) {
     double sum = 0;
     for (unsigned k = 0; k <= MTL_DEPTH_MAX; k++)
@@ -55,6 +58,7 @@ static unsigned mean_depth(uint32_t leaves) {
     return (unsigned)lround(sum / leaves);
 }
 
+/* The number of nodes at this height. */
 static size_t level_width(const series_batch *self, unsigned height) {
     if (!self->sample_depth) return self->leaves >> height;
     return height > self->sample_depth ? 0 : ((self->leaves - 1) >> height) + 1;
@@ -80,6 +84,7 @@ static void reserve(pqz_batch *batch, pqz_batch_size size) {
 
 static void add(pqz_batch *batch, unsigned thread, uint32_t id, pqz_bytes message) {
     series_batch *self = (series_batch *)batch;
+    assert(id < self->leaves);
     mtl_series series = {&self->hasher, thread, self->sid};
     mtl_randomiser(series, self->opt, id, self->randomisers[id]);
     mtl_leaf(series, id, self->randomisers[id], message, self->levels[0][id]);
@@ -107,6 +112,7 @@ static void build(pqz_batch *batch) {
     }
 }
 
+/* Appends the ladder, which has a rung for the root of each perfect tree in the series. */
 static void write_ladder(const series_batch *self, pqz_buf *out) {
     uint32_t span = self->sample_depth ? 1u << self->sample_depth : self->leaves;
     pqz_buf_add16(out, 0);

@@ -38,6 +38,7 @@ void mtl_close(pqz_verifier *verifier) {
     free(self);
 }
 
+/* Remembers a ladder whose signature is good, unless it is already known. */
 static void trust(ladder_verifier *self, pqz_bytes ladder) {
     for (const trusted *each = self->ladders; each; each = each->next)
         if (pqz_bytes_equal((pqz_bytes){each->ladder, each->len}, ladder)) return;
@@ -51,7 +52,7 @@ static void trust(ladder_verifier *self, pqz_bytes ladder) {
     }
 }
 
-/* `rest` is what follows the path in a full signature. */
+/* Checks the signed ladder that follows the path in a full signature, and trusts it if good. */
 static pqz_status check_ladder(ladder_verifier *self, mtl_series series, pqz_bytes rest) {
     if (rest.len < MTL_LADDER_RUNGS) return PQZ_EBOGUS;
     size_t rungs = pqz_get16(rest.data + MTL_LADDER_COUNT);
@@ -69,6 +70,7 @@ static pqz_status check_ladder(ladder_verifier *self, mtl_series series, pqz_byt
     return status;
 }
 
+/* The hash of a trusted rung that spans these leaves, or NULL. */
 static const uint8_t *find_rung(const ladder_verifier *self, const uint8_t *sid, uint32_t left,
                                 uint32_t right) {
     for (const trusted *each = self->ladders; each; each = each->next) {
@@ -81,6 +83,7 @@ static const uint8_t *find_rung(const ladder_verifier *self, const uint8_t *sid,
     return NULL;
 }
 
+/* Hashes from the message's leaf up its path until it meets a trusted rung, and compares them. */
 static pqz_status climb(const ladder_verifier *self, mtl_series series, pqz_bytes message,
                         const uint8_t *field) {
     uint32_t leaf = pqz_get32(field + MTL_AT_LEAF);

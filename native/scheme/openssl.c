@@ -1,4 +1,5 @@
-/* Schemes that OpenSSL implements: RSA and ECDSA sign a digest, the others ("evp") the message. */
+/* Schemes that OpenSSL implements. RSA and ECDSA sign a digest, and the others ("evp") sign the
+ * message itself. Each key is decoded, and each thread's context is made, only once. */
 #include <openssl/err.h>
 #include <openssl/rsa.h>
 #include <openssl/x509.h>
@@ -14,15 +15,18 @@ typedef struct {
     EVP_PKEY_CTX *operation;
     EVP_MD_CTX *hash;
     pqz_buf der;
-} lane;
+} thread_state;
 
+/* A scheme with one of its keys. It serves both as a batch and as a verifier. */
 typedef struct {
     const pqz_scheme *scheme;
-    EVP_MD *digest;
-    size_t longest_signature, ecdsa_half;
-    lane *lanes;
+    EVP_MD *digest; /* NULL if the scheme signs the message itself */
+    size_t longest_signature;
+    size_t ecdsa_half; /* the bytes of ECDSA's r, and of its s; 0 for other schemes */
+    thread_state *threads;
 } keyed;
 
+/* ECDSA's digest follows from its curve, and RSA's from its algorithm number. */
 static const char *digest_name(const pqz_scheme *scheme) {
     if (scheme->ops == &pqz_ecdsa_ops) return strcmp(scheme->name, "P-384") ? "SHA256" : "SHA384";
     if (scheme->number == 5 || scheme->number == 7) return "SHA1";
@@ -58,26 +62,28 @@ static pqz_status keygen(const pqz_scheme *scheme, pqz_buf *public_key, pqz_buf 
     return len > 0 ? PQZ_OK : failed("make a key", scheme);
 }
 
-static bool start_lane(const keyed *self, lane *own, EVP_PKEY *key, int (*init)(EVP_PKEY_CTX *)) {
+static bool start_thread(const keyed *self, thread_state *own, EVP_PKEY *key, bool signs) {
     own->key = EVP_PKEY_dup(key);
     own->hash = EVP_MD_CTX_new();
     if (!own->key || !own->hash) return false;
-    if (!self->digest) return true;
+    if (!self->digest)
+        return (signs ? EVP_DigestSignInit_ex : EVP_DigestVerifyInit_ex)(
+                   own->hash, NULL, NULL, NULL, NULL, own->key, NULL) == 1;
     own->operation = EVP_PKEY_CTX_new_from_pkey(NULL, own->key, NULL);
-    return own->operation && init(own->operation) == 1 &&
+    return own->operation &&
+           (signs ? EVP_PKEY_sign_init : EVP_PKEY_verify_init)(own->operation) == 1 &&
            EVP_PKEY_CTX_set_signature_md(own->operation, self->digest) == 1;
 }
 
-/* Takes over `key`. */
-static pqz_status start(keyed *self, const pqz_scheme *scheme, EVP_PKEY *key,
-                        int (*init)(EVP_PKEY_CTX *)) {
+/* Prepares every thread to sign, or else to verify, with `key`, and frees `key`. */
+static pqz_status start(keyed *self, const pqz_scheme *scheme, EVP_PKEY *key, bool signs) {
     self->scheme = scheme;
-    self->lanes = pqz_alloc_per_thread(sizeof(lane));
+    self->threads = pqz_alloc_per_thread(sizeof(thread_state));
     bool ready = key != NULL;
     if (ready && scheme->ops != &pqz_evp_ops)
         ready = (self->digest = EVP_MD_fetch(NULL, digest_name(scheme), NULL)) != NULL;
     for (unsigned i = 0; ready && i < pqz_threads(); i++)
-        ready = start_lane(self, &self->lanes[i], key, init);
+        ready = start_thread(self, &self->threads[i], key, signs);
     if (ready) self->longest_signature = (size_t)EVP_PKEY_get_size(key);
     if (ready && scheme->ops == &pqz_ecdsa_ops) self->ecdsa_half = EVP_PKEY_get_bits(key) / 8;
     EVP_PKEY_free(key);
@@ -87,13 +93,13 @@ static pqz_status start(keyed *self, const pqz_scheme *scheme, EVP_PKEY *key,
 static void free_keyed(keyed *self) {
     if (!self) return;
     for (unsigned i = 0; i < pqz_threads(); i++) {
-        EVP_PKEY_CTX_free(self->lanes[i].operation);
-        EVP_MD_CTX_free(self->lanes[i].hash);
-        EVP_PKEY_free(self->lanes[i].key);
-        pqz_buf_free(&self->lanes[i].der);
+        EVP_PKEY_CTX_free(self->threads[i].operation);
+        EVP_MD_CTX_free(self->threads[i].hash);
+        EVP_PKEY_free(self->threads[i].key);
+        pqz_buf_free(&self->threads[i].der);
     }
     EVP_MD_free(self->digest);
-    free(self->lanes);
+    free(self->threads);
     free(self);
 }
 
@@ -101,21 +107,22 @@ static pqz_status begin(const pqz_scheme *scheme, pqz_bytes secret_key, pqz_batc
     keyed *self = pqz_alloc(1, sizeof *self);
     *out = (pqz_batch *)self;
     EVP_PKEY *key = d2i_AutoPrivateKey(NULL, &secret_key.data, (long)secret_key.len);
-    return start(self, scheme, key, EVP_PKEY_sign_init);
+    return start(self, scheme, key, true);
 }
 
-static bool hash(const keyed *self, const lane *own, pqz_bytes message, uint8_t *digest,
+static bool hash(const keyed *self, const thread_state *own, pqz_bytes message, uint8_t *digest,
                  unsigned *len) {
     return EVP_DigestInit_ex2(own->hash, self->digest, NULL) &&
            EVP_DigestUpdate(own->hash, message.data, message.len) &&
            EVP_DigestFinal_ex(own->hash, digest, len);
 }
 
-static bool sign_raw(const keyed *self, const lane *own, pqz_bytes message, uint8_t *signature,
-                     size_t *len) {
+/* Signs in OpenSSL's own encoding. Initialising a context with no key readies it for another
+ * message with the key that it has. */
+static bool sign_raw(const keyed *self, const thread_state *own, pqz_bytes message,
+                     uint8_t *signature, size_t *len) {
     if (!self->digest)
-        return EVP_MD_CTX_reset(own->hash) &&
-               EVP_DigestSignInit_ex(own->hash, NULL, NULL, NULL, NULL, own->key, NULL) == 1 &&
+        return EVP_DigestSignInit_ex(own->hash, NULL, NULL, NULL, NULL, NULL, NULL) == 1 &&
                EVP_DigestSign(own->hash, signature, len, message.data, message.len) == 1;
     uint8_t digest[EVP_MAX_MD_SIZE];
     unsigned digest_len;
@@ -127,7 +134,7 @@ static pqz_status sign(pqz_batch *batch, unsigned thread, uint32_t id, bool full
                        pqz_buf *signature) {
     (void)id, (void)full;
     const keyed *self = (keyed *)batch;
-    lane *own = &self->lanes[thread];
+    thread_state *own = &self->threads[thread];
     size_t len = self->longest_signature;
     uint8_t *raw = pqz_buf_room(self->ecdsa_half ? &own->der : signature, len);
     if (!sign_raw(self, own, message, raw, &len)) return failed("sign", self->scheme);
@@ -149,13 +156,13 @@ static pqz_status open_key(const pqz_scheme *scheme, pqz_bytes public_key, pqz_v
     if (!key) return PQZ_EBOGUS;
     keyed *self = pqz_alloc(1, sizeof *self);
     *out = (pqz_verifier *)self;
-    return start(self, scheme, key, EVP_PKEY_verify_init);
+    return start(self, scheme, key, false);
 }
 
 static pqz_status verify(pqz_verifier *verifier, unsigned thread, pqz_bytes message,
                          pqz_bytes signature) {
     const keyed *self = (keyed *)verifier;
-    lane *own = &self->lanes[thread];
+    thread_state *own = &self->threads[thread];
     if (self->ecdsa_half) {
         own->der.len = 0;
         if (!pqz_ecdsa_to_der(signature, self->ecdsa_half, &own->der)) return PQZ_EBOGUS;
@@ -169,8 +176,7 @@ static pqz_status verify(pqz_verifier *verifier, unsigned thread, pqz_bytes mess
         outcome =
             EVP_PKEY_verify(own->operation, signature.data, signature.len, digest, digest_len);
     } else {
-        if (!EVP_MD_CTX_reset(own->hash) ||
-            EVP_DigestVerifyInit_ex(own->hash, NULL, NULL, NULL, NULL, own->key, NULL) != 1)
+        if (EVP_DigestVerifyInit_ex(own->hash, NULL, NULL, NULL, NULL, NULL, NULL) != 1)
             return failed("validate", self->scheme);
         outcome =
             EVP_DigestVerify(own->hash, signature.data, signature.len, message.data, message.len);

@@ -57,6 +57,8 @@ static EVP_PKEY *from_parameters(const char *type, OSSL_PARAM *parameters) {
     return key;
 }
 
+/* The field is the exponent's length (one byte, or a zero and two bytes), the exponent and the
+ * modulus (RFC 3110 §2). */
 static EVP_PKEY *import_rsa(pqz_bytes field) {
     if (field.len < 4) return NULL;
     size_t e_at = field.data[0] ? 1 : 3;
@@ -104,6 +106,7 @@ bool pqz_ecdsa_from_der(pqz_bytes der, size_t half, pqz_buf *out) {
     return done;
 }
 
+/* Appends an unsigned big-endian number as a DER INTEGER. */
 static void add_der_integer(pqz_buf *out, const uint8_t *digits, size_t len) {
     for (; len > 1 && *digits == 0; len--)
         digits++;

@@ -1,4 +1,4 @@
-/* Between OpenSSL's keys and signatures and their DNSSEC encodings (RFC 3110, 6605, 8080). */
+/* Converts OpenSSL's keys and signatures to and from DNSSEC's encodings (RFC 3110, 6605, 8080). */
 #pragma once
 
 #include <openssl/evp.h>
@@ -10,6 +10,6 @@ EVP_PKEY *pqz_openssl_generate(const pqz_scheme *scheme);
 bool pqz_openssl_export(const pqz_scheme *scheme, const EVP_PKEY *key, pqz_buf *public_key);
 EVP_PKEY *pqz_openssl_import(const pqz_scheme *scheme, pqz_bytes public_key);
 
-/* `half` is the length of r, and of s. */
+/* DNSSEC writes an ECDSA signature as r and then s, each of `half` bytes. OpenSSL uses DER. */
 bool pqz_ecdsa_from_der(pqz_bytes der, size_t half, pqz_buf *out);
 bool pqz_ecdsa_to_der(pqz_bytes signature, size_t half, pqz_buf *out);

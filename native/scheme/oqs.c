@@ -1,10 +1,12 @@
-/* Schemes that liboqs implements. Keys and signatures go into DNS records as they are. */
+/* Schemes that liboqs implements. Keys and signatures go into DNS records as they are.
+ * liboqs has no way to prepare a key, so it decodes or expands the key in every call. */
 #include <oqs/oqs.h>
 #include <pthread.h>
 #include <stdlib.h>
 
 #include "scheme/kinds.h"
 
+/* A scheme with one of its keys. It serves both as a batch and as a verifier. */
 typedef struct {
     OQS_SIG *library;
     pqz_bytes key;
@@ -19,6 +21,14 @@ static OQS_SIG *load(const pqz_scheme *scheme) {
 static const char *missing(const pqz_scheme *scheme) {
     if (OQS_SIG_alg_is_enabled(scheme->name)) return NULL;
     return "This build of liboqs " OQS_VERSION_TEXT " does not have it.";
+}
+
+static pqz_scheme_sizes sizes(const pqz_scheme *scheme) {
+    OQS_SIG *library = load(scheme);
+    if (!library) return (pqz_scheme_sizes){0};
+    pqz_scheme_sizes found = {library->length_public_key, library->length_signature};
+    OQS_SIG_free(library);
+    return found;
 }
 
 static pqz_status failed(const char *action, const char *name) {
@@ -82,8 +92,8 @@ static pqz_status verify(pqz_verifier *verifier, unsigned thread, pqz_bytes mess
                          pqz_bytes signature) {
     (void)thread;
     const keyed *self = (keyed *)verifier;
-    /* Some schemes read their full length without looking at the one given. Only Falcon's varies.
-     */
+    /* Some schemes read a whole signature without looking at the length given, so a short one is
+     * refused here. Add any other scheme whose signatures vary in length to `varies`. */
     size_t longest = self->library->length_signature;
     bool varies = strncmp(self->library->method_name, "Falcon", 6) == 0;
     if (signature.len > longest || (signature.len < longest && !varies)) return PQZ_EBOGUS;
@@ -99,6 +109,7 @@ static void close_key(pqz_verifier *verifier) {
 const pqz_scheme_ops pqz_oqs_ops = {
     .kind = "oqs",
     .missing = missing,
+    .sizes = sizes,
     .keygen = keygen,
     .begin = begin,
     .sign = sign,

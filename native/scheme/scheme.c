@@ -15,7 +15,8 @@ const pqz_scheme_ops pqz_mtl_shake_ops = {.kind = "mtl-shake", .missing = left_o
 #endif
 
 static const pqz_scheme_ops *const kinds[] = {
-    &pqz_rsa_ops, &pqz_ecdsa_ops, &pqz_evp_ops, &pqz_oqs_ops, &pqz_mtl_sha2_ops, &pqz_mtl_shake_ops,
+    &pqz_rsa_ops,      &pqz_ecdsa_ops,     &pqz_evp_ops,    &pqz_oqs_ops,
+    &pqz_mtl_sha2_ops, &pqz_mtl_shake_ops, &pqz_plugin_ops,
 };
 
 pqz_status pqz_scheme_parse(const char *text, pqz_scheme *out) {
@@ -23,10 +24,14 @@ pqz_status pqz_scheme_parse(const char *text, pqz_scheme *out) {
     unsigned long number = strtoul(text, &rest, 10);
     char kind[16];
     *out = (pqz_scheme){.number = (uint8_t)number};
-    if (rest != text && number <= UINT8_MAX && sscanf(rest, ":%15[^:]:%63s", kind, out->name) == 2)
+    int name_end = 0;
+    if (rest != text && number <= UINT8_MAX &&
+        sscanf(rest, ":%15[^:]:%63[^:]%n", kind, out->name, &name_end) == 2)
         for (size_t i = 0; i < PQZ_COUNT(kinds); i++)
             if (strcmp(kind, kinds[i]->kind) == 0) out->ops = kinds[i];
-    if (out->ops) return PQZ_OK;
+    out->details = rest + name_end;
+    out->serial = strncmp(out->details, ":serial:", strlen(":serial:")) == 0;
+    if (out->ops && (!*out->details || out->ops == &pqz_plugin_ops)) return PQZ_OK;
     return pqz_fail(PQZ_EINPUT, "Write NUMBER:KIND:NAME, as in 13:ecdsa:P-256.",
                     "\"%s\" is not a scheme.", text);
 }

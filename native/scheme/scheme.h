@@ -9,34 +9,45 @@ typedef struct pqz_scheme_ops pqz_scheme_ops;
 
 typedef struct pqz_scheme {
     const pqz_scheme_ops *ops;
-    uint8_t number; /* the DNSSEC algorithm number */
-    char name[64];  /* the library's name, or the modulus size */
+    uint8_t number;      /* the DNSSEC algorithm number */
+    char name[64];       /* the library's name for it, RSA's modulus size, or a plug-in's id */
+    const char *details; /* what follows the name: empty, except for a plug-in */
+    bool serial;         /* true for a plug-in that only one thread at a time may call */
 } pqz_scheme;
 
-/* Reads NUMBER:KIND:NAME, as docs/engine.md describes. */
+/* Reads NUMBER:KIND:NAME, as docs/libraries.md describes. *out borrows `text`. */
 pqz_status pqz_scheme_parse(const char *text, pqz_scheme *out);
-/* NULL if the scheme runs here, or else why not, as a sentence. */
+/* Returns NULL if the scheme can run here, or else a sentence that says why not. */
 const char *pqz_scheme_missing(const pqz_scheme *scheme);
 
-/* One key's signatures over a known number of messages. */
+/* A secret key that is ready to sign. Under MTL it also holds the tree of its messages. */
 typedef struct pqz_batch pqz_batch;
-/* One public key and, under MTL, the ladders seen with it. */
+/* A public key that is ready to verify. Under MTL it also holds the ladders that it has seen. */
 typedef struct pqz_verifier pqz_verifier;
 
 typedef struct pqz_batch_size {
     uint32_t messages;
-    /* For a sample: the size of the series that it stands for, so that its paths are as long. */
+    /* When the messages are a sample of a zone, the number in the whole zone. Paths are made as
+     * long as that zone's would be. Otherwise it equals `messages`. */
     uint32_t stands_for;
 } pqz_batch_size;
 
-/* Tables are static. `thread` is below pqz_threads(), and calls on different threads may overlap.
- * Results are appended to their pqz_buf. */
+/* The bytes of a public key, and of the longest signature. */
+typedef struct pqz_scheme_sizes {
+    size_t public_key, signature;
+} pqz_scheme_sizes;
+
+/* What one kind of scheme can do. `thread` must be below pqz_threads(), and calls with different
+ * values of it may overlap. Results are appended to their pqz_buf. */
 struct pqz_scheme_ops {
     const char *kind;
     const char *(*missing)(const pqz_scheme *scheme);
+    /* NULL for kinds in which a name can mean only one set of parameters. */
+    pqz_scheme_sizes (*sizes)(const pqz_scheme *scheme);
     pqz_status (*keygen)(const pqz_scheme *scheme, pqz_buf *public_key, pqz_buf *secret_key);
 
-    /* Borrows both arguments' memory. The caller releases *out, even after a failure. */
+    /* Prepares a secret key for signing. Both arguments must outlive *out, which the caller
+     * releases even after a failure. */
     pqz_status (*begin)(const pqz_scheme *scheme, pqz_bytes secret_key, pqz_batch **out);
     /* A Merkle scheme must see every message before it can sign one: reserve, add each id once,
      * build, finish. Only finish has a cost that does not grow with the number of messages.
@@ -50,7 +61,8 @@ struct pqz_scheme_ops {
                        pqz_buf *signature);
     void (*release)(pqz_batch *batch);
 
-    /* Borrows likewise. PQZ_EBOGUS: this is no key of the scheme. The caller closes *out. */
+    /* Prepares a public key, or returns PQZ_EBOGUS if it is no key of this scheme. Both arguments
+     * must outlive *out, which the caller closes even after a failure. */
     pqz_status (*open)(const pqz_scheme *scheme, pqz_bytes public_key, pqz_verifier **out);
     /* PQZ_EBOGUS means checked and wrong; any other error means that it could not be checked. */
     pqz_status (*verify)(pqz_verifier *verifier, unsigned thread, pqz_bytes message,

@@ -1,32 +1,35 @@
 #include "scheme/speed.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <time.h>
 
 #include "util/pool.h"
 #include "util/run.h"
 
-/* About the size of a signed DS or NSEC RRset. Several are kept, since some schemes' time depends
- * on the message. */
+/* A message is about the size of a signed DS or NSEC RRset. Each thread keeps several signatures
+ * to verify, because some schemes take longer over one than over another. */
 enum { MESSAGE_BYTES = 96, KEPT = 64 };
-/* The series of an MTL run, which sets the length of its paths. */
+/* MTL is timed on a tree of this many leaves, which sets the length of its paths. */
 enum { MERKLE_LEAVES = 1 << 16 };
 
 typedef struct {
     PQZ_OWN_CACHE_LINE pqz_buf signatures[KEPT];
     uint32_t ids[KEPT], kept;
     double per_second;
-} lane;
+} thread_state;
 
 typedef struct job job;
 typedef pqz_status step_fn(const job *j, unsigned thread, uint32_t turn);
 
 struct job {
     const pqz_scheme_ops *ops;
+    unsigned working_threads; /* 1 for a scheme that is not thread-safe */
     pqz_batch *batch;
     pqz_verifier *verifier;
     double seconds;
     step_fn *step;
-    lane *lanes;
+    thread_state *threads;
 };
 
 static pqz_bytes message_for(uint32_t id, uint8_t message[MESSAGE_BYTES]) {
@@ -36,7 +39,7 @@ static pqz_bytes message_for(uint32_t id, uint8_t message[MESSAGE_BYTES]) {
 }
 
 static pqz_status sign_one(const job *j, unsigned thread, uint32_t turn) {
-    lane *own = &j->lanes[thread];
+    thread_state *own = &j->threads[thread];
     uint8_t message[MESSAGE_BYTES];
     uint32_t at = turn % KEPT, id = (turn * pqz_threads() + thread) % MERKLE_LEAVES;
     own->ids[at] = id;
@@ -56,26 +59,52 @@ static pqz_status check(const job *j, unsigned thread, uint32_t id, const pqz_bu
 }
 
 static pqz_status verify_one(const job *j, unsigned thread, uint32_t turn) {
-    const lane *own = &j->lanes[thread];
+    const thread_state *own = &j->threads[thread];
     return check(j, thread, own->ids[turn % own->kept], &own->signatures[turn % own->kept]);
 }
 
+/* The clocks of the calling thread, and how often it has blocked. */
+typedef struct {
+    double wall_seconds, cpu_seconds;
+    long blocks;
+} moment;
+
+static moment now(void) {
+    struct timespec cpu;
+    struct rusage usage;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
+    getrusage(RUSAGE_THREAD, &usage);
+    return (moment){pqz_now_seconds(), (double)cpu.tv_sec + (double)cpu.tv_nsec * 1e-9,
+                    usage.ru_nvcsw};
+}
+
+/* One thread's calls a second. It rests on CPU time, which other work on the machine does not
+ * lengthen, unless the calls wait for something, as a plug-in that drives a device does. */
+static double rate_since(const job *j, moment start, uint32_t calls) {
+    moment end = now();
+    double cpu_seconds = end.cpu_seconds - start.cpu_seconds;
+    if (end.blocks - start.blocks >= calls || cpu_seconds <= 0)
+        return calls / (end.wall_seconds - start.wall_seconds);
+    double share_of_core = PQZ_MIN(1.0, (double)pqz_cores() / j->working_threads);
+    return calls / cpu_seconds * share_of_core;
+}
+
+/* Calls the job's step on this thread until its time is up, and records the rate. */
 static pqz_status repeat(void *user, unsigned thread) {
     const job *j = user;
-    /* The first call sets things up. It is left out, unless it alone uses up the time. */
-    double start = pqz_now_seconds();
+    if (thread >= j->working_threads) return PQZ_OK;
+    /* The first call warms things up. It is left out, unless it alone uses up the time. */
+    moment start = now();
     PQZ_TRY(j->step(j, thread, 0));
-    double elapsed = pqz_now_seconds() - start;
-    uint32_t turns = 1;
-    if (elapsed < j->seconds) {
-        start += elapsed;
-        turns = 0;
-        do {
-            PQZ_TRY(j->step(j, thread, ++turns));
-            elapsed = pqz_now_seconds() - start;
-        } while (elapsed < j->seconds);
+    uint32_t calls = 1;
+    if (pqz_now_seconds() - start.wall_seconds < j->seconds) {
+        start = now();
+        calls = 0;
+        do
+            PQZ_TRY(j->step(j, thread, ++calls));
+        while (pqz_now_seconds() - start.wall_seconds < j->seconds);
     }
-    j->lanes[thread].per_second = turns / elapsed;
+    j->threads[thread].per_second = rate_since(j, start, calls);
     return PQZ_OK;
 }
 
@@ -83,7 +112,7 @@ static pqz_status measure_rate(job *j, step_fn *step, double *per_second) {
     j->step = step;
     PQZ_TRY(pqz_parallel(repeat, j));
     for (unsigned i = 0; i < pqz_threads(); i++)
-        *per_second += j->lanes[i].per_second;
+        *per_second += j->threads[i].per_second;
     return PQZ_OK;
 }
 
@@ -95,6 +124,7 @@ static pqz_status add_leaves(void *user, unsigned thread, size_t begin, size_t e
     return PQZ_OK;
 }
 
+/* Builds an MTL tree, and times the hashing of a leaf and the ladder's own signature. */
 static pqz_status measure_ladder(job *j, double *leaf_seconds, pqz_speed *out) {
     j->ops->reserve(j->batch, (pqz_batch_size){MERKLE_LEAVES, MERKLE_LEAVES});
     double start = pqz_now_seconds();
@@ -103,7 +133,7 @@ static pqz_status measure_ladder(job *j, double *leaf_seconds, pqz_speed *out) {
     double built = pqz_now_seconds();
     *leaf_seconds = (built - start) / MERKLE_LEAVES;
     PQZ_TRY(j->ops->finish(j->batch, 0));
-    pqz_buf *full = &j->lanes[0].signatures[0];
+    pqz_buf *full = &j->threads[0].signatures[0];
     PQZ_TRY(j->ops->sign(j->batch, 0, 0, true, (pqz_bytes){0}, full));
     double finished = pqz_now_seconds();
     PQZ_TRY(check(j, 0, 0, full));
@@ -117,7 +147,7 @@ static pqz_status measure(job *j, pqz_speed *out) {
     if (j->ops->add) PQZ_TRY(measure_ladder(j, &leaf_seconds, out));
     PQZ_TRY(measure_rate(j, sign_one, &out->signs_per_second));
     out->signs_per_second = 1 / (1 / out->signs_per_second + leaf_seconds);
-    const lane *first = &j->lanes[0];
+    const thread_state *first = &j->threads[0];
     for (uint32_t i = 0; i < first->kept; i++)
         out->signature_bytes += (double)first->signatures[i].len;
     out->signature_bytes /= first->kept;
@@ -127,13 +157,14 @@ static pqz_status measure(job *j, pqz_speed *out) {
 pqz_status pqz_scheme_speed(const pqz_scheme *scheme, pqz_bytes public_key, pqz_bytes secret_key,
                             double seconds, pqz_speed *out) {
     *out = (pqz_speed){0};
-    job j = {scheme->ops, .seconds = seconds, .lanes = pqz_alloc_per_thread(sizeof(lane))};
+    job j = {scheme->ops, .working_threads = scheme->serial ? 1 : pqz_threads(), .seconds = seconds,
+             .threads = pqz_alloc_per_thread(sizeof(thread_state))};
     pqz_status status = j.ops->begin(scheme, secret_key, &j.batch);
     if (status == PQZ_OK) status = j.ops->open(scheme, public_key, &j.verifier);
     if (status == PQZ_OK) status = measure(&j, out);
     for (unsigned i = 0; i < pqz_threads() * KEPT; i++)
-        pqz_buf_free(&j.lanes[i / KEPT].signatures[i % KEPT]);
-    free(j.lanes);
+        pqz_buf_free(&j.threads[i / KEPT].signatures[i % KEPT]);
+    free(j.threads);
     j.ops->close(j.verifier);
     j.ops->release(j.batch);
     return status;

@@ -1,4 +1,4 @@
-/* How fast the bare library is, with no zone around it. */
+/* Measures how fast a library signs and verifies, with no zone around it. */
 #pragma once
 
 #include "scheme/scheme.h"

@@ -2,19 +2,21 @@
 
 import datetime
 import platform
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache
-from itertools import combinations
+from collections.abc import Collection, Iterable, Mapping
+from itertools import chain, combinations
 from typing import Any
 
 from pqzone import catalogue
 from pqzone.base import CpuLevel
+from pqzone.catalogue import plugins
 from pqzone.catalogue.algorithm import Algorithm
-from pqzone.catalogue.schemes import mismatch
+from pqzone.catalogue.plugins import InstalledPlugin
+from pqzone.catalogue.schemes import number_owners
 from pqzone.errors import InputError
 from pqzone.model.engine import Machine, Speed
+from pqzone_worker import libraries
 from pqzone_worker.cache import Cache, digest, remembered
-from pqzone_worker.engine import UNWATCHED, Watch, engine_stamp, is_classical, run_engine
+from pqzone_worker.engine import UNWATCHED, Watch, engine_stamp, run_engine
 
 PLANNING_SECONDS = 0.1
 
@@ -35,6 +37,7 @@ def describe(machine: Mapping[str, Any]) -> str:
 
 
 def require_levels(levels: Iterable[CpuLevel]) -> None:
+    """Refuses a CPU level that this host cannot run."""
     capped = [level for level in levels if level != "native"]
     offered = machine().levels if capped else []
     for level in capped:
@@ -42,32 +45,51 @@ def require_levels(levels: Iterable[CpuLevel]) -> None:
             raise InputError(f"This CPU cannot run {level}.", f"Choose from: {', '.join(offered)}.")
 
 
-def runnable_ids() -> list[str]:
-    return catalogue.runnable_ids(_available(tuple(catalogue.all_scheme_candidates())))
+def runnable_ids(wanted: Iterable[str] | None = None) -> list[str]:
+    """The single ids that can be timed here, including each `ID@LIBRARY`.
+
+    Given the ids that are `wanted`, it leaves out other plug-ins, and spares their self-tests.
+    """
+    spared = {plugin.scheme for plugin in _plugins(None)} - {
+        each.scheme for each in _plugins(wanted)
+    }
+    candidates = [each for each in catalogue.all_scheme_candidates() if each not in spared]
+    return catalogue.runnable_ids(libraries.available(candidates))
 
 
-def bound_catalogue() -> catalogue.Catalogue:
+def plugin_entries(wanted: Iterable[str] | None = None) -> list[Algorithm]:
+    """The entries that have a plug-in here, each with the outcome of its self-test.
+
+    A worker announces them. Pass them to `catalogue.extended`, and a study's plan will say why a
+    plug-in is size-only. Given the ids that are `wanted`, only their plug-ins are tried.
+    """
+    entries = []
+    for installed in _plugins(wanted):
+        entry = installed.entry
+        assert entry.plugin
+        tested = entry.plugin.model_copy(update={"problem": libraries.plugin_problem(installed)})
+        entries.append(entry.model_copy(update={"plugin": tested}))
+    if not entries:
+        return []
+    runnable = runnable_ids([entry.id for entry in entries])
+    return catalogue.Catalogue.of(entries).bound_to(runnable).entries
+
+
+def bound_catalogue(wanted: Collection[str] | None = None) -> catalogue.Catalogue:
     """The current catalogue, in which each entry names the library that runs it here."""
-    return catalogue.Catalogue.current().bound_to(runnable_ids())
-
-
-def plugin_entries() -> list[Algorithm]:
-    """The entries that have a plug-in here, for a worker to announce."""
-    return [entry for entry in bound_catalogue().entries if entry.plugin]
+    current = catalogue.Catalogue.current().with_entries(plugin_entries(wanted))
+    return current.bound_to(runnable_ids(wanted))
 
 
 def signing_schemes(algorithm_id: str, numbers: Mapping[int, str] | None = None) -> list[str]:
-    """The engine's schemes for an algorithm. Refuses a size-only one, saying how to enable it."""
-    candidates = tuple(
-        scheme
-        for part in catalogue.parts(algorithm_id)
-        for scheme in catalogue.scheme_candidates(part.id)
-    )
-    schemes = catalogue.signing_schemes(algorithm_id, _available(candidates), numbers)
-    for first, second in combinations(schemes, 2):
-        if scheme_number(first) == scheme_number(second) and not (
-            ":rsa:" in first and ":rsa:" in second
-        ):
+    """The engine's schemes for a signing spec. Refuses a size-only one, saying how to enable it."""
+    parts = catalogue.parts(algorithm_id)
+    available = libraries.available(_candidates(parts))
+    with catalogue.extended(plugin_entries([algorithm_id])):
+        schemes = catalogue.signing_schemes(algorithm_id, available, numbers)
+    for (one, first), (other, second) in combinations(zip(parts, schemes, strict=True), 2):
+        same_algorithm = one.base_id == other.base_id or one.family == other.family == "rsa"
+        if scheme_number(first) == scheme_number(second) and not same_algorithm:
             cause = f"Two algorithms would sign under number {scheme_number(first)}."
             raise InputError(cause, "Choose another with --number.")
     return schemes
@@ -75,17 +97,22 @@ def signing_schemes(algorithm_id: str, numbers: Mapping[int, str] | None = None)
 
 def validation_schemes(used: Collection[int], numbers: Mapping[int, str]) -> list[str]:
     """The schemes for those of a zone's algorithm numbers that can be validated here."""
-
-    def choose(available: Sequence[str]) -> list[str]:
-        schemes = catalogue.validation_schemes(available, numbers)
-        return [scheme for scheme in schemes if scheme_number(scheme) in used]
-
-    everything = tuple(catalogue.all_scheme_candidates())
-    hoped_for = choose(everything)
-    return hoped_for if all(map(is_classical, hoped_for)) else choose(_available(everything))
+    owners = {number: each for number, each in number_owners(numbers).items() if number in used}
+    available = libraries.available(_candidates(chain.from_iterable(owners.values())))
+    runnable = catalogue.runnable_ids(available)
+    for number, entries in owners.items():
+        rivals = [each.id for each in entries if each.family == "plugin" and each.id in runnable]
+        if len(rivals) > 1:
+            raise InputError(
+                f"Number {number} is used by the plug-ins {' and '.join(rivals)}.",
+                f"Say which signed this zone, as in --number {number}={rivals[0]}.",
+            )
+    schemes = catalogue.validation_schemes(available, numbers)
+    return [scheme for scheme in schemes if scheme_number(scheme) in used]
 
 
 def scheme_number(scheme: str) -> int:
+    """The DNSSEC algorithm number in `[ROLE=]NUMBER:KIND:NAME`."""
     return int(scheme.partition(":")[0].rpartition("=")[2])
 
 
@@ -116,20 +143,20 @@ def planning_speed(
         return time_library(algorithm_id, cpu_level, threads, PLANNING_SECONDS, watch).model_dump()
 
     day = digest(engine_stamp(), platform.node(), datetime.date.today())
-    name = digest(signing_schemes(algorithm_id), cpu_level, threads)
+    versions = [plugin.version for plugin in _plugins([algorithm_id])]
+    name = digest(signing_schemes(algorithm_id), versions, cpu_level, threads)
     with Cache().folder(f"speeds-{day}") as folder:
         return Speed.model_validate(remembered(folder / name, watch, measure))
 
 
-@cache
-def _available(candidates: tuple[str, ...]) -> Sequence[str]:
-    if all(map(is_classical, candidates)):
-        return candidates
-    info = run_engine("info", schemes=candidates, lock=False)
-    entries = catalogue.algorithms()
-    owners = {scheme: each for each in entries for scheme in catalogue.scheme_candidates(each.id)}
-    return [
-        scheme
-        for scheme, answer in zip(candidates, info["schemes"], strict=True)
-        if answer["available"] and not mismatch(owners[scheme], answer, info["liboqs"])
-    ]
+def _candidates(algorithms: Iterable[Algorithm]) -> list[str]:
+    return [scheme for each in algorithms for scheme in catalogue.scheme_candidates(each.id)]
+
+
+def _plugins(wanted: Iterable[str] | None) -> list[InstalledPlugin]:
+    """The installed plug-ins that these ids name, or all of them."""
+    installed = plugins.installed().plugins
+    if wanted is None:
+        return list(installed.values())
+    named = {part.base_id for each in wanted for part in catalogue.parts(each)}
+    return [plugin for plugin_id, plugin in installed.items() if plugin_id in named]

@@ -95,6 +95,10 @@ class Catalogue:
             return _custom(algorithm_id)
         name, _, library = algorithm_id.partition("@")
         if name not in self._entries:
+            if problem := plugins.installed().problem_with(name):
+                raise InputError(
+                    f"The plug-in {name} was left out. {problem.cause}", problem.remedy
+                )
             raise InputError(f"There is no algorithm {name!r}.", self._suggestion(name))
         entry = self._entries[name]
         if not library:
@@ -156,12 +160,17 @@ def why_size_only(algorithm: Algorithm) -> tuple[str, str]:
         return cause, "To time it, install a plug-in for it; see docs/plugins.md."
     if plugin and (algorithm.library == "plugin" or not pinned):
         if plugin.problem:
-            cause = f"{label} is size-only here: its plug-in failed its self-test. {plugin.problem}"
+            cause = f"{label} is size-only here: it failed its self-test. {plugin.problem}"
             return cause, "Mend the plug-in or its TOML file; see docs/plugins.md."
         return f"{label} is size-only here: this host lacks its plug-in.", "Install it there."
     if pinned and algorithm.library == "openssl":
         cause = f"{label} is size-only here: the installed OpenSSL lacks it."
         return cause, "It needs OpenSSL 3.5 or later; `pqzone doctor` says how to get that."
+    if problem := plugins.installed().problem_with(algorithm.base_id):
+        return (
+            f"{label} is size-only here: its plug-in was left out. {problem.cause}",
+            problem.remedy,
+        )
     enable = raw_entries().get(algorithm.base_id, {}).get("enable")
     if algorithm.libraries:
         cause = f"{label} is size-only here: the installed libraries lack this version of it."

@@ -27,7 +27,7 @@ class Manifest(Input):
     model_config = ConfigDict(strict=True)
 
     id: str = Field(pattern=f"^{NAME_PATTERN}$")
-    library: str = Field(min_length=1)
+    library: str = Field(pattern=r"^[^\x00-\x1f]+$")
     prefix: str = Field(default="", pattern=r"^[A-Za-z0-9_]{0,100}$")
     number: int | None = Field(default=None, ge=1, le=252)
     public_key_bytes: int = Field(ge=1, le=MAX_CUSTOM_BYTES)
@@ -35,6 +35,7 @@ class Manifest(Input):
     signature_bytes: int = Field(ge=1, le=MAX_CUSTOM_BYTES)
     shortest_signature_bytes: int | None = Field(default=None, ge=1)
     thread_safe: bool = True
+    timeout_seconds: int = Field(default=10, ge=1, le=3600)
     post_quantum: bool = True
     label: str | None = Field(default=None, pattern=r"^[^\x00-\x1f\x7f]{1,60}$")
     implementation: str | None = Field(default=None, pattern=r"^[^\x00-\x1f\x7f]{1,60}$")
@@ -53,20 +54,32 @@ class InstalledPlugin:
         return self.file.parent / self.manifest.library
 
     @property
-    def scheme_name(self) -> str:
-        """The KIND:NAME that tells the engine all about it; see native/scheme/plugin.c."""
+    def version(self) -> str:
+        """Changes when the library is replaced, so that nothing cached about it outlives it."""
+        try:
+            status = self.library.stat()
+        except OSError:
+            return "absent"
+        return f"{status.st_size}-{status.st_mtime_ns}-{status.st_ino}"
+
+    @property
+    def scheme(self) -> str:
+        """The text that tells the engine all about it; see native/scheme/plugin.c."""
         stated = self.manifest
         fields = (
+            self.entry.number,
+            "plugin",
             stated.id,
+            "parallel" if stated.thread_safe else "serial",
             stated.public_key_bytes,
             stated.secret_key_bytes,
             stated.shortest_signature_bytes or stated.signature_bytes,
             stated.signature_bytes,
-            "parallel" if stated.thread_safe else "serial",
+            stated.timeout_seconds,
             f"{stated.prefix}crypto_sign",
             self.library,
         )
-        return "plugin:" + ":".join(map(str, fields))
+        return ":".join(map(str, fields))
 
 
 @dataclass
@@ -77,6 +90,11 @@ class Installed:
     """By id."""
     problems: list[InputError] = field(default_factory=list)
     """One for each file or folder that was left out."""
+
+    def problem_with(self, algorithm_id: str) -> InputError | None:
+        """Why the file that is named after this id was left out, if there is one."""
+        named = (each for each in self.problems if Path(each.file or "").stem == algorithm_id)
+        return next(named, None)
 
 
 def folders() -> tuple[Path, ...]:
@@ -102,8 +120,8 @@ def _read_folders(searched: tuple[Path, ...]) -> Installed:
         for file in sorted(folder.glob("*.toml")):
             try:
                 manifest = _read(file)
-                entry = _entry(manifest, found)
-                found.plugins[entry.id] = InstalledPlugin(file, manifest, entry)
+                plugin = InstalledPlugin(file, manifest, _entry(manifest))
+                _add(plugin, found)
             except InputError as problem:
                 problem.file = str(file)
                 found.problems.append(problem)
@@ -121,10 +139,15 @@ def _read(file: Path) -> Manifest:
         raise InputError(f"This cannot be read as TOML in UTF-8 ({error}).", remedy) from None
 
 
-def _entry(manifest: Manifest, found: Installed) -> Algorithm:
-    if earlier := found.plugins.get(manifest.id):
-        cause = f"The id {manifest.id} already has a plug-in, {earlier.file}."
+def _add(plugin: InstalledPlugin, found: Installed) -> None:
+    """As with PATH, a plug-in in an earlier folder hides one with its id in a later folder."""
+    first = found.plugins.setdefault(plugin.entry.id, plugin)
+    if first is not plugin and first.file.parent == plugin.file.parent:
+        cause = f"The id {plugin.entry.id} already has a plug-in, {first.file.name}."
         raise InputError(cause, "Remove one of them, or give this one another id.")
+
+
+def _entry(manifest: Manifest) -> Algorithm:
     if (manifest.shortest_signature_bytes or 0) > manifest.signature_bytes:
         raise InputError("shortest_signature_bytes is above signature_bytes.", "Correct one.")
     known = next((each for each in builtin_entries() if each.id == manifest.id), None)

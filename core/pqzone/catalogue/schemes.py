@@ -94,14 +94,21 @@ def signing_schemes(
 
 def validation_schemes(available: Collection[str], numbers: Numbers | None = None) -> list[str]:
     """One scheme for every algorithm number that can be validated here."""
-    owners = {entry.number: entry for entry in algorithms()}
-    owners |= {number: find(name.replace(":", "-")) for number, name in VALIDATION_ONLY.items()}
-    owners |= {number: find(owner) for number, owner in (numbers or {}).items()}
-    return [
-        scheme
-        for number, owner in owners.items()
-        for scheme in _usable(owner, available, number)[:1]
-    ]
+    chosen = []
+    for number, owners in number_owners(numbers).items():
+        chosen += [scheme for owner in owners for scheme in _usable(owner, available, number)][:1]
+    return chosen
+
+
+def number_owners(numbers: Numbers | None = None) -> dict[int, list[Algorithm]]:
+    """The algorithms that each number may stand for. RSA's sizes share one, and so may plug-ins."""
+    owners: dict[int, list[Algorithm]] = {}
+    for entry in algorithms():
+        owners.setdefault(entry.number or 0, []).append(entry)
+    given = {number: name.replace(":", "-") for number, name in VALIDATION_ONLY.items()}
+    return owners | {
+        number: [find(owner)] for number, owner in {**given, **(numbers or {})}.items()
+    }
 
 
 def runnable_ids(available: Collection[str]) -> list[str]:
@@ -126,7 +133,7 @@ def _names(algorithm: Algorithm) -> list[str]:
     """The KIND:NAME of each implementation that this id allows."""
     names = list(raw_entries().get(algorithm.base_id, {}).get("schemes", []))
     if plugin := plugins.installed().plugins.get(algorithm.base_id):
-        names.append(plugin.scheme_name)
+        names.append(plugin.scheme.partition(":")[2])
     if algorithm.id == algorithm.base_id:
         return names
     return [name for name in names if library_of(name) == algorithm.library]

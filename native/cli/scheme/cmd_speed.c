@@ -1,3 +1,4 @@
+/* `speed` times one scheme in the bare library. */
 #include <math.h>
 
 #include "cli/cli.h"

@@ -1,0 +1,110 @@
+/* The test that a plug-in must pass before its first use. */
+#include <stdlib.h>
+
+#include "scheme/plugin.h"
+#include "util/pool.h"
+#include "util/run.h"
+
+/* Every buffer is followed by a margin, so that writing too much is seen and does no harm. */
+enum { MARGIN_BYTES = 1 << 20, FILLER = 0xa5, KEY_ATTEMPTS = 4, MESSAGE_BYTES = 300 };
+static const double concurrent_seconds = 0.05;
+
+typedef struct {
+    pqz_plugin plugin;
+    uint8_t *public_key, *secret_key;
+} trial;
+
+static uint8_t *new_buffer(size_t len) {
+    return memset(pqz_alloc(len + MARGIN_BYTES, 1), FILLER, len + MARGIN_BYTES);
+}
+
+/* The offset after the last byte that no longer holds `filler`. */
+static size_t written_bytes(const uint8_t *buffer, size_t len, uint8_t filler) {
+    while (len && buffer[len - 1] == filler)
+        len--;
+    return len;
+}
+
+static pqz_status check_margin(const trial *t, const uint8_t *buffer, size_t len,
+                               const char *field) {
+    size_t beyond = written_bytes(buffer + len, MARGIN_BYTES, FILLER);
+    if (!beyond) return PQZ_OK;
+    return pqz_plugin_fault(&t->plugin, "wrote %zu bytes, but %s is %zu", len + beyond, field, len);
+}
+
+/* The interface gives no key's length, so it is told from which bytes were written. A key may end
+ * in the filler by chance, but not in a different filler every time. */
+static pqz_status check_keypair(const trial *t) {
+    size_t stated = t->plugin.public_key_bytes, written = 0;
+    for (uint8_t attempt = 0; written < stated && attempt < KEY_ATTEMPTS; attempt++) {
+        memset(t->public_key, FILLER + attempt, stated);
+        PQZ_TRY(pqz_plugin_keypair(&t->plugin, t->public_key, t->secret_key));
+        PQZ_TRY(check_margin(t, t->public_key, stated, "public_key_bytes"));
+        PQZ_TRY(check_margin(t, t->secret_key, t->plugin.secret_key_bytes, "secret_key_bytes"));
+        written = PQZ_MAX(written, written_bytes(t->public_key, stated, FILLER + attempt));
+    }
+    if (written == stated) return PQZ_OK;
+    return pqz_plugin_fault(&t->plugin, "wrote %zu bytes, but public_key_bytes is %zu", written,
+                            stated);
+}
+
+static pqz_bytes random_message(uint64_t *seed, uint8_t message[MESSAGE_BYTES]) {
+    for (size_t i = 0; i < MESSAGE_BYTES; i++)
+        message[i] = (uint8_t)pqz_random(seed);
+    return (pqz_bytes){message, MESSAGE_BYTES};
+}
+
+static pqz_status check_signature(const trial *t, uint8_t *buffer) {
+    const pqz_plugin *plugin = &t->plugin;
+    uint8_t data[MESSAGE_BYTES];
+    pqz_bytes message = random_message(&(uint64_t){0}, data), signature = {buffer, 0};
+    PQZ_TRY(pqz_plugin_sign(plugin, t->secret_key, message, buffer, &signature.len));
+    PQZ_TRY(check_margin(t, buffer, plugin->longest_signature, "signature_bytes"));
+    if (!pqz_plugin_accepts(plugin, t->public_key, message, signature))
+        return pqz_plugin_fault(plugin, "did not verify its own signature");
+    const size_t altered[] = {0, MESSAGE_BYTES / 2, MESSAGE_BYTES - 1};
+    for (size_t i = 0; i < PQZ_COUNT(altered); i++) {
+        data[altered[i]] ^= 1;
+        if (pqz_plugin_accepts(plugin, t->public_key, message, signature))
+            return pqz_plugin_fault(plugin, "accepted a signature for an altered message");
+        data[altered[i]] ^= 1;
+    }
+    return PQZ_OK;
+}
+
+/* Runs on every thread at once. It finds most, but not all, code that shares state between calls.
+ */
+static pqz_status sign_and_verify_repeatedly(void *user, unsigned thread) {
+    const trial *t = user;
+    uint8_t data[MESSAGE_BYTES], *buffer = new_buffer(t->plugin.longest_signature);
+    uint64_t seed = thread + 1;
+    pqz_status status;
+    double end = pqz_now_seconds() + concurrent_seconds;
+    do {
+        pqz_bytes message = random_message(&seed, data), signature = {buffer, 0};
+        status = pqz_plugin_sign(&t->plugin, t->secret_key, message, buffer, &signature.len);
+        if (status == PQZ_OK && !pqz_plugin_accepts(&t->plugin, t->public_key, message, signature))
+            status = pqz_plugin_fault(&t->plugin, "did not verify its own signature%s",
+                                      t->plugin.scheme->serial
+                                          ? " every time"
+                                          : " when two threads used it (if it is not thread-safe, "
+                                            "set thread_safe = false)");
+    } while (status == PQZ_OK && pqz_now_seconds() < end);
+    free(buffer);
+    return status;
+}
+
+pqz_status pqz_plugin_self_test(const pqz_scheme *scheme) {
+    trial t;
+    PQZ_TRY(pqz_plugin_load(scheme, &t.plugin));
+    t.public_key = new_buffer(t.plugin.public_key_bytes);
+    t.secret_key = new_buffer(t.plugin.secret_key_bytes);
+    uint8_t *signature = new_buffer(t.plugin.longest_signature);
+    pqz_status status = check_keypair(&t);
+    if (status == PQZ_OK) status = check_signature(&t, signature);
+    if (status == PQZ_OK) status = pqz_parallel(sign_and_verify_repeatedly, &t);
+    free(signature);
+    free(t.secret_key);
+    free(t.public_key);
+    return status;
+}
