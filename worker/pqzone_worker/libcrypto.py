@@ -1,6 +1,7 @@
-"""Finds an OpenSSL that has SLH-DSA (3.5 or later), for systems whose own is older."""
+"""Finds an OpenSSL that has ML-DSA and SLH-DSA (3.5 or later), for systems whose own is older."""
 
 import os
+import shlex
 import sys
 from collections.abc import Iterator
 from functools import cache
@@ -17,15 +18,25 @@ def find_libcrypto() -> Path | None:
     if named := os.environ.get(SETTING):
         if not _has_slh_dsa(Path(named)):
             raise InputError(
-                f"{SETTING} names {named}, which is not a library with SLH-DSA.",
+                f"{SETTING} names {named}, which is not a library with ML-DSA and SLH-DSA.",
                 f"Point it at the {LIBRARY} of OpenSSL 3.5 or later, or unset it.",
             )
         return Path(named).absolute()
     return next(filter(_has_slh_dsa, _candidates()), None)
 
 
+def how_to_get() -> str:
+    """The ways to install such an OpenSSL where this pqzone will find it."""
+    prefix = shlex.quote(str(Path(sys.prefix) / "openssl"))
+    return (
+        f"In a checkout, run `scripts/build-openssl {prefix}`; or run "
+        f"`micromamba create -y -p {prefix} -c conda-forge openssl=3.5`; or set {SETTING} to the "
+        f"{LIBRARY} of OpenSSL 3.5 or later."
+    )
+
+
 def preload_name(library: Path) -> str:
-    """LD_PRELOAD splits at spaces and colons, and has no way to quote them."""
+    """A name for the library in LD_PRELOAD, which splits at spaces and colons and has no quotes."""
     if " " in str(library) or ":" in str(library):
         return f"/proc/{os.getpid()}/fd/{_descriptor(library)}"
     return str(library)
@@ -43,6 +54,7 @@ def _candidates() -> Iterator[Path]:
 
 @cache
 def _has_slh_dsa(library: Path) -> bool:
+    """Looks for the name in the file, because loading a second libcrypto here would be unsafe."""
     try:
         contents = library.read_bytes() if library.is_file() else b""
     except OSError:

@@ -1,4 +1,7 @@
-"""The worker's environment variables. Plain functions, since every command pays for the import."""
+"""Reads the worker's environment variables.
+
+These are plain functions, because a settings library would slow the start of every command.
+"""
 
 import os
 from pathlib import Path
@@ -6,7 +9,7 @@ from pathlib import Path
 from pqzone.errors import InputError
 
 DEFAULT_CACHE_BYTES = 8 * 2**30
-DEFAULT_LOCK = "/tmp/pqzone.lock"  # not TMPDIR: every user of a host must find the same file
+DEFAULT_LOCK = "/tmp/pqzone.lock"  # not under TMPDIR, so that all users of a host share it
 
 
 def engine_path() -> Path:
@@ -29,7 +32,7 @@ def cache_bytes() -> int:
 
 
 def max_zone_bytes() -> int | None:
-    """The most text in a zone, once inflated; None leaves the limit to the engine."""
+    """The limit on a zone's text after decompression. None means the engine's own limit."""
     return _bytes_in("PQZONE_MAX_ZONE_BYTES")
 
 

@@ -211,3 +211,5 @@ class StudyPreset(Model):
     algorithms: list[str]
     denials: list[Denial] = ["nsec"]
     cpu_levels: list[CpuLevel] = ["native"]
+    alias_of: str | None = None
+    """Set when this id is an older name for another preset. A list for people leaves it out."""

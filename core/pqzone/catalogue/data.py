@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,7 @@ def builtin_entries() -> tuple[Algorithm, ...]:
             "libraries": [library_of(name) for name in raw.get("schemes", [])],
             "deployed_library": "openssl" if classical else None,
             "known_to_old_validators": classical,
-            "support": [record for record in records if entry_id in record["algorithms"]],
+            "support": [record for record in records if _is_about(record, entry_id)],
             "published_rates": [
                 _rate(source, entry_id) for source in sources if entry_id in source["microseconds"]
             ],
@@ -77,6 +78,12 @@ def reference_seconds(algorithm: Algorithm, level: CpuLevel) -> list[float]:
     if algorithm.library == "openssl":
         microseconds = raw.get("reference_openssl_us", microseconds)
     return [each / 1e6 for each in microseconds]
+
+
+def _is_about(record: dict[str, Any], entry_id: str) -> bool:
+    """Whether a support record names this entry, by its id or by a pattern such as `rsa-*`."""
+    named = any(fnmatchcase(entry_id, pattern) for pattern in record["algorithms"])
+    return named and entry_id not in record.get("except", [])
 
 
 def _rate(source: dict[str, Any], entry_id: str) -> dict[str, Any]:

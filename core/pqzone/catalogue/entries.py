@@ -161,7 +161,7 @@ def why_size_only(algorithm: Algorithm) -> tuple[str, str]:
     if plugin and (algorithm.library == "plugin" or not pinned):
         if plugin.problem:
             cause = f"{label} is size-only here: it failed its self-test. {plugin.problem}"
-            return cause, "Mend the plug-in or its TOML file; see docs/plugins.md."
+            return cause, "Mend it or its TOML file; then `pqzone doctor` tests it again."
         return f"{label} is size-only here: this host lacks its plug-in.", "Install it there."
     if pinned and algorithm.library == "openssl":
         cause = f"{label} is size-only here: the installed OpenSSL lacks it."

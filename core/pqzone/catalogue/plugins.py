@@ -40,6 +40,11 @@ class Manifest(Input):
     label: str | None = Field(default=None, pattern=r"^[^\x00-\x1f\x7f]{1,60}$")
     implementation: str | None = Field(default=None, pattern=r"^[^\x00-\x1f\x7f]{1,60}$")
 
+    @property
+    def name(self) -> str:
+        """What to call the code behind the plug-in."""
+        return self.implementation or Path(self.library).name
+
 
 @dataclass(frozen=True)
 class InstalledPlugin:
@@ -154,8 +159,7 @@ def _entry(manifest: Manifest) -> Algorithm:
     if known:
         _check_against(known, manifest)
     entry = known or _new_entry(manifest)
-    name = manifest.implementation or Path(manifest.library).name
-    plugin = Plugin(name=name, thread_safe=manifest.thread_safe)
+    plugin = Plugin(name=manifest.name, thread_safe=manifest.thread_safe)
     entry = entry.model_copy(update={"plugin": plugin, "libraries": [*entry.libraries, "plugin"]})
     return entry.served_by(entry.libraries[0])
 

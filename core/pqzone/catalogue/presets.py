@@ -1,14 +1,26 @@
 """Ready-made studies."""
 
+from collections.abc import Iterable
+
 from pqzone.catalogue.algorithm import StudyPreset
-from pqzone.catalogue.entries import algorithms
+from pqzone.catalogue.entries import algorithms, find
 
 DEFAULT_ALGORITHMS = ("ecdsa-p256", "falcon-512", "mayo-2", "ml-dsa-44")
+MIGRATIONS = (
+    "ecdsa-p256",
+    "ecdsa-p256+ml-dsa-44",
+    "ecdsa-p256+ml-dsa-44@openssl",
+    "ml-dsa-44/ecdsa-p256",
+    "ml-dsa-44@openssl",
+    "ecdsa-p256+fn-dsa-512",
+    "ecdsa-p256+mayo-2-r3",
+)
 # One such signature leaves about 500 of 1,232 bytes for the rest of a response.
 SMALL_SIGNATURE_BYTES = 700
 
 
 def presets() -> list[StudyPreset]:
+    """The presets, in the order in which to offer them."""
     entries = algorithms()
     standardised = [entry.id for entry in entries if entry.status == "standardised"]
     small = [
@@ -17,12 +29,27 @@ def presets() -> list[StudyPreset]:
         if entry.post_quantum and entry.signature_bytes <= SMALL_SIGNATURE_BYTES
         if entry.status != "withdrawn"
     ]
+    small_signatures = StudyPreset(
+        id="small-signatures",
+        label="Small signatures",
+        description=f"Signatures of at most {SMALL_SIGNATURE_BYTES} bytes. Whether your responses "
+        "then fit UDP is what the study finds out: denials and DNSKEY often do not.",
+        algorithms=["ecdsa-p256", *small],
+    )
     return [
         StudyPreset(
             id="default",
             label="Good defaults",
-            description="Today's ECDSA against the three most discussed candidates.",
-            algorithms=list(DEFAULT_ALGORITHMS),
+            description="Today's ECDSA against the three most discussed candidates. "
+            "ML-DSA is also timed in OpenSSL, which BIND and PowerDNS use.",
+            algorithms=with_deployed_libraries(DEFAULT_ALGORITHMS),
+        ),
+        StudyPreset(
+            id="migrations",
+            label="Realistic migrations",
+            description="The ways to move from ECDSA: sign with both, put ML-DSA in the KSK "
+            "alone, or switch outright; and sign with a smaller scheme beside ECDSA.",
+            algorithms=list(MIGRATIONS),
         ),
         StudyPreset(
             id="standardised",
@@ -30,13 +57,7 @@ def presets() -> list[StudyPreset]:
             description="The NIST standards, ML-DSA and SLH-DSA. SLH-DSA signs very slowly.",
             algorithms=["ecdsa-p256", *standardised],
         ),
-        StudyPreset(
-            id="fits-udp",
-            label="Fits UDP",
-            description="Signatures small enough for an ordinary answer to fit 1,232 bytes. "
-            "Denials and DNSKEY may still need TCP.",
-            algorithms=["ecdsa-p256", *small],
-        ),
+        small_signatures,
         StudyPreset(
             id="tld-paper",
             label="The TLD paper's four",
@@ -49,4 +70,15 @@ def presets() -> list[StudyPreset]:
             description="The whole catalogue. Size-only algorithms get sizes and fit, not times.",
             algorithms=[entry.id for entry in entries],
         ),
+        small_signatures.model_copy(update={"id": "fits-udp", "alias_of": small_signatures.id}),
     ]
+
+
+def with_deployed_libraries(ids: Iterable[str]) -> list[str]:
+    """These single ids, each followed by `ID@LIBRARY` if deployed software uses another library."""
+    chosen = []
+    for entry in map(find, ids):
+        chosen.append(entry.id)
+        if entry.deployed_library not in (None, entry.library):
+            chosen.append(f"{entry.base_id}@{entry.deployed_library}")
+    return chosen

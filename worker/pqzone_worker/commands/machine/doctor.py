@@ -1,23 +1,35 @@
+"""`pqzone doctor` checks this installation, and says which library serves each algorithm."""
+
 import os
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from importlib.metadata import distribution
 from typing import Any
 
 from typer import Exit
 
 from pqzone import catalogue, wording
+from pqzone.catalogue import plugins
+from pqzone.catalogue.algorithm import LIBRARY_LABELS, Library
+from pqzone.catalogue.plugins import InstalledPlugin
 from pqzone.errors import PqzoneError
-from pqzone_worker import host, settings
+from pqzone_worker import host, libraries, settings
 from pqzone_worker.cache import Cache
 from pqzone_worker.commands.common.options import AsJson
-from pqzone_worker.libcrypto import find_libcrypto
+from pqzone_worker.engine import run_engine
+from pqzone_worker.libcrypto import find_libcrypto, how_to_get
 from pqzone_worker.terminal import print_json, print_paragraph
 
-Check = Callable[[], str]  # describes what it found, or raises what is wrong and how to mend it
+# A check returns what it found, or raises an error that says what is wrong and how to mend it.
+Check = Callable[[], str]
 
 SLH_DSA = "slh-dsa-sha2-128s"
-OPTIONAL = {"SLH-DSA"}
+LINKED_LIBRARIES = {name: label for name, label in LIBRARY_LABELS.items() if name != "plugin"}
+OPENSSL_ML_DSA = "ml-dsa-44@openssl"
+# Without these, some algorithms are size-only, but pqzone works.
+OPTIONAL = {"ML-DSA", "SLH-DSA", "plug-ins", "plug-in"}
 
 
 def doctor(as_json: AsJson = False) -> None:
@@ -25,7 +37,7 @@ def doctor(as_json: AsJson = False) -> None:
     findings = [_examine("engine", _engine)]
     checks: dict[str, Check] = {"cache": _cache, "lock": _lock}
     if findings[0]["state"] == "ok":
-        checks = {"CPU": _cpu, "algorithms": _algorithms, "SLH-DSA": _slh_dsa} | checks
+        findings += [_examine(name, check) for name, check in _library_checks()]
     for entry_point in distribution("pqzone").entry_points.select(group="pqzone.checks"):
         checks |= entry_point.load()
     findings += [_examine(name, check) for name, check in checks.items()]
@@ -36,6 +48,22 @@ def doctor(as_json: AsJson = False) -> None:
             print_paragraph(finding["detail"], f"{finding['state']:<10}{finding['name']:<12}")
     if any(finding["state"] == "missing" for finding in findings):
         raise Exit(1)
+
+
+def _library_checks() -> list[tuple[str, Check]]:
+    with suppress(PqzoneError, OSError):  # the check of the cache reports why
+        libraries.forget_self_tests()
+    installed = plugins.installed()
+    return [
+        ("CPU", _cpu),
+        ("algorithms", _algorithms),
+        *((label, partial(_served_by, library)) for library, label in LINKED_LIBRARIES.items()),
+        ("ML-DSA", _ml_dsa),
+        ("SLH-DSA", _slh_dsa),
+        ("plug-ins", _plugins),
+        *(("plug-in", partial(_plugin, each)) for each in installed.plugins.values()),
+        *(("plug-in", partial(_left_out, each)) for each in installed.problems),
+    ]
 
 
 def _examine(name: str, check: Check) -> dict[str, Any]:
@@ -61,18 +89,68 @@ def _cpu() -> str:
 
 
 def _algorithms() -> str:
-    runnable = host.runnable_ids()
-    size_only = [each.id for each in catalogue.algorithms() if each.id not in runnable]
+    runnable, entries = host.runnable_ids(), catalogue.algorithms()
+    size_only = [each.id for each in entries if each.id not in runnable]
     return (
-        f"{len(runnable)} run here. Size-only: {', '.join(size_only) or 'none'}. "
+        f"{len(entries) - len(size_only)} run here. Size-only: {', '.join(size_only) or 'none'}. "
         "`pqzone algorithms ID` says how to enable one."
     )
 
 
+def _served_by(library: Library) -> str:
+    """The ids that run in this library. Where it is not an id's first choice, `ID@LIBRARY`."""
+    runnable = host.runnable_ids([])
+    served = [
+        entry.id if entry.library == library else f"{entry.id}@{library}"
+        for entry in host.bound_catalogue([]).entries
+        if f"{entry.id}@{library}" in runnable
+    ]
+    return f"serves {', '.join(served) or 'nothing'}"
+
+
+def _ml_dsa() -> str:
+    if OPENSSL_ML_DSA not in host.runnable_ids([]):
+        raise PqzoneError(
+            f"BIND and PowerDNS use OpenSSL's ML-DSA, which OpenSSL {host.machine().openssl} "
+            f"lacks, so {OPENSSL_ML_DSA} is size-only.",
+            how_to_get(),
+        )
+    return f"{OPENSSL_ML_DSA} runs in {_recent_openssl(OPENSSL_ML_DSA)}"
+
+
 def _slh_dsa() -> str:
-    if reason := catalogue.listing(SLH_DSA, host.runnable_ids()).reason:
-        raise PqzoneError(reason)
-    return f"through {find_libcrypto() or 'the libraries that the engine was built with'}"
+    listing = catalogue.listing(SLH_DSA, host.runnable_ids([]))
+    if listing.reason:
+        raise PqzoneError(listing.reason)
+    return f"runs in {_recent_openssl(SLH_DSA) if listing.library == 'openssl' else 'liboqs'}"
+
+
+def _recent_openssl(algorithm_id: str) -> str:
+    """The version and the file of the OpenSSL that the engine loads for this id."""
+    version = run_engine("info", schemes=host.signing_schemes(algorithm_id), lock=False)["openssl"]
+    return f"OpenSSL {version}, {find_libcrypto() or 'the one that the engine was built with'}"
+
+
+def _plugins() -> str:
+    if not plugins.installed().plugins:
+        raise PqzoneError(
+            "None is installed.",
+            "scripts/build-plugins adds FN-DSA and SQIsign, and needs Rust. "
+            f"For a scheme of your own, name its folder in {plugins.SETTING}.",
+        )
+    return f"from {', '.join(map(str, plugins.folders()))}"
+
+
+def _plugin(plugin: InstalledPlugin) -> str:
+    if problem := libraries.plugin_problem(plugin):
+        raise PqzoneError(problem, "Mend it or this file.", file=str(plugin.file))
+    [entry] = host.plugin_entries([plugin.entry.id])
+    served = entry.id if entry.library == "plugin" else f"{entry.id}@plugin"
+    return f"{plugin.manifest.name} serves {served}, and passed its self-test"
+
+
+def _left_out(problem: PqzoneError) -> str:
+    raise problem
 
 
 def _cache() -> str:
