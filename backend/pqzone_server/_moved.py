@@ -1,5 +1,7 @@
 """Where the names of earlier releases are now. `pqzone.moved_names` explains the entries."""
 
+# ruff: noqa: E501
+
 MOVED: dict[str, str] = {
     "pqzone_server.context": "pqzone_server.kit.context",
     "pqzone_server.database": "pqzone_server.kit.database",
@@ -23,4 +25,14 @@ MOVED: dict[str, str] = {
     "pqzone_server.tasks.router": "pqzone_server.coordinator.router",
     "pqzone_server.tasks.sweep": "pqzone_server.coordinator.sweep",
     "pqzone_server.workers.service": "pqzone_server.queue.workers",
+    "pqzone_server.commands.up:LINK_SLOT": "pqzone_server.access.tokens:LINK_SLOT",
+    "pqzone_server.stack.supervisor:WORKER_SLOT": "pqzone_server.access.tokens:WORKER_SLOT",
+    "pqzone_server.studies.lifecycle:preparation_keys": "pqzone_server._released.preparations:preparation_keys",
+    "pqzone_server.studies.lifecycle:preparations": "pqzone_server._released.preparations:preparations",
+    "pqzone_server.studies.lifecycle:tallies": "pqzone_server._released.preparations:tallies",
+    "pqzone_server.studies.router:EVENT_SECONDS": "pqzone_server.studies.events:EVENT_SECONDS",
+    "pqzone_server.studies.service:PHASES": "pqzone_server.studies.status:PHASES",
+    "pqzone_server.studies.service:show": "pqzone_server.studies.status:show",
+    "pqzone_server.tasks.queueing:LANE_SECONDS": "pqzone_server.queue.queueing:LENGTH_CLASS_SECONDS",
+    "pqzone_server.shares.router:DAY_SECONDS": "pqzone_server.shares.schemas:DAY_SECONDS",
 }

@@ -17,14 +17,20 @@ from starlette.routing import compile_path
 from pqzone_server.access import router as access
 from pqzone_server.access.gate import Gate
 from pqzone_server.access.guesses import Guesses
+from pqzone_server.captures import router as captures
 from pqzone_server.coordinator import router as coordinator
 from pqzone_server.coordinator import sweep
 from pqzone_server.exports import router as exports
+from pqzone_server.fleet import router as fleet
 from pqzone_server.kit import problems
 from pqzone_server.kit.context import Context
 from pqzone_server.kit.schema import PREFIX
+from pqzone_server.kit.threads import limit_user_threads
+from pqzone_server.names import router as names
+from pqzone_server.queue.workers import load_plugins
 from pqzone_server.shares import router as shares
 from pqzone_server.studies import router as studies
+from pqzone_server.studies.events import Audience
 from pqzone_server.web import monitoring, page
 from pqzone_server.web.description import DESCRIPTION, complete
 from pqzone_server.web.envelope import Envelope
@@ -38,6 +44,9 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     context: Context = app.state.context
     app.state.guesses = Guesses(context.settings.max_failed_sign_ins)
     app.state.sources = Sources(context)
+    app.state.audience = Audience(context, app.state.stopping)
+    limit_user_threads()
+    load_plugins(context)
     arguments = (context, app.state.sources, app.state.stopping)
     threading.Thread(target=sweep.run, args=arguments, name="sweep", daemon=True).start()
     yield
@@ -55,7 +64,7 @@ async def _as_problem(request: Request, error: Exception) -> Response:
 
 
 def create_app(context: Context | None) -> FastAPI:
-    """Without a context it cannot serve, but can describe itself."""
+    """Without a context the application cannot serve requests, but it can still describe itself."""
     # FastAPI silences this about its own parameters, but core's models are built after it has.
     warnings.simplefilter("ignore", UnsupportedFieldAttributeWarning)
     app = FastAPI(
@@ -78,7 +87,7 @@ def create_app(context: Context | None) -> FastAPI:
     )
     app.state.context = context
     app.state.stopping = threading.Event()
-    for feature in (zones, studies, exports, shares, workers, access):
+    for feature in (zones, captures, studies, names, exports, shares, fleet, workers, access):
         app.include_router(feature.router, prefix=PREFIX)
     for router in (coordinator.router, access.link_router, monitoring.router, page.router):
         app.include_router(router)

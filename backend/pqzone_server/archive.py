@@ -24,7 +24,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 CHUNK_BYTES = 1 << 20
 # Exports are not saved, since they can be made again; nor are browsers' sessions.
-LEFT_OUT = {"tasks": "WHERE kind <> 'export'", "sessions": "WHERE false"}
+LEFT_OUT = {"tasks": "WHERE kind NOT IN ('export', 'names')", "sessions": "WHERE false"}
 DAMAGE = (
     *(EOFError, gzip.BadGzipFile, zlib.error, tarfile.TarError),
     *(KeyError, json.JSONDecodeError, UnicodeError, psycopg.DataError, psycopg.IntegrityError),

@@ -106,7 +106,7 @@ def test_bad_options_are_refused_at_once_with_the_limit(stack, zone, options, sa
 
 def test_a_study_runs_again_as_a_new_one_that_reuses_the_preparation(stack, zone):
     first = stack.settled(stack.begin(zone, rounds=1, mode="quick"))
-    prepared = "SELECT count(*), max(attempt) FROM tasks WHERE kind = 'prepare' AND zone_id = %s"
+    prepared = "SELECT count(*), max(attempt) FROM tasks WHERE kind = 'shapes' AND zone_id = %s"
     before = stack.sql(prepared, zone["id"])
     second = stack.post(f"/studies/{first['id']}/rerun")
     path = f"/studies/{second['id']}"

@@ -38,4 +38,5 @@ MOVED: dict[str, str] = {
     "pqzone.model.outlook:TrafficPreset": "pqzone.model.traffic:TrafficPreset",
     "pqzone.model.outlook:TrafficPresetId": "pqzone.model.what_if:TrafficPresetId",
     "pqzone.model.verdict:Today": "pqzone.model.outlook:Today",
+    "pqzone.protocol:level_queue": "pqzone._released.queues:level_queue",
 }

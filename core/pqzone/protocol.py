@@ -1,11 +1,13 @@
 """What the API and its workers say to each other. Celery carries nothing but a task's id."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import Field, ModelWrapValidatorHandler, model_validator
 
-from pqzone.base import CpuLevel, Denial, Model
+from pqzone import catalogue
+from pqzone.base import Denial, Keys, Model
+from pqzone.catalogue.algorithm import Algorithm
 from pqzone.model.engine import Machine, Measurement, Tally, ZoneSummary
 from pqzone.model.lab import LabOptions, LabResult
 from pqzone.model.study import (
@@ -17,9 +19,10 @@ from pqzone.model.study import (
     Prepared,
     StudyOptions,
 )
+from pqzone.model.traffic import Capture
 
 # Raise it when a worker of the last release could no longer work for this one.
-PROTOCOL = 1
+PROTOCOL = 2
 WORK_PATH = "/api/v1/dispatch"
 TASK_NAME = "pqzone.run"
 PREPARE_QUEUE = "prepare"
@@ -33,6 +36,12 @@ class Hello(Model):
     machine: Machine
     runnable: list[str]
     """The catalogue ids that it can time."""
+    plugins: list[Algorithm] = []
+    """The catalogue entries of the plug-ins that are installed on it."""
+    instance: UUID | None = None
+    """Drawn by each process, so that two workers with one name can be told apart."""
+    waited_seconds: float = 0
+    """How long it has been waiting to learn whether another worker still uses its name."""
 
 
 class Welcome(Model):
@@ -60,6 +69,7 @@ class Heartbeat(Model):
     studies: list[UUID]
     """The studies that it holds keys for."""
     stopping: bool = False
+    instance: UUID | None = None
 
 
 class Orders(Model):
@@ -73,12 +83,55 @@ class Orders(Model):
     """Whether a task has waited too long on a queue that this worker serves."""
 
 
+class SigningOptions(Model):
+    """The options of a study that change a signed zone, whatever the algorithm and the denial."""
+
+    keys: Keys
+    nsec3_salt: str
+    nsec3_iterations: int
+
+
 class ReadJob(Model):
+    """Read a zone file."""
+
     kind: Literal["read"] = "read"
 
 
+class ShapesJob(Model):
+    """Work out a zone's counts and shapes under every denial."""
+
+    kind: Literal["shapes"] = "shapes"
+    signing: SigningOptions
+
+
+class UploadedJob(Model):
+    """Work out the responses of a signed upload, with its own keys and signatures."""
+
+    kind: Literal["uploaded"] = "uploaded"
+
+
+class NamesJob(Model):
+    """Write the index that says which of a zone's names have which shape."""
+
+    kind: Literal["names"] = "names"
+    signing: SigningOptions
+
+
+class CaptureFile(Model):
+    name: str
+    size_bytes: int
+
+
+class CaptureJob(Model):
+    """Reduce a capture of queries to shapes."""
+
+    kind: Literal["capture"] = "capture"
+    files: list[CaptureFile]
+    """The upload holds these one after the other. Empty for the built-in synthetic capture."""
+
+
 class PrepareJob(Model):
-    """The chain, counts and shapes."""
+    """The counts and shapes under one denial. Only studies of format 1 have such tasks."""
 
     kind: Literal["prepare"] = "prepare"
     denial: Denial
@@ -93,6 +146,15 @@ class HostJob(Model):
     tallies: dict[Denial, Tally]
     spent_seconds: float
     """What reading and preparing have taken from the budget."""
+    plugins: list[Algorithm] = []
+    """The entries of plug-ins that the options name, and that the host itself may lack."""
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _know_plugins(cls, values: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        given = values.get("plugins", []) if isinstance(values, dict) else []
+        with catalogue.extended(map(Algorithm.model_validate, given)):
+            return handler(values)
 
 
 class MeasureJob(Model):
@@ -107,13 +169,27 @@ class LabJob(Model):
 
 
 class ExportJob(Model):
+    """Sign the whole zone, and send the result to the server."""
+
     kind: Literal["export"] = "export"
     algorithm: str
     denial: Denial
+    signing: SigningOptions | None = None
+    """Null in format 1, where the study's plan has them."""
 
 
 Job = Annotated[
-    ReadJob | PrepareJob | HostJob | MeasureJob | LabJob | ExportJob, Field(discriminator="kind")
+    ReadJob
+    | ShapesJob
+    | UploadedJob
+    | NamesJob
+    | CaptureJob
+    | PrepareJob
+    | HostJob
+    | MeasureJob
+    | LabJob
+    | ExportJob,
+    Field(discriminator="kind"),
 ]
 
 
@@ -133,6 +209,18 @@ class Assignment(Model):
     plan: PlanSummary | None
 
 
+class AllShapes(Model):
+    prepared: dict[Denial, Prepared]
+
+
+class UploadedShapes(Model):
+    uploaded: Prepared | None
+
+
+class Indexed(Model):
+    size_bytes: int
+
+
 class Hosted(Model):
     plan: Plan
     speeds: list[LibrarySpeed]
@@ -146,6 +234,10 @@ class Exported(Model):
 
 RESULTS: dict[str, type[Model]] = {
     "read": ZoneSummary,
+    "shapes": AllShapes,
+    "uploaded": UploadedShapes,
+    "names": Indexed,
+    "capture": Capture,
     "prepare": Prepared,
     "host": Hosted,
     "measure": Measurement,
@@ -165,10 +257,6 @@ class Fault(Model):
 
     def __str__(self) -> str:
         return f"{self.cause} {self.remedy}".strip()
-
-
-def level_queue(level: CpuLevel) -> str:
-    return f"level.{level}"
 
 
 def worker_queue(worker_id: UUID) -> str:

@@ -1,5 +1,9 @@
-"""Who may call what. It is decided by path before any body is read, so a new route is closed."""
+"""Decides who may call what.
 
+The rules go by path and apply before any body is read, so a new route needs a token by default.
+"""
+
+import re
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -13,9 +17,12 @@ from pqzone_server.kit.context import Context
 from pqzone_server.kit.problems import Refusal
 from pqzone_server.kit.schema import PREFIX
 from pqzone_server.kit.tables import Role, TokenRow
+from pqzone_server.kit.threads import for_worker
 
 COOKIE = "pqzone_session"
 MAX_BODY_BYTES = 1 << 20
+# Uploads have a limit of their own, and a worker's results grow with the zone.
+LARGE_BODIES = re.compile(rf"{PREFIX}/zones(/[^/]+/captures)?|{WORK_PATH}/.*")
 
 # The first prefix that matches decides; None is open to all. What matches none is the page.
 RULES: list[tuple[str, tuple[Role, ...] | None]] = [
@@ -33,6 +40,20 @@ def roles_for(path: str) -> tuple[Role, ...] | None:
 
 def host_of(request: Request) -> str:
     return request.headers.get("host", "").lower()
+
+
+def cookie_names(request: Request) -> list[str]:
+    """The names of this service's sign-in cookie, the preferred one first.
+
+    A browser shares cookies between the ports of a host, so the first name holds the port. The
+    plain name, which another service on the host may overwrite, stays for scripts that know it.
+    """
+    port = re.search(r":([0-9]{1,5})$", host_of(request))
+    return [f"{COOKIE}_{port[1] if port else 'default'}", COOKIE]
+
+
+def session_cookie(request: Request) -> str | None:
+    return next(filter(None, map(request.cookies.get, cookie_names(request))), None)
 
 
 def check_secret(request: Request, secret: str, *, signing_in: bool) -> TokenRow | None:
@@ -59,7 +80,7 @@ def _identify(request: Request) -> TokenRow | None:
     if scheme.lower() == "bearer":
         signing_in = (request.method, request.scope["path"]) == ("POST", f"{PREFIX}/session")
         return check_secret(request, secret.strip(), signing_in=signing_in)
-    if COOKIE not in request.cookies:
+    if (cookie := session_cookie(request)) is None:
         return None
     if _from_another_site(request):
         raise Refusal(
@@ -69,7 +90,7 @@ def _identify(request: Request) -> TokenRow | None:
             "Use an Authorization header. Behind a proxy, pass the Host header on unchanged.",
         )
     with request.app.state.context.session() as db:
-        return tokens.by_cookie(db, request.cookies[COOKIE], host_of(request))
+        return tokens.by_cookie(db, cookie, host_of(request))
 
 
 def admit(request: Request, roles: tuple[Role, ...]) -> TokenRow:
@@ -102,7 +123,7 @@ def limited(receive: Receive) -> Receive:
         seen_bytes += len(message.get("body", b""))
         if seen_bytes > MAX_BODY_BYTES:
             cause = f"The request is over the limit of {MAX_BODY_BYTES:,} bytes."
-            raise Refusal(413, "too-large", cause, "Only a zone file may be larger.")
+            raise Refusal(413, "too-large", cause, "Only a zone or a capture may be larger.")
         return message
 
     return counting
@@ -116,9 +137,9 @@ class Gate:
         if scope["type"] == "http":
             request, path = Request(scope), scope["path"]
             if roles := roles_for(path):
-                request.state.token = await run_in_threadpool(admit, request, roles)
-            # Zone files have their own limit; a worker's results grow with the zone.
-            if path != f"{PREFIX}/zones" and not path.startswith(f"{WORK_PATH}/"):
+                run = for_worker if "worker" in roles else run_in_threadpool
+                request.state.token = await run(admit, request, roles)
+            if not LARGE_BODIES.fullmatch(path):
                 receive = limited(receive)
         await self.app(scope, receive, send)
 

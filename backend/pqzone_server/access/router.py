@@ -1,14 +1,15 @@
 """Signing in and out, and managing tokens."""
 
 from datetime import timedelta
+from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from sqlalchemy import delete, select
 
 from pqzone_server.access import tokens
-from pqzone_server.access.gate import COOKIE, Caller, check_secret, host_of
+from pqzone_server.access.gate import Caller, check_secret, cookie_names, host_of, session_cookie
 from pqzone_server.access.schemas import CreatedToken, NewToken, Token
 from pqzone_server.kit.context import Context, Ctx, find
 from pqzone_server.kit.paging import Page, Paging
@@ -29,7 +30,10 @@ def _open_session(context: Context, request: Request, response: Response, token:
     with context.session() as db, db.begin():
         db.add(row)
     secure = request.scope["scheme"] == "https"
-    response.set_cookie(COOKIE, cookie, int(seconds), httponly=True, samesite="lax", secure=secure)
+    for name in cookie_names(request):
+        response.set_cookie(
+            name, cookie, int(seconds), httponly=True, samesite="lax", secure=secure
+        )
 
 
 @link_router.get("/signin")
@@ -58,17 +62,18 @@ async def get_session(caller: Caller) -> Token:
 @router.delete("/session", status_code=204)
 def sign_out(request: Request, response: Response, context: Ctx) -> None:
     """End this browser's session. Its token stays valid."""
-    hashed = tokens.digest(request.cookies.get(COOKIE, ""))
+    hashed = tokens.digest(session_cookie(request) or "")
     with context.session() as db, db.begin():
         db.execute(delete(SessionRow).where(SessionRow.digest == hashed))
-    response.delete_cookie(COOKIE, httponly=True)
+    for name in cookie_names(request):
+        response.delete_cookie(name, httponly=True)
 
 
 @router.get("/tokens")
 def list_tokens(context: Ctx, paging: Paging) -> Page[Token]:
     """Every token, newest first, without its secret. For admins."""
     with context.session() as db:
-        return paging.of_rows(db, TokenRow, select(TokenRow), Token.model_validate)
+        return paging.of_rows(db, TokenRow, select(TokenRow), lambda row: tokens.show(db, row))
 
 
 @router.post("/tokens", status_code=201)
@@ -80,7 +85,11 @@ def create_token(body: NewToken, context: Ctx) -> CreatedToken:
 
 
 @router.delete("/tokens/{token_id}", status_code=204)
-def revoke_token(token_id: UUID, context: Ctx) -> None:
+def revoke_token(
+    token_id: UUID,
+    context: Ctx,
+    revoke_links: Annotated[bool, Query(description="Also close the links that it made.")] = False,
+) -> None:
     """Revoke a token, and sign out every browser that used it. For admins."""
     with context.change() as change:
-        tokens.revoke(change.db, find(change.db, TokenRow, token_id))
+        tokens.revoke(change.db, find(change.db, TokenRow, token_id), with_links=revoke_links)

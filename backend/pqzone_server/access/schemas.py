@@ -22,6 +22,11 @@ class Token(Output):
     role: Role
     created_at: datetime
     last_used_at: datetime | None = Field(description="To the nearest minute.")
+    built_in: bool = Field(False, description="Whether the worker of `pqzone up` uses it.")
+    active_links: int = Field(0, description="The links that it made and that still open.")
+    on_revoke: str | None = Field(
+        None, description="What would follow from revoking it, besides signing its holder out."
+    )
 
 
 class CreatedToken(Token):

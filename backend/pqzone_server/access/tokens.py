@@ -4,15 +4,18 @@ import hashlib
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from pqzone.errors import InputError
+from pqzone_server.access.schemas import Token
 from pqzone_server.kit.settings import Settings
-from pqzone_server.kit.tables import Role, SessionRow, TokenRow, now
+from pqzone_server.kit.tables import Role, SessionRow, ShareRow, TokenRow, now
 
 TOKEN_PREFIX = "pqz_"
 USE_RECORDED_EVERY = timedelta(minutes=1)
+LINK_SLOT = "The sign-in link of pqzone up"
+WORKER_SLOT = "The worker of pqzone up"
 
 
 def new_secret(prefix: str = TOKEN_PREFIX) -> str:
@@ -33,7 +36,7 @@ def create(db: Session, name: str, role: Role) -> tuple[TokenRow, str]:
 
 
 def rotate(db: Session, slot: str, role: Role) -> str:
-    """A new secret for one of start-up's own tokens. Browsers that it signed in stay so."""
+    """Gives one of start-up's own tokens a new secret. Its browsers stay signed in."""
     secret = new_secret()
     row = db.scalar(select(TokenRow).where(TokenRow.slot == slot))
     if row is None:
@@ -54,12 +57,52 @@ def adopt_configured(db: Session, settings: Settings) -> None:
             db.add(TokenRow(name=slot, slot=slot, role=role, digest=hashed))
 
 
-def revoke(db: Session, token: TokenRow) -> None:
-    if token.slot and token.slot.startswith("PQZONE_"):
-        raise InputError(
-            f"This token is set by {token.slot}, so it would be back at the next start.",
-            "Change or unset that variable, and restart the server.",
+def _cannot_revoke(token: TokenRow) -> InputError | None:
+    if not (token.slot and token.slot.startswith("PQZONE_")):
+        return None
+    return InputError(
+        f"This token is set by {token.slot}, so it would be back at the next start.",
+        "Change or unset that variable, and restart the server.",
+    )
+
+
+def _on_revoke(db: Session, token: TokenRow) -> str | None:
+    if refusal := _cannot_revoke(token):
+        return f"It cannot be revoked here. {refusal}"
+    if token.slot == WORKER_SLOT:
+        return (
+            "The built-in worker stops, and `pqzone up` starts it again with a new token. "
+            "To run without it, start `pqzone up --no-worker`."
         )
+    others = select(TokenRow.id).where(TokenRow.role == "admin", TokenRow.id != token.id)
+    if token.role == "admin" and db.scalar(others.limit(1)) is None:
+        return (
+            "This is the last admin token, so nobody could manage tokens here afterwards. "
+            "On the server, `pqzone token create NAME --role admin` makes another."
+        )
+    if token.role == "worker":
+        return "Any worker that uses it stops, and its studies wait for another."
+    return None
+
+
+def _active_links(token: TokenRow) -> ColumnElement[bool]:
+    return (ShareRow.token_id == token.id) & ShareRow.is_active()
+
+
+def show(db: Session, token: TokenRow) -> Token:
+    derived = {
+        "built_in": token.slot == WORKER_SLOT,
+        "active_links": db.scalar(select(func.count()).where(_active_links(token))),
+        "on_revoke": _on_revoke(db, token),
+    }
+    return Token.model_validate(token).model_copy(update=derived)
+
+
+def revoke(db: Session, token: TokenRow, *, with_links: bool = False) -> None:
+    if refusal := _cannot_revoke(token):
+        raise refusal
+    if with_links:
+        db.execute(update(ShareRow).where(_active_links(token)).values(revoked_at=now()))
     db.delete(token)
 
 

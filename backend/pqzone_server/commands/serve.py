@@ -2,6 +2,8 @@
 
 import gc
 import logging
+import resource
+import sys
 import threading
 from types import FrameType
 
@@ -31,6 +33,7 @@ from pqzone_server.studies import reports
 log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 3
+SWITCH_SECONDS = 0.001
 
 
 class _Server(uvicorn.Server):
@@ -46,6 +49,14 @@ def _warm_up() -> None:
     gc.freeze()
 
 
+def _make_room_for_a_crowd() -> None:
+    # Every listener holds a connection, and the usual soft limit is 1,024 open files.
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    # While a report is being built, other threads wait this long each time they need to run.
+    sys.setswitchinterval(SWITCH_SECONDS)
+
+
 def serve(data: DataDir = None, host: Host = DEFAULT_HOST, port: Port = DEFAULT_PORT) -> None:
     """Start only the API and the page, on the database and broker named in the environment."""
     settings = load_settings(data)
@@ -57,6 +68,7 @@ def serve(data: DataDir = None, host: Host = DEFAULT_HOST, port: Port = DEFAULT_
     secrets = [settings.admin_token, settings.worker_token]
     configure_logs(settings.log_level, [each.get_secret_value() for each in secrets if each])
     port = usable_port(host, port)
+    _make_room_for_a_crowd()
     with connected(settings.database_url.get_secret_value()) as engine:
         with Session(engine) as db, db.begin():
             database.require_current(db.connection())

@@ -10,6 +10,7 @@ import typer
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pqzone import wording
 from pqzone.base import validated
 from pqzone.errors import InputError
 from pqzone_server.access import tokens
@@ -58,7 +59,9 @@ def list_tokens(data: DataDir = None) -> None:
 
 @app.command()
 def revoke(
-    token: Annotated[str, typer.Argument(help="Its id or its name.")], data: DataDir = None
+    token: Annotated[str, typer.Argument(help="Its id or its name.")],
+    data: DataDir = None,
+    links: Annotated[bool, typer.Option("--links", help="Also revoke the links it made.")] = False,
 ) -> None:
     """Revoke a token, and sign out every browser that used it."""
     with _session(data) as db:
@@ -66,6 +69,9 @@ def revoke(
         if len(rows) != 1:
             remedy = "Give an id from `pqzone token list`."
             raise InputError(f"{len(rows)} tokens have that id or name.", remedy)
-        name = rows[0].name
-        tokens.revoke(db, rows[0])
-    print(f"Revoked {name}.", file=sys.stderr)
+        shown = tokens.show(db, rows[0])
+        tokens.revoke(db, rows[0], with_links=links)
+    print(f"Revoked {shown.name}. {shown.on_revoke or ''}".strip(), file=sys.stderr)
+    if shown.active_links:
+        fate = "Revoked too" if links else "Still open, until revoked on the page"
+        print(f"{fate}: {wording.counted(shown.active_links, 'link')}.", file=sys.stderr)

@@ -25,7 +25,6 @@ from pqzone_server.kit import database
 from pqzone_server.stack.folder import Folder
 from pqzone_server.stack.supervisor import Supervisor
 
-LINK_SLOT = "The sign-in link of pqzone up"
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -63,7 +62,7 @@ def up(
         engine = stack.enter_context(connected(stack.environment["PQZONE_DATABASE_URL"]))
         with Session(engine) as db, db.begin():
             database.migrate(db.connection())
-            secret = tokens.rotate(db, LINK_SLOT, "admin")
+            secret = tokens.rotate(db, tokens.LINK_SLOT, "admin")
         stack.start_services(engine, with_worker=worker)
         base = str(settings.public_url or stack.url).rstrip("/")
         print(f"pqzone is running, with its data in {folder.path}. Ctrl-C stops it.")

@@ -8,7 +8,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pqzone.base import Model
-from pqzone.protocol import Assignment, Claim, Fault, Heartbeat, Orders
+from pqzone.protocol import AllShapes, Assignment, Claim, Fault, Heartbeat, Orders
+from pqzone_server.captures import service as captures
 from pqzone_server.kit.context import Change
 from pqzone_server.kit.metrics import RETRIES
 from pqzone_server.kit.problems import Refusal
@@ -34,7 +35,7 @@ def own_worker(db: Session, worker_id: UUID, token: TokenRow) -> WorkerRow:
 
 
 def claim(change: Change, task_id: UUID, body: Claim, token: TokenRow) -> Assignment:
-    """Of any number of deliveries of a task, exactly one wins."""
+    """Gives a task to a worker. If it was delivered several times, only the first claim wins."""
     worker = own_worker(change.db, body.worker_id, token)
     task = change.db.get(TaskRow, task_id)
     if task is None or task.queue not in queues_of(worker):
@@ -57,7 +58,7 @@ def claim(change: Change, task_id: UUID, body: Claim, token: TokenRow) -> Assign
 
 
 def held(db: Session, task_id: UUID, claim_id: UUID) -> TaskRow:
-    """The task, if this attempt is still the current one. A late result stops here."""
+    """The task, if this attempt is still the current one. This is what refuses a late result."""
     task = db.get(TaskRow, task_id)
     if task is None or (task.state, task.claim) != ("running", claim_id):
         raise _superseded()
@@ -67,6 +68,8 @@ def held(db: Session, task_id: UUID, claim_id: UUID) -> TaskRow:
 def finish(change: Change, task: TaskRow, result: Model) -> None:
     task.state, task.touched_at = "done", now()
     task.result, task.fault = result.model_dump(mode="json"), None
+    if isinstance(result, AllShapes):
+        task.counts = {denial: each.tally.model_dump() for denial, each in result.prepared.items()}
     _settle(change, task)
 
 
@@ -95,8 +98,12 @@ def _settle(change: Change, task: TaskRow) -> None:
     """Let whatever waited for the task go on."""
     if task.kind == "read":
         zones.settle_reading(change, task)
-    elif task.kind == "prepare":
+    elif task.kind == "shapes":
         lifecycle.advance_zone(change, task.zone)
+    elif task.kind == "uploaded":
+        zones.settle_uploaded(change, task.zone)
+    elif task.kind == "capture":
+        captures.settle(change, task)
     elif task.kind == "host" and task.study:
         lifecycle.settle_hosting(change, task.study, task)
     elif task.cell and task.study:
@@ -105,6 +112,9 @@ def _settle(change: Change, task: TaskRow) -> None:
 
 def heartbeat(change: Change, worker: WorkerRow, beat: Heartbeat) -> Orders:
     db = change.db
+    if beat.instance != worker.instance:
+        cause = "Another process has taken over this worker's name."
+        raise Refusal(404, "unknown-worker", cause, "Register again.")
     worker.last_seen_at, worker.stopped = now(), beat.stopping
     mine = select(TaskRow).where(TaskRow.state == "running", TaskRow.claim.in_(beat.claims))
     current = {task.claim: task for task in db.scalars(mine)}

@@ -1,13 +1,13 @@
 """The routes that workers call. They are versioned by PROTOCOL, and are not part of the API."""
 
-from typing import Annotated, Any
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
 from uuid import UUID
 
 from fastapi import APIRouter, Body, Request
-from fastapi.concurrency import run_in_threadpool
-from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
-from pydantic import ValidationError
 
 from pqzone.protocol import (
     RESULTS,
@@ -24,17 +24,40 @@ from pqzone_server.access.gate import Caller
 from pqzone_server.coordinator import attempts
 from pqzone_server.kit.context import Ctx
 from pqzone_server.kit.problems import Refusal, not_found
-from pqzone_server.kit.receiving import receive
+from pqzone_server.kit.receiving import parse_body, receive
 from pqzone_server.kit.tables import TaskRow
+from pqzone_server.kit.threads import for_worker
 from pqzone_server.queue import workers
+from pqzone_server.queue.queueing import FILE_KINDS
+from pqzone_server.studies import hosting
 
 router = APIRouter(prefix=WORK_PATH, include_in_schema=False)
 
+Handler = TypeVar("Handler", bound=Callable[..., Any])
 
-@router.post("/workers")
+
+def _route(method: str, path: str, status_code: int = 200) -> Callable[[Handler], Handler]:
+    """Adds a route whose handler runs in one of the threads that are kept for workers."""
+
+    def add(handler: Handler) -> Handler:
+        @functools.wraps(handler)
+        async def endpoint(**values: Any) -> Any:
+            return await for_worker(handler, **values)
+
+        router.add_api_route(path, endpoint, methods=[method], status_code=status_code)
+        return handler
+
+    return add
+
+
+@_route("POST", "/workers")
 def register_worker(hello: Hello, context: Ctx, caller: Caller) -> Welcome:
     with context.change() as change:
+        workers.take_name(change.db, context.settings, hello)
         worker = workers.register(change.db, hello, caller)
+    workers.load_plugins(context)
+    with context.catalogue(), context.change() as change:
+        hosting.assign(change)
     return Welcome(
         worker_id=worker.id,
         queues=workers.queues_of(worker),
@@ -44,13 +67,13 @@ def register_worker(hello: Hello, context: Ctx, caller: Caller) -> Welcome:
     )
 
 
-@router.post("/workers/{worker_id}/heartbeat")
+@_route("POST", "/workers/{worker_id}/heartbeat")
 def take_heartbeat(worker_id: UUID, beat: Heartbeat, context: Ctx, caller: Caller) -> Orders:
     with context.change() as change:
         return attempts.heartbeat(change, attempts.own_worker(change.db, worker_id, caller), beat)
 
 
-@router.post("/tasks/{task_id}/claim")
+@_route("POST", "/tasks/{task_id}/claim")
 def claim_task(task_id: UUID, body: Claim, context: Ctx, caller: Caller) -> Assignment:
     with context.change() as change:
         return attempts.claim(change, task_id, body, caller)
@@ -61,24 +84,34 @@ def _held(context: Ctx, task_id: UUID, claim: UUID) -> TaskRow:
         return attempts.held(db, task_id, claim)
 
 
-@router.get("/tasks/{task_id}/zones/{sha256}")
+@_route("GET", "/tasks/{task_id}/zones/{sha256}")
 def fetch_zone(task_id: UUID, sha256: str, claim: UUID, context: Ctx) -> FileResponse:
     """A worker can read only the zone of a task that it holds."""
     with context.session() as db:
         if attempts.held(db, task_id, claim).zone.sha256 != sha256:
             raise not_found("zone in this task")
-    path = context.files.zone(sha256)
+    return _stored_file(context.files.zone(sha256), "zone")
+
+
+@_route("GET", "/tasks/{task_id}/capture")
+def fetch_capture(task_id: UUID, claim: UUID, context: Ctx) -> FileResponse:
+    if (capture_id := _held(context, task_id, claim).capture_id) is None:
+        raise not_found("capture in this task")
+    return _stored_file(context.files.capture(capture_id), "capture")
+
+
+def _stored_file(path: Path, what: str) -> FileResponse:
     if not path.exists():
-        cause = "The zone's file is missing from the server's data folder."
-        raise Refusal(404, "file-missing", cause, "Upload the zone again.")
-    # Saying so stops the server from compressing gigabytes.
+        cause = f"The {what}'s file is missing from the server's data folder."
+        raise Refusal(404, "file-missing", cause, f"Upload the {what} again.")
+    # Naming an encoding stops the gzip middleware from compressing gigabytes.
     return FileResponse(path, headers={"Content-Encoding": "identity"})
 
 
 @router.put("/tasks/{task_id}/file", status_code=204)
 async def take_file(task_id: UUID, claim: UUID, request: Request, context: Ctx) -> None:
-    if (await run_in_threadpool(_held, context, task_id, claim)).kind != "export":
-        raise not_found("export")
+    if (await for_worker(_held, context, task_id, claim)).kind not in FILE_KINDS:
+        raise not_found("task that makes a file")
     with context.files.draft(limit_bytes=None) as draft:
 
         def keep() -> None:
@@ -89,19 +122,16 @@ async def take_file(task_id: UUID, claim: UUID, request: Request, context: Ctx) 
 
         draft.expect(int(request.headers.get("content-length", 0)))
         await receive(request, draft.write, context.settings.upload_idle_seconds)
-        await run_in_threadpool(keep)
+        await for_worker(keep)
 
 
-@router.post("/tasks/{task_id}/results/{kind}", status_code=204)
+@_route("POST", "/tasks/{task_id}/results/{kind}", status_code=204)
 def take_result(
     task_id: UUID, kind: str, claim: UUID, body: Annotated[dict[str, Any], Body()], context: Ctx
 ) -> None:
     if kind not in RESULTS:
         raise not_found("kind of task")
-    try:
-        result = RESULTS[kind].model_validate(body)  # before the lock, since shapes can be large
-    except ValidationError as error:
-        raise RequestValidationError(error.errors()) from error
+    result = parse_body(RESULTS[kind], body)  # before the lock, since shapes can be large
     with context.change() as change:
         task = attempts.held(change.db, task_id, claim)
         if task.kind != kind:
@@ -109,7 +139,7 @@ def take_result(
         attempts.finish(change, task, result)
 
 
-@router.post("/tasks/{task_id}/fault", status_code=204)
+@_route("POST", "/tasks/{task_id}/fault", status_code=204)
 def take_fault(task_id: UUID, claim: UUID, fault: Fault, context: Ctx) -> None:
     with context.change() as change:
         attempts.fail(change, attempts.held(change.db, task_id, claim), fault)

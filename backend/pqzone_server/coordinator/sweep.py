@@ -1,4 +1,4 @@
-"""The loop that makes every fault pass: it finds work that was dropped, and picks it up again."""
+"""The background loop that finds work which was dropped after a fault, and starts it again."""
 
 import logging
 import threading
@@ -8,13 +8,14 @@ from datetime import timedelta
 from sqlalchemy import delete, exc, select
 
 from pqzone.protocol import Fault
+from pqzone_server.captures import service as captures
 from pqzone_server.coordinator import attempts
 from pqzone_server.exports import service as exports
 from pqzone_server.kit.context import Change, Context
 from pqzone_server.kit.tables import SessionRow, TaskRow, now
 from pqzone_server.queue import queueing
-from pqzone_server.queue.workers import served_queues
-from pqzone_server.studies import recovery
+from pqzone_server.queue.workers import load_plugins, served_queues
+from pqzone_server.studies import hosting, lifecycle, recovery
 from pqzone_server.zones.sources import Sources
 
 log = logging.getLogger(__name__)
@@ -31,12 +32,11 @@ def run(context: Context, sources: Sources, stop: threading.Event) -> None:
     listening_since, sweeps = time.monotonic(), 0
     while not stop.wait(context.settings.sweep_seconds):
         try:
-            # A worker cannot be blamed for its silence while we could not hear it.
-            if time.monotonic() - listening_since > context.settings.lease_seconds:
-                with context.change() as change:
-                    _requeue_silent(change)
-                    recovery.replace_lost_hosts(change)
-                    _give_up_unserved(change)
+            load_plugins(context)  # a worker may have announced them to another API process
+            with context.catalogue():
+                # A worker cannot be blamed for its silence while the server could not hear it.
+                listened = time.monotonic() - listening_since > context.settings.lease_seconds
+                _pick_up_work(context, first=sweeps == 0, blame_silence=listened)
             _resend_lost(context)
             sources.resume()
             if sweeps % TIDY_EVERY_SWEEPS == 0:
@@ -47,6 +47,19 @@ def run(context: Context, sources: Sources, stop: threading.Event) -> None:
             listening_since = time.monotonic()
         except Exception:
             log.exception("The sweep failed")
+
+
+def _pick_up_work(context: Context, *, first: bool, blame_silence: bool) -> None:
+    with context.change() as change:
+        if first:  # an upgrade leaves the studies that had no host without any task
+            lifecycle.advance_all(change)
+        if blame_silence:
+            _requeue_silent(change)
+            recovery.replace_lost_hosts(change)
+            recovery.give_up_unhosted(change)
+            _give_up_unserved(change)
+        exports.reroute(change)
+        hosting.assign(change)
 
 
 def _untouched(change: Change, state: str, seconds: float) -> list[TaskRow]:
@@ -62,7 +75,7 @@ def _requeue_silent(change: Change) -> None:
 
 
 def _give_up_unserved(change: Change) -> None:
-    """A study's host has longer: see `recovery`."""
+    """Fails tasks that no worker came for. Measurements are left to `studies.recovery`."""
     seconds = change.context.settings.give_up_seconds
     served = served_queues(change.db, change.context.settings)
     fault = Fault(
@@ -76,7 +89,7 @@ def _give_up_unserved(change: Change) -> None:
 
 
 def _resend_lost(context: Context) -> None:
-    """A queued task whose queue is empty was lost. If it was not, its second copy does no harm."""
+    """Sends again each queued task whose queue is empty. A needless second copy does no harm."""
     seconds = context.settings.resend_seconds
     with context.change() as change:
         late = {task.queue for task in _untouched(change, "queued", seconds)}
@@ -95,3 +108,4 @@ def _tidy(context: Context) -> None:
     with context.change() as change:
         change.db.execute(delete(SessionRow).where(SessionRow.expires_at < now()))
         exports.drop_expired(change)
+        captures.drop_stray_uploads(change)

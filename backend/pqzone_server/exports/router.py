@@ -15,6 +15,7 @@ from pqzone_server.kit.context import Ctx, find
 from pqzone_server.kit.problems import Refusal
 from pqzone_server.kit.schema import Input, Output
 from pqzone_server.kit.tables import StudyRow, StudyState, TaskRow
+from pqzone_server.studies import readings
 
 router = APIRouter(tags=["exports"])
 
@@ -56,6 +57,7 @@ def create_export(study_id: UUID, body: NewExport, context: Ctx) -> Export:
     """Have a worker sign the whole zone. The keys are thrown away, so never publish the result."""
     with context.change() as change:
         study = find(change.db, StudyRow, study_id)
+        readings.require_current(study)
         return _show(service.request(change, study, body.algorithm, body.denial))
 
 

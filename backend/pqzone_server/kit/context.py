@@ -1,7 +1,7 @@
 """What one running API holds, and the two ways that it uses the database."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from typing import Annotated, TypeVar
 from uuid import UUID
@@ -10,6 +10,8 @@ from fastapi import Depends, Request
 from sqlalchemy import Engine, func, select
 from sqlalchemy.orm import Session
 
+from pqzone import catalogue
+from pqzone.catalogue.algorithm import Algorithm
 from pqzone_server.kit.broker import Broker
 from pqzone_server.kit.database import WORK_LOCK
 from pqzone_server.kit.files import FileStore
@@ -26,6 +28,12 @@ class Context:
     engine: Engine
     broker: Broker
     files: FileStore
+    # The catalogue entries that workers have announced. `queue.workers.load_plugins` sets them.
+    plugins: list[Algorithm] = field(default_factory=list)
+
+    def catalogue(self) -> AbstractContextManager[None]:
+        """Makes the ids of the workers' plug-ins valid in this thread or task."""
+        return catalogue.extended(self.plugins)
 
     def session(self) -> Session:
         return Session(self.engine, expire_on_commit=False)
@@ -50,7 +58,7 @@ class Context:
 class Change:
     context: Context
     db: Session
-    # Run once the transaction has committed, and so never for one that did not.
+    # These run after the commit, so a transaction that fails has no effects outside the database.
     afterwards: list[Callable[[], object]] = field(default_factory=list)
 
 

@@ -20,11 +20,13 @@ def connect(url: str) -> Engine:
     return create_engine(
         make_url(url).set(drivername="postgresql+psycopg"),
         pool_pre_ping=True,
-        pool_size=10,
-        # With the pool, one for each of the 40 threads that serve requests, and a few to spare.
-        max_overflow=40,
+        # Together these are more than the API has threads (see `threads`), so none has to wait.
+        pool_size=30,
+        max_overflow=20,
         hide_parameters=True,
-        connect_args={"connect_timeout": 5, "client_encoding": "utf8"},
+        # Behind PgBouncer each transaction may get another connection, which would not know the
+        # statements that an earlier one prepared.
+        connect_args={"connect_timeout": 5, "client_encoding": "utf8", "prepare_threshold": None},
         json_serializer=lambda value: pydantic_core.to_json(value).decode(),
         json_deserializer=pydantic_core.from_json,
     )

@@ -1,4 +1,4 @@
-"""The files that the API keeps: zones under their SHA-256, and signed exports."""
+"""The files that the API keeps: zones, captures that wait to be reduced, and tasks' output."""
 
 import contextlib
 import fcntl
@@ -71,19 +71,30 @@ class FileStore:
         root = settings.data_dir.absolute()
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.zones, self.exports, self.drafts = root / "zones", root / "exports", root / "drafts"
-        for folder in (self.zones, self.exports, self.drafts):
+        self.captures = root / "captures"
+        for folder in (self.zones, self.exports, self.captures, self.drafts):
             folder.mkdir(mode=0o700, exist_ok=True)
 
     def zone(self, sha256: str) -> Path:
         return self.zones / sha256
 
+    def capture(self, capture_id: UUID) -> Path:
+        return self.captures / str(capture_id)
+
     def export(self, task_id: UUID) -> Path:
+        """The file that a task made: a signed zone, or the index of a zone's names."""
         return self.exports / str(task_id)
 
     def check_room(self, size_bytes: int) -> None:
-        """Keep a reserve, because the database may be on the same disk."""
+        """Keeps a reserve of free space, because the database may be on the same disk."""
         if shutil.disk_usage(self.drafts).free - size_bytes < self._min_free_bytes:
             raise disk_full()
+
+    def check_writable(self) -> None:
+        """Free space says nothing of a quota or a read-only disk, so this writes one block."""
+        with self.draft(limit_bytes=None) as draft:
+            draft.write(bytes(4096))
+            draft.finish()
 
     @contextlib.contextmanager
     def draft(self, limit_bytes: int | None) -> Iterator[Draft]:
@@ -97,7 +108,7 @@ class FileStore:
             path.unlink(missing_ok=True)
 
     def drop_abandoned_drafts(self) -> None:
-        """Those of a process that was killed, whose lock went with it."""
+        """Deletes the drafts of killed processes. A living writer holds a lock on its draft."""
         for path in self.drafts.iterdir():
             with contextlib.suppress(BlockingIOError, FileNotFoundError), path.open("rb") as file:
                 # An empty one may be between its creation and its lock.

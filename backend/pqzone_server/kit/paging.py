@@ -41,9 +41,13 @@ class Pager:
         return self._page([show(row) for row in rows[: self.limit]], cursor)
 
     def of_list(self, items: Sequence[Item]) -> Page[Item]:
+        return self.of_slice(len(items), lambda start, count: list(items[start : start + count]))
+
+    def of_slice(self, total: int, fetch: Callable[[int, int], list[Item]]) -> Page[Item]:
+        """For a list that is too long to hold. `fetch` takes an offset and a count."""
         start = int(self.cursor or 0)
         end = start + self.limit
-        return self._page(list(items[start:end]), end if end < len(items) else None)
+        return self._page(fetch(start, self.limit), end if end < total else None)
 
     def _page(self, items: list[Item], cursor: int | None) -> Page[Item]:
         if cursor is None:

@@ -10,7 +10,8 @@ from pydantic import Field
 from sqlalchemy import exc
 from starlette.exceptions import HTTPException
 
-from pqzone.errors import InputError
+from pqzone.errors import InputError, PqzoneError
+from pqzone.protocol import Fault
 from pqzone_server.kit.schema import Output
 
 log = logging.getLogger(__name__)
@@ -40,16 +41,25 @@ class Problem(Output):
 
 def problem(status: int, code: str, cause: str, remedy: str, line: int | None = None) -> Problem:
     cause = cause if cause.endswith((".", "?")) else f"{cause}."
-    place = "" if line is None else f"Line {line}: "
+    where = "" if line is None else f"Line {line}: "
     return Problem(
         title=HTTPStatus(status).phrase,
         status=status,
-        detail=f"{place}{cause} {remedy}".strip(),
+        detail=f"{where}{cause} {remedy}".strip(),
         code=code,
         cause=cause,
         remedy=remedy,
         line=line,
     )
+
+
+def from_fault(fault: Fault, bad_input_code: str) -> Problem:
+    """Why a worker could not read a zone or a capture."""
+    status, code = {
+        "input": (422, bad_input_code),
+        "origin": (422, "origin-needed"),
+    }.get(fault.kind, (500, "reading-failed"))
+    return problem(status, code, fault.cause, fault.remedy, fault.line)
 
 
 class Refusal(HTTPException):
@@ -64,6 +74,13 @@ class Refusal(HTTPException):
 
 def not_found(what: str) -> Refusal:
     return Refusal(404, "not-found", f"There is no such {what}.", "It may have been deleted.")
+
+
+def invalid_field(field: str, error: InputError) -> Refusal:
+    """Refuses a value that has the right form, but does not suit the zone or the study."""
+    refusal = Refusal(422, "invalid-request", error.cause, error.remedy)
+    refusal.problem.errors = [FieldProblem(field=field, message=str(error).rstrip("."))]
+    return refusal
 
 
 def disk_full() -> Refusal:
@@ -99,6 +116,8 @@ def explain(error: Exception) -> Problem:
             return _invalid(error)
         case InputError():
             return problem(422, "invalid-request", error.cause, error.remedy)
+        case PqzoneError():
+            return problem(500, "internal", error.cause, error.remedy)
         case HTTPException():
             code = HTTPStatus(error.status_code).phrase.lower().replace(" ", "-")
             return problem(error.status_code, code, error.detail, "See /docs for the routes.")

@@ -1,16 +1,22 @@
 """Streaming a request's body, or one part of it, into a file, in constant memory."""
 
 from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import anyio
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, ValidationError
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.requests import ClientDisconnect
 
 from pqzone_server.kit.files import Draft
 from pqzone_server.kit.problems import Refusal
+
+M = TypeVar("M", bound=BaseModel)
 
 BATCH_BYTES = 1 << 20
 # For all of a form but its file: boundaries, part headers and text fields.
@@ -44,15 +50,26 @@ async def receive(request: Request, write: Callable[[bytes], None], idle_seconds
 
 
 def _bad_form(cause: str) -> Refusal:
-    remedy = "Send one zone file as the part `file`, as `curl -F file=@example.zone` does."
+    remedy = "Send the file as the part `file`, as `curl -F file=@example.zone` does."
     return Refusal(422, "invalid-request", cause, remedy)
 
 
-class Form:
-    """A multipart body. Its part `file` goes to the draft; the others become `fields`."""
+@dataclass
+class UploadedFile:
+    name: str | None
+    size_bytes: int = 0
 
-    def __init__(self, content_type: str, draft: Draft) -> None:
+
+class Form:
+    """A multipart body. Its part `file` goes to the draft; the others become `fields`.
+
+    With `several_files`, there may be many such parts, which are written one after the other.
+    """
+
+    def __init__(self, content_type: str, draft: Draft, *, several_files: bool = False) -> None:
         self.filename: str | None = None
+        self.files: list[UploadedFile] = []
+        self._several_files = several_files
         self._draft = draft
         self._parts: dict[str, bytearray] = {}
         self._part = ""
@@ -101,18 +118,66 @@ class Form:
             if line.lower().startswith(b"content-disposition"):
                 options = parse_options_header(line[len(b"content-disposition") :])[1]
         self._part = options.get(b"name", b"").decode(errors="replace")
-        if self._part in self._parts:
+        if self._part in self._parts and not (self._part == "file" and self._several_files):
             raise _bad_form(f"The form has two parts named {self._part!r}.")
         self._parts[self._part] = bytearray()
         if self._part == "file":
             name = options.get(b"filename", b"").decode(errors="replace")
-            self.filename = "".join(filter(str.isprintable, name))[:200] or None
+            self.filename = "".join(filter(str.isprintable, name))[:200].strip() or None
+            self.files.append(UploadedFile(self.filename))
 
     def _on_data(self, data: bytes, start: int, end: int) -> None:
         if self._part == "file":
             self._draft.write(data[start:end])
+            self.files[-1].size_bytes += end - start
         else:
             self._parts[self._part] += data[start:end]
 
     def _on_end(self) -> None:
         self._ended = True
+
+
+async def receive_upload(
+    request: Request, draft: Draft, idle_seconds: float, *, several_files: bool = False
+) -> tuple[list[UploadedFile], dict[str, str]]:
+    """Writes a plain body, or a form's files, to the draft. Gives the files and the text fields."""
+    content_type = request.headers.get("content-type", "")
+    announced_bytes = int(request.headers.get("content-length", 0))
+    if not content_type.lower().startswith("multipart/form-data"):
+        draft.expect(announced_bytes)
+        await receive(request, draft.write, idle_seconds)
+        return [UploadedFile(None, draft.size_bytes)], {}
+    draft.expect(announced_bytes - MAX_FORM_BYTES)
+    form = Form(content_type, draft, several_files=several_files)
+    await receive(request, form.write, idle_seconds)
+    return form.files, form.fields()
+
+
+def is_json(request: Request) -> bool:
+    return request.headers.get("content-type", "").lower().startswith("application/json")
+
+
+def parse_body(model: type[M], values: bytes | dict[str, Any]) -> M:
+    """For a route that reads its own body. It refuses bad values as FastAPI would."""
+    try:
+        if isinstance(values, bytes):
+            return model.model_validate_json(values)
+        return model.model_validate(values)
+    except ValidationError as error:
+        errors = [{**item, "loc": ("body", *item["loc"])} for item in error.errors()]
+        raise RequestValidationError(errors) from error
+
+
+def describe_upload(description: str, pick: type[BaseModel], example: object) -> dict[str, Any]:
+    """The OpenAPI of a body that is a file, a form with a file, or JSON that picks a built-in one.
+
+    FastAPI would spool a declared body to a temporary file, so such routes read their own.
+    """
+    file = {"type": "string", "format": "binary", "description": description}
+    form = {"type": "object", "required": ["file"], "properties": {"file": file}}
+    content = {
+        "application/octet-stream": {"schema": file},
+        "multipart/form-data": {"schema": form},
+        "application/json": {"schema": pick.model_json_schema(), "example": example},
+    }
+    return {"requestBody": {"required": True, "content": content}}

@@ -2,13 +2,29 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+from pqzone.model.study import MAX_NOTE_CHARACTERS
 
 PREFIX = "/api/v1"
 
 # PostgreSQL cannot store a NUL, and no other control character belongs in a name either.
 PRINTABLE = r"^[^\x00-\x1f\x7f]*$"
-Label = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=PRINTABLE)]
+Label = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=PRINTABLE)
+]
+Labels = Annotated[
+    list[Label], Field(max_length=32), AfterValidator(lambda labels: list(dict.fromkeys(labels)))
+]
+# Unlike a name, a note may have tabs and several lines.
+Note = Annotated[
+    str,
+    StringConstraints(
+        strip_whitespace=True,
+        max_length=MAX_NOTE_CHARACTERS,
+        pattern=r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f]*$",
+    ),
+]
 
 
 class Input(BaseModel):

@@ -75,6 +75,7 @@ class Settings(BaseSettings):
     max_failed_sign_ins: PositiveInt = 20
     session_seconds: PositiveFloat = 30 * 86400
     export_seconds: PositiveFloat = 86400
+    max_link_what_ifs: PositiveInt = 120
 
     sweep_seconds: PositiveFloat = 2
     heartbeat_seconds: PositiveFloat = 0.8

@@ -8,6 +8,7 @@ from sqlalchemy import (
     ARRAY,
     JSON,
     BigInteger,
+    ColumnElement,
     DateTime,
     ForeignKey,
     Identity,
@@ -27,8 +28,8 @@ TaskState = Literal["waiting", "queued", "running", "done", "failed", "cancelled
 
 ACTIVE = ("queued", "running")
 UNFINISHED = ("waiting", *ACTIVE)
-# Of the JSON columns. Raise it when their shape changes, and go on reading the old one.
-STORED_FORMAT = 1
+# The format of the JSON columns. Raise it when their shape changes, and keep reading the old one.
+STORED_FORMAT = 2
 
 
 def now() -> datetime:
@@ -68,6 +69,14 @@ class Versioned:
     format: Mapped[int] = mapped_column(default=STORED_FORMAT)
 
 
+class Described:
+    """What people write about a zone or a study, in order to find it again."""
+
+    name: Mapped[str | None]
+    labels: Mapped[list[str]] = mapped_column(default=list, server_default="{}")
+    note: Mapped[str | None]
+
+
 class TokenRow(Row):
     __tablename__ = "tokens"
 
@@ -88,10 +97,9 @@ class SessionRow(Base):
     expires_at: Mapped[datetime]
 
 
-class ZoneRow(Versioned, Row):
+class ZoneRow(Versioned, Described, Row):
     __tablename__ = "zones"
 
-    name: Mapped[str | None]
     source: Mapped[ZoneSource]
     source_id: Mapped[str | None]
     origin: Mapped[str | None]
@@ -101,6 +109,10 @@ class ZoneRow(Versioned, Row):
     state: Mapped[ZoneState] = mapped_column(default="reading")
     summary: Mapped[Json | None]
     problem: Mapped[Json | None]
+    # The summary's origin again, for searching. SQL cannot look into JSON that holds a \u0000.
+    found_origin: Mapped[str | None]
+    # How often the file has been read. It is 0 for a zone that was stored in format 1.
+    reading: Mapped[int] = mapped_column(default=0, server_default="0")
 
     @property
     def apex(self) -> str | None:
@@ -111,21 +123,53 @@ class ZoneRow(Versioned, Row):
         return self.name or self.apex or "Unnamed zone"
 
 
+class CaptureRow(Versioned, Row):
+    """Real queries to a zone. The upload is deleted once it has been reduced to shapes."""
+
+    __tablename__ = "captures"
+
+    zone_id: Mapped[UUID] = mapped_column(ForeignKey("zones.id", ondelete="CASCADE"), index=True)
+    name: Mapped[str]
+    synthetic: Mapped[bool] = mapped_column(default=False)
+    size_bytes: Mapped[int] = mapped_column(BigInteger, default=0)
+    state: Mapped[ZoneState] = mapped_column(default="reading")
+    problem: Mapped[Json | None]
+    summary: Mapped[Json | None]
+    reduction: Mapped[Json | None] = mapped_column(deferred=True)
+    # What the zone held when the capture was reduced: see `studies.readings.contents`.
+    zone_contents: Mapped[str | None]
+
+    zone: Mapped[ZoneRow] = relationship()
+
+
 class WorkerRow(Versioned, Row):
     __tablename__ = "workers"
 
     name: Mapped[str]
-    # Of its name and machine: the same worker resumes its studies, a changed one does not.
+    # A hash of its name and machine. An unchanged worker resumes its studies after a restart.
     fingerprint: Mapped[str] = mapped_column(unique=True)
     token_id: Mapped[UUID | None] = mapped_column(ForeignKey("tokens.id", ondelete="SET NULL"))
     machine: Mapped[Json]
+    # Drawn by each process, to tell a second worker from the first of the same name.
+    instance: Mapped[UUID | None]
     runnable: Mapped[list[str]]
+    # The ids of its plug-ins, including those that failed their self-test.
+    plugins: Mapped[list[str]] = mapped_column(default=list, server_default="{}")
     speeds: Mapped[Json] = mapped_column(default=dict, deferred=True)
     last_seen_at: Mapped[datetime]
     stopped: Mapped[bool] = mapped_column(default=False)
 
 
-class StudyRow(Versioned, Row):
+class PluginRow(Versioned, Base):
+    """A catalogue entry that a worker announced. It stays, because stored studies may name it."""
+
+    __tablename__ = "plugins"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    entry: Mapped[Json]
+
+
+class StudyRow(Versioned, Described, Row):
     __tablename__ = "studies"
     __table_args__ = (UniqueConstraint("token_id", "idempotency_key"),)
 
@@ -134,26 +178,52 @@ class StudyRow(Versioned, Row):
     idempotency_key: Mapped[str | None]
     request_digest: Mapped[str]
     options: Mapped[Json]
+    # Only the options that the caller gave. The zone may supply others. Null in format 1.
+    asked: Mapped[Json | None]
+    capture_id: Mapped[UUID | None] = mapped_column(
+        ForeignKey("captures.id", ondelete="SET NULL"), index=True
+    )
     wanted_worker_id: Mapped[UUID | None]
     host_id: Mapped[UUID | None] = mapped_column(ForeignKey("workers.id", ondelete="SET NULL"))
     state: Mapped[StudyState] = mapped_column(default="queued", index=True)
     reason: Mapped[str | None]
+    # The reading of the zone that the study rests on, and what that reading found.
+    reading: Mapped[int] = mapped_column(default=0, server_default="0")
+    summary: Mapped[Json | None]
+    # The server's own plan, made as soon as the shapes exist. The host's `plan` replaces it.
+    draft_plan: Mapped[Json | None]
+    drafted_seconds: Mapped[float] = mapped_column(default=0.0, server_default="0")
     plan: Mapped[Json | None]
     done: Mapped[int] = mapped_column(default=0)
     failed: Mapped[int] = mapped_column(default=0)
     total: Mapped[int] = mapped_column(default=0)
+    # What the plan expects of the measurements that are left.
     remaining_seconds: Mapped[float] = mapped_column(default=0.0)
+    # What the plan expected of the finished measurements, and what they really took.
+    foreseen_seconds: Mapped[float] = mapped_column(default=0.0, server_default="0")
+    spent_seconds: Mapped[float] = mapped_column(default=0.0, server_default="0")
     restarts: Mapped[int] = mapped_column(default=0)
     # Rises with every change to what the report is built from.
     revision: Mapped[int] = mapped_column(default=0)
     started_at: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
+    # The verdicts and advice for the fleet's table, and the revision and release that gave them.
+    outline: Mapped[Json | None] = mapped_column(deferred=True)
+    outline_stamp: Mapped[str | None]
 
     zone: Mapped[ZoneRow] = relationship()
 
+    @property
+    def asked_options(self) -> Json:
+        return self.options if self.asked is None else self.asked
+
+    @property
+    def has_report(self) -> bool:
+        return self.plan is not None or self.draft_plan is not None
+
 
 class TaskRow(Versioned, Row):
-    """A piece of work and, once done, its result. A measurement is one row, so counts once."""
+    """A piece of work and, once done, its result. A measurement has one row, so it counts once."""
 
     __tablename__ = "tasks"
     __table_args__ = (
@@ -165,6 +235,9 @@ class TaskRow(Versioned, Row):
     kind: Mapped[str]
     zone_id: Mapped[UUID] = mapped_column(ForeignKey("zones.id", ondelete="CASCADE"))
     study_id: Mapped[UUID | None] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"))
+    capture_id: Mapped[UUID | None] = mapped_column(
+        ForeignKey("captures.id", ondelete="CASCADE"), index=True
+    )
     # Names work that every study of the zone shares.
     key: Mapped[str | None]
     # The measurements of one cell fail together.
@@ -183,6 +256,8 @@ class TaskRow(Versioned, Row):
     started_at: Mapped[datetime | None]
     progress: Mapped[Json | None]
     result: Mapped[Json | None] = mapped_column(deferred=True)
+    # For a task of shapes, the tallies in its result, which can so be had without loading that.
+    counts: Mapped[Json | None]
     fault: Mapped[Json | None]
 
     zone: Mapped[ZoneRow] = relationship()
@@ -197,5 +272,15 @@ class ShareRow(Row):
     view: Mapped[str]
     expires_at: Mapped[datetime | None]
     revoked_at: Mapped[datetime | None]
+    label: Mapped[str | None]
+    note: Mapped[str | None]
+    token_id: Mapped[UUID | None] = mapped_column(ForeignKey("tokens.id", ondelete="SET NULL"))
+    # The name of the token that made it, which is kept after that token has been revoked.
+    made_by: Mapped[str | None]
+    last_used_at: Mapped[datetime | None]
 
     study: Mapped[StudyRow] = relationship()
+
+    @classmethod
+    def is_active(cls) -> ColumnElement[bool]:
+        return cls.revoked_at.is_(None) & (cls.expires_at.is_(None) | (cls.expires_at > now()))

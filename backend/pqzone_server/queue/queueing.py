@@ -4,18 +4,21 @@ from bisect import bisect
 from functools import partial
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, bindparam, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, select, update
 from sqlalchemy.orm import aliased
 
 from pqzone.protocol import Job, worker_queue
 from pqzone_server.kit.context import Change
 from pqzone_server.kit.tables import ACTIVE, UNFINISHED, StudyRow, TaskRow, now
 
-# A worker has one measurement in hand for each of these lengths: under 5 s, under 5 minutes, and
-# longer. The host's lock lets them take turns, so a short study never waits out a long one.
-LANE_SECONDS = (5, 300)
+# Measurements fall into three length classes: under 5 s, under 5 minutes, and longer. A worker is
+# given one of each class at a time. They take turns at the host's lock, so a short study never has
+# to wait for a long measurement to end.
+LENGTH_CLASS_SECONDS = (5, 300)
+# The result of these tasks is a file. It can be made again, so backups leave it out.
+FILE_KINDS = ("export", "names")
 
-# Built once, since they run between every two measurements.
+# These queries run between every two measurements, so they are built only once.
 _IN_HAND = select(TaskRow.study_id, TaskRow.expected_seconds).where(
     TaskRow.queue == bindparam("queue"), TaskRow.state.in_(ACTIVE), TaskRow.cell.is_not(None)
 )
@@ -49,18 +52,32 @@ def enqueue(change: Change, task: TaskRow) -> None:
 
 
 def cancel(change: Change, *which: ColumnElement[bool]) -> None:
-    """Workers that are running any of these hear of it at their next heartbeat."""
+    """Cancels tasks. A worker that is running one hears of it at its next heartbeat."""
     unfinished = update(TaskRow).where(TaskRow.state.in_(UNFINISHED), *which)
     change.db.execute(unfinished.values(state="cancelled", touched_at=now()))
 
 
+def discard_files(change: Change, *which: ColumnElement[bool]) -> None:
+    """Deletes tasks whose result is a file, with their files."""
+    dropped = delete(TaskRow).where(TaskRow.kind.in_(FILE_KINDS), *which).returning(TaskRow.id)
+    for task_id in change.db.scalars(dropped):
+        change.context.files.export(task_id).unlink(missing_ok=True)
+
+
+def retry(change: Change, task: TaskRow) -> None:
+    """Gives a task that failed or was cancelled a fresh set of attempts."""
+    if task.state in ("failed", "cancelled"):
+        task.failures, task.fault = 0, None
+        enqueue(change, task)
+
+
 def dispatch(change: Change, worker_id: UUID) -> None:
-    """Fill the worker's free lanes. The study with the least time left goes first."""
+    """Gives the worker a measurement for each free length class, shortest study first."""
     in_hand = change.db.execute(_IN_HAND, {"queue": worker_queue(worker_id)}).all()
     busy_studies = {study_id for study_id, _ in in_hand}
-    busy_lanes = {bisect(LANE_SECONDS, seconds) for _, seconds in in_hand}
+    busy_classes = {bisect(LENGTH_CLASS_SECONDS, seconds) for _, seconds in in_hand}
     for task in change.db.scalars(_NEXT_OF_EACH_STUDY, {"host": worker_id}).all():
-        lane = bisect(LANE_SECONDS, task.expected_seconds)
-        if task.study_id not in busy_studies and lane not in busy_lanes:
-            busy_lanes.add(lane)
+        length_class = bisect(LENGTH_CLASS_SECONDS, task.expected_seconds)
+        if task.study_id not in busy_studies and length_class not in busy_classes:
+            busy_classes.add(length_class)
             enqueue(change, task)

@@ -15,14 +15,13 @@ from pqzone_server.access import tokens
 from pqzone_server.kit.settings import Settings
 from pqzone_server.kit.tables import TokenRow, WorkerRow
 from pqzone_server.stack import postgres, redis
-from pqzone_server.stack.folder import Folder
+from pqzone_server.stack.folder import Folder, write_private
 from pqzone_server.stack.processes import Child
 
 log = logging.getLogger(__name__)
 
 # -P keeps the current folder off the import path.
 PQZONE = [sys.executable, "-P", "-c", "from pqzone.cli import main; main()"]
-WORKER_SLOT = "The worker of pqzone up"
 NOT_FOR_WORKERS = ("PQZONE_DATABASE_URL", "PQZONE_ADMIN_TOKEN")
 ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 RESTART_PAUSE_SECONDS = 2
@@ -43,6 +42,7 @@ class Supervisor(ExitStack):
         started = []
         if not self._settings.broker_url:
             self.environment["PQZONE_BROKER_URL"] = private.broker_url
+            write_private(self._folder.path / "broker-url", f"{private.broker_url}\n")
             started.append((redis, self._start(redis.server(self._folder, private))))
         if not self._settings.database_url:
             self.environment["PQZONE_DATABASE_URL"] = private.database_url
@@ -95,8 +95,8 @@ class Supervisor(ExitStack):
 
         def give_token() -> None:
             with Session(engine) as db, db.begin():
-                environment["PQZONE_WORKER_TOKEN"] = tokens.rotate(db, WORKER_SLOT, "worker")
-                # Whatever that token's last holder said, it is gone.
+                environment["PQZONE_WORKER_TOKEN"] = tokens.rotate(db, tokens.WORKER_SLOT, "worker")
+                # The last process with that token has ended, whether or not it said so.
                 for row in db.scalars(_OWN_WORKERS):
                     row.stopped = True
 
@@ -115,7 +115,7 @@ class Supervisor(ExitStack):
         return True
 
 
-_OWN_WORKERS = select(WorkerRow).join(TokenRow).where(TokenRow.slot == WORKER_SLOT)
+_OWN_WORKERS = select(WorkerRow).join(TokenRow).where(TokenRow.slot == tokens.WORKER_SLOT)
 
 
 def _worker_registered(engine: Engine) -> bool:

@@ -1,30 +1,47 @@
-"""How long a study would take, from whatever is known so far."""
+"""Plans a study on the server, from whatever is known so far."""
 
 from sqlalchemy.orm import Session
 
 from pqzone.analysis.timing.plan import plan_study
+from pqzone.errors import InputError
 from pqzone.model.engine import ZoneSummary
 from pqzone.model.study import LibrarySpeed, PlanSummary, StudyOptions
-from pqzone_server.kit.problems import Refusal
+from pqzone_server.kit.problems import Refusal, invalid_field
 from pqzone_server.kit.tables import WorkerRow, ZoneRow
-from pqzone_server.studies import lifecycle
+from pqzone_server.studies import preparation
+
+
+def zone_summary(zone: ZoneRow) -> ZoneSummary:
+    if zone.summary is None:
+        raise Refusal(409, "not-ready", "This zone is still being read.", "Ask once it is ready.")
+    return ZoneSummary.model_validate(zone.summary)
+
+
+def suited_to(zone: ZoneRow, options: StudyOptions) -> StudyOptions:
+    """The options with the defaults that depend on the zone. Refuses any that do not suit it."""
+    summary = zone_summary(zone)
+    if options.lab:
+        try:
+            options.lab.require_in_zone(summary.origin)
+        except InputError as error:
+            raise invalid_field("lab.query", error) from None
+    return options.for_zone(summary)
 
 
 def estimate(
     db: Session, zone: ZoneRow, options: StudyOptions, hosts: list[WorkerRow]
 ) -> PlanSummary:
-    """For the first of the possible hosts, if there is one."""
-    if zone.summary is None:
-        raise Refusal(409, "not-ready", "This zone is still being read.", "Ask once it is ready.")
-    host = hosts[0] if hosts else None
-    tallies = lifecycle.tallies(db, lifecycle.preparations(db, zone, options))
-    prepared = tallies.keys() == lifecycle.preparation_keys(zone, options).keys()
-    return plan_study(
+    """The plan for the first of the possible hosts, if there is one."""
+    options, host = suited_to(zone, options), hosts[0] if hosts else None
+    key = preparation.shapes_key(zone.reading, preparation.signing_of(options))
+    tallies = preparation.tallies_of(preparation.find(db, zone, key))
+    plan = plan_study(
         options,
-        ZoneSummary.model_validate(zone.summary),
+        zone_summary(zone),
         tallies=tallies,
         speeds=[LibrarySpeed(**item) for item in host.speeds.values()] if host else (),
         runnable=host.runnable if host else None,
         threads=host.machine["threads"] if host else 1,
-        spent_seconds=0 if prepared else None,
+        spent_seconds=0 if tallies else None,
     )
+    return PlanSummary(**{name: getattr(plan, name) for name in PlanSummary.model_fields})

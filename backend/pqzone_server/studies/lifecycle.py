@@ -1,124 +1,112 @@
-"""A study's steps: its zone is read, then prepared; a worker hosts it, then measures."""
+"""A study's steps: its zone is read and shaped, a worker becomes its host, and then measures."""
 
 import logging
 
-from sqlalchemy import delete, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, delete, select, update
 
-from pqzone.analysis.timing.plan import denials_to_prepare
-from pqzone.base import CpuLevel, Denial
-from pqzone.model.engine import Tally, ZoneSummary
+from pqzone.base import CpuLevel
+from pqzone.errors import InputError
 from pqzone.model.study import Plan, StudyOptions
-from pqzone.protocol import (
-    PREPARE_QUEUE,
-    Fault,
-    Hosted,
-    HostJob,
-    LabJob,
-    MeasureJob,
-    PrepareJob,
-    level_queue,
-    worker_queue,
-)
+from pqzone.protocol import Fault, Hosted, LabJob, MeasureJob, worker_queue
 from pqzone_server.kit.context import Change
-from pqzone_server.kit.tables import ACTIVE, StudyRow, StudyState, TaskRow, WorkerRow, ZoneRow, now
-from pqzone_server.queue import queueing
+from pqzone_server.kit.problems import Refusal, explain
+from pqzone_server.kit.tables import (
+    ACTIVE,
+    STORED_FORMAT,
+    CaptureRow,
+    StudyRow,
+    StudyState,
+    TaskRow,
+    WorkerRow,
+    ZoneRow,
+    now,
+)
+from pqzone_server.queue import queueing, workers
+from pqzone_server.studies import estimates, hosting, preparation, readings
 
 log = logging.getLogger(__name__)
 
-# Only for choosing a lane and telling the time left.
+# A guess at one algorithm's run in the lab, for its length class and the time left.
 LAB_SECONDS = 10
-
-
-def preparation_keys(zone: ZoneRow, options: StudyOptions) -> dict[Denial, str]:
-    """What must be prepared. A key is equal for all studies that get the same counts and shapes."""
-    if zone.summary is None:
-        return {}
-    hashing = f"/{options.nsec3_iterations}/{options.nsec3_salt}"
-    return {
-        denial: f"{denial}/{options.keys}{'' if denial == 'nsec' else hashing}"
-        for denial in denials_to_prepare(options, ZoneSummary.model_validate(zone.summary))
-    }
-
-
-def preparations(db: Session, zone: ZoneRow, options: StudyOptions) -> dict[Denial, TaskRow]:
-    """Those that exist, in any state."""
-    keys = preparation_keys(zone, options)
-    query = select(TaskRow).where(TaskRow.zone_id == zone.id, TaskRow.key.in_(keys.values()))
-    found = {row.key: row for row in db.scalars(query)}
-    return {denial: found[key] for denial, key in keys.items() if key in found}
-
-
-def tallies(db: Session, tasks: dict[Denial, TaskRow]) -> dict[Denial, Tally]:
-    """Of those that are done, without loading their shapes."""
-    tally = select(TaskRow.result["tally"])
-    return {
-        denial: Tally.model_validate(db.scalar(tally.where(TaskRow.id == task.id)))
-        for denial, task in tasks.items()
-        if task.state == "done"
-    }
+# A larger zone's index of names is made only when someone first asks for the list.
+INDEX_AT_ONCE_NAMES = 100_000
+UNDER_WAY = ("reading", *ACTIVE)
+# The studies that still wait for their zone, its shapes or their capture.
+UNDRAFTED = (StudyRow.state == "queued") & StudyRow.draft_plan.is_(None)
 
 
 def highest_level(options: StudyOptions) -> CpuLevel:
-    """Every worker has `native`, and one that has an x86 level has those below it."""
+    """The level that a host must offer. A worker that has an x86 level has the lower ones too."""
     return max(options.cpu_levels, key=lambda level: (level != "native", level))
 
 
-def _unhosted(db: Session, zone: ZoneRow) -> list[StudyRow]:
-    query = select(StudyRow).where(StudyRow.zone_id == zone.id, StudyRow.state == "queued")
-    return list(db.scalars(query.order_by(StudyRow.seq)))
-
-
 def begin(change: Change, study: StudyRow) -> None:
-    """A new study gives a preparation that once failed another chance."""
-    for task in preparations(change.db, study.zone, StudyOptions(**study.options)).values():
-        if task.state in ("failed", "cancelled"):
-            task.failures, task.fault = 0, None
-            queueing.enqueue(change, task)
+    """Starts a new study. If working out its shapes once failed, that gets another chance."""
+    key = preparation.shapes_key(study.zone.reading, preparation.signing_of(study))
+    if shapes := preparation.find(change.db, study.zone, key):
+        queueing.retry(change, shapes)
     advance(change, study)
+    hosting.assign(change)
 
 
 def advance_zone(change: Change, zone: ZoneRow) -> None:
-    for study in _unhosted(change.db, zone):
+    advance_all(change, StudyRow.zone_id == zone.id)
+
+
+def advance_all(change: Change, *which: ColumnElement[bool]) -> None:
+    query = select(StudyRow).where(UNDRAFTED, *which).order_by(StudyRow.seq)
+    for study in change.db.scalars(query).all():
         advance(change, study)
+    hosting.assign(change)
 
 
 def advance(change: Change, study: StudyRow) -> None:
-    """Queue whatever a study that has no host yet needs next."""
-    zone, options = study.zone, StudyOptions(**study.options)
-    if zone.problem:
-        return end(change, study, "failed", f"The zone was refused. {zone.problem['detail']}")
-    hosting = select(TaskRow.id).where(TaskRow.study_id == study.id, TaskRow.kind == "host")
-    if zone.state != "ready" or change.db.scalar(hosting):
+    """Queues what a study needs for a report, and drafts its plan once it has all of that."""
+    zone = study.zone
+    capture = change.db.get(CaptureRow, study.capture_id) if study.capture_id else None
+    for what, row in (("zone", zone), ("capture", capture)):
+        if row and row.problem:
+            return end(change, study, "failed", f"The {what} was refused. {row.problem['detail']}")
+    readings.bring_up_to_date(change, zone)
+    if zone.state != "ready":
         return None
-    tasks = preparations(change.db, zone, options)
-    for denial, key in preparation_keys(zone, options).items():
-        if denial not in tasks:
-            job = PrepareJob(denial=denial, options=options)
-            tasks[denial] = queueing.new_task(job, PREPARE_QUEUE, zone.id, key=key)
-            queueing.enqueue(change, tasks[denial])
-        elif tasks[denial].state == "failed":
-            reason = f"The zone could not be prepared. {Fault.model_validate(tasks[denial].fault)}"
+    try:
+        options = estimates.suited_to(zone, StudyOptions(**study.asked_options))
+        study.options = options.model_dump(mode="json")
+        shapes = preparation.request_shapes(change, zone, preparation.signing_of(options))
+        uploaded = preparation.request_uploaded(change, zone)
+        if shapes.state == "failed":
+            reason = f"The zone could not be prepared. {Fault.model_validate(shapes.fault)}"
             return end(change, study, "failed", reason)
-    if all(task.state == "done" for task in tasks.values()):
-        _seek_host(change, study, options, tasks)
+        busy = [row for row in (shapes, uploaded, capture) if row and row.state in UNDER_WAY]
+        if not busy:
+            _draft(change, study, options, shapes)
+    except (InputError, Refusal) as error:
+        end(change, study, "failed", explain(error).detail)
     return None
 
 
-def _seek_host(
-    change: Change, study: StudyRow, options: StudyOptions, prepared: dict[Denial, TaskRow]
-) -> None:
-    spent_seconds = sum(
-        (task.touched_at - task.started_at).total_seconds()
-        for task in prepared.values()
-        if task.started_at and task.touched_at > study.created_at
+def _draft(change: Change, study: StudyRow, options: StudyOptions, shapes: TaskRow) -> None:
+    """From here on the study has a report. If it is to time nothing, it is done."""
+    db, zone = change.db, study.zone
+    if missing := set(options.denials) - set(preparation.tallies_of(shapes)):
+        cause = f"This zone's name is too long for {' and '.join(sorted(missing))}."
+        raise InputError(cause, "Choose another denial.")
+    allowed = [w for w in workers.all_workers(db) if study.wanted_worker_id in (None, w.id)]
+    hosts = hosting.likely_hosts(db, change.context.settings, study.options, allowed)
+    plan = estimates.estimate(db, zone, options, hosts)
+    study.format, study.reading, study.summary = STORED_FORMAT, zone.reading, zone.summary
+    study.draft_plan = plan.model_dump(mode="json")
+    study.drafted_seconds = study.remaining_seconds = plan.expected_seconds.value
+    study.total = plan.measurement_count + bool(plan.lab) * (
+        len(plan.algorithms) - len(plan.size_only)
     )
-    job = HostJob(
-        options=options, tallies=tallies(change.db, prepared), spent_seconds=spent_seconds
-    )
-    wanted = study.wanted_worker_id
-    queue = worker_queue(wanted) if wanted else level_queue(highest_level(options))
-    queueing.enqueue(change, queueing.new_task(job, queue, study.zone_id, study_id=study.id))
+    study.revision += 1
+    if estimates.zone_summary(zone).names <= INDEX_AT_ONCE_NAMES:
+        preparation.request_index(change, zone, preparation.signing_of(options))
+    if plan.mode == "sizes":
+        study.plan, study.started_at, study.total = study.draft_plan, study.created_at, 0
+        end(change, study, "done")
 
 
 def settle_hosting(change: Change, study: StudyRow, task: TaskRow) -> None:
@@ -158,7 +146,7 @@ def _planned_tasks(study: StudyRow, plan: Plan, queue: str) -> list[TaskRow]:
 def settle_measurement(change: Change, study: StudyRow, task: TaskRow) -> None:
     seconds = [task.expected_seconds]
     if task.state == "failed":
-        # The cell's other rounds would fail the same way, and take as long to.
+        # The cell's other rounds would only fail in the same way, so they are not run.
         seconds += change.db.scalars(
             update(TaskRow)
             .where(TaskRow.study_id == study.id, TaskRow.cell == task.cell)
@@ -167,6 +155,9 @@ def settle_measurement(change: Change, study: StudyRow, task: TaskRow) -> None:
             .returning(TaskRow.expected_seconds)
         )
         study.failed += len(seconds)
+    elif task.started_at:
+        study.foreseen_seconds += task.expected_seconds
+        study.spent_seconds += (task.touched_at - task.started_at).total_seconds()
     study.done += len(seconds)
     study.remaining_seconds = max(0.0, study.remaining_seconds - sum(seconds))
     if study.failed == study.total:
@@ -194,23 +185,29 @@ def end(change: Change, study: StudyRow, state: StudyState, reason: str | None =
     queueing.cancel(change, TaskRow.study_id == study.id, TaskRow.kind != "export")
     if study.host_id:
         queueing.dispatch(change, study.host_id)
-    else:
-        _cancel_unwanted_preparations(change, study.zone)
+        hosting.assign(change)
+    elif not study.has_report:
+        _cancel_unwanted_shapes(change, study.zone)
 
 
-def _cancel_unwanted_preparations(change: Change, zone: ZoneRow) -> None:
-    others = [StudyOptions(**study.options) for study in _unhosted(change.db, zone)]
-    wanted = {key for options in others for key in preparation_keys(zone, options).values()}
+def _cancel_unwanted_shapes(change: Change, zone: ZoneRow) -> None:
+    waiting = change.db.scalars(select(StudyRow).where(UNDRAFTED, StudyRow.zone_id == zone.id))
+    wanted = {
+        preparation.shapes_key(zone.reading, preparation.signing_of(each)) for each in waiting
+    }
     queueing.cancel(
-        change, TaskRow.zone_id == zone.id, TaskRow.kind == "prepare", TaskRow.key.not_in(wanted)
+        change, TaskRow.zone_id == zone.id, TaskRow.kind == "shapes", TaskRow.key.not_in(wanted)
     )
 
 
 def start_again(change: Change, study: StudyRow) -> None:
-    """Throw away what the last host measured, because a ratio never mixes machines."""
+    """Takes a study from its host. What that measured is dropped: a ratio never mixes machines."""
     change.db.execute(delete(TaskRow).where(TaskRow.study_id == study.id, TaskRow.kind != "export"))
+    study.restarts += study.state == "running"
     study.state, study.host_id, study.plan, study.started_at = "queued", None, None, None
     study.done = study.failed = 0
-    study.restarts += 1
+    study.foreseen_seconds = study.spent_seconds = 0
+    study.remaining_seconds = study.drafted_seconds
     study.revision += 1
-    advance(change, study)
+    if not study.has_report:  # only a study of format 1 has no draft by now
+        advance(change, study)

@@ -1,29 +1,52 @@
-"""Reports, built from stored facts when asked for, and remembered while those do not change."""
+"""Builds reports from stored facts on request, and remembers them while the facts stay the same."""
 
 import gzip
-from typing import Annotated, Any, Literal, NamedTuple
+import math
+from collections.abc import Callable, Hashable
+from importlib import import_module
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 from uuid import UUID
 
-import anyio
 from fastapi import Depends, Query, Request, Response
-from sqlalchemy import Text, cast, select
-from sqlalchemy.orm import Session
+from pydantic import Field
 
-from pqzone.model.study import Prepared, StudyData, StudyOptions
+from pqzone.model.report import Report
 from pqzone.model.what_if import WhatIf
-from pqzone.protocol import Fault
 from pqzone_server.kit.context import Context, Ctx, find
 from pqzone_server.kit.memo import Memo
 from pqzone_server.kit.problems import Refusal
-from pqzone_server.kit.tables import ACTIVE, StudyRow, TaskRow
-from pqzone_server.studies import lifecycle
+from pqzone_server.kit.rates import Rate
+from pqzone_server.kit.schema import Note
+from pqzone_server.kit.tables import StudyRow
+from pqzone_server.kit.turns import Dropped, Turns
+from pqzone_server.studies import facts
 
+T = TypeVar("T")
 WhatIfs = Annotated[WhatIf, Query()]
 Responses = dict[int | str, dict[str, Any]]
+Form = Literal["json", "csv", "md", "html"]
 
-MEDIA_TYPES = {"json": "application/json", "csv": "text/csv", "md": "text/markdown"}
+MEDIA_TYPES = {
+    "json": "application/json",
+    "csv": "text/csv",
+    "md": "text/markdown",
+    "html": "text/html",
+}
 CSV: Responses = {200: {"content": {"text/csv": {"schema": {"type": "string"}}}}}
 MARKDOWN: Responses = {200: {"content": {"text/markdown": {"schema": {"type": "string"}}}}}
+HTML: Responses = {200: {"content": {"text/html": {"schema": {"type": "string"}}}}}
+
+CACHE_BYTES = 32 << 20
+# How many different reports may wait for one reader of a link, and for one token.
+MAX_WAITING_FOR_GUEST, MAX_WAITING_FOR_TOKEN = 16, 256
+
+
+class HtmlOptions(WhatIf):
+    names: bool = Field(False, description="Include names below the apex.")
+    note: Note | None = Field(None, description="For its readers, instead of the study's note.")
+
+    def what_if(self) -> WhatIf:
+        return WhatIf(**self.model_dump(exclude={"names", "note"}, exclude_unset=True))
 
 
 class Version(NamedTuple):
@@ -33,72 +56,60 @@ class Version(NamedTuple):
 
 class View(NamedTuple):
     what_if: WhatIf
-    form: Literal["json", "csv", "md"]
+    form: Form
     shared: bool = False
+    note: str | None = None
 
 
-_prepared: Memo[Prepared] = Memo(24)
-_facts: Memo[StudyData] = Memo(8)
-_gzipped: Memo[bytes] = Memo(256)
-# Building holds the interpreter, so more at once would be no faster. This way a crowd of readers
-# builds each report once, and takes none of the threads that answer the workers.
-_builder = anyio.CapacityLimiter(1)
+class Guest(NamedTuple):
+    """The reader of a link."""
+
+    link_id: UUID
+    check_link: Callable[[], object]
+    """Raises if the link has been closed while the request was waiting."""
+    sender_view: Callable[[], WhatIf]
+    """The what-ifs that the link opens with. No limit applies to those."""
 
 
-def _load_prepared(db: Session, task_id: UUID) -> Prepared:
-    stored = select(cast(TaskRow.result, Text)).where(TaskRow.id == task_id)
-    return _prepared.get(task_id, lambda: Prepared.model_validate_json(db.scalars(stored).one()))
-
-
-def _load_facts(db: Session, study: StudyRow) -> StudyData:
-    tasks = lifecycle.preparations(db, study.zone, StudyOptions(**study.options))
-    facts: dict[str, Any] = {
-        "summary": study.zone.summary,
-        "plan": study.plan,
-        "prepared": {denial: _load_prepared(db, task.id) for denial, task in tasks.items()},
-        "finished": study.state not in ACTIVE,
-        "synthetic": study.zone.source == "sample",
-        "started_at": study.started_at,
-        "finished_at": study.finished_at,
-        **{name: [] for name in ("results", "failures", "lab_results", "lab_failures")},
-    }
-    ended = (
-        select(TaskRow.job, TaskRow.result, TaskRow.fault)
-        .where(TaskRow.study_id == study.id, TaskRow.state.in_(["done", "failed"]))
-        .order_by(TaskRow.seq)
-    )
-    for job, result, fault in db.execute(ended):
-        reason = fault and str(Fault(**fault))
-        match job["kind"]:
-            case "host" if result:
-                facts |= {"speeds": result["speeds"], "chain_times": result["chain_times"]}
-            case "measure" if result:
-                facts["results"].append({**job["planned"], "measurement": result})
-            case "measure" if reason:
-                facts["failures"].append({**job["planned"], "round": None, "reason": reason})
-            case "lab" if result:
-                facts["lab_results"].append(result)
-            case "lab" if reason:
-                facts["lab_failures"].append({"algorithm": job["algorithm"], "reason": reason})
-    return StudyData.model_validate(facts)
+_gzipped: Memo[bytes] = Memo(CACHE_BYTES, weigh=len)
+# Building holds the interpreter, so more threads would be no faster. The second one is there so
+# that one very slow report does not hold up the rest.
+_turns: Turns[Any] = Turns(threads=2)
+_new_what_ifs = Rate()
 
 
 def warm_up() -> None:
-    """SciPy takes a second to import, which neither start-up nor the first reader should wait."""
-    import pqzone.reporting.build  # noqa: F401
+    """Imports the analysis, which takes a second, so that the first reader need not wait for it."""
+    import_module("pqzone.reporting.build")
 
 
-def _render(data: StudyData, view: View) -> bytes:
+def build(context: Context, study_id: UUID, what_if: WhatIf) -> tuple[Report, Version]:
+    """The report as the study stands now, and which revision that is."""
+    from pqzone.reporting.build import build_report
+
+    with context.catalogue():
+        with context.session() as db:
+            # One snapshot, so that the results are exactly those of the revision.
+            db.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+            study = find(db, StudyRow, study_id)
+            data = facts.load(db, study)
+        return build_report(data, what_if), Version(study.id, study.revision)
+
+
+def _render(report: Report, view: View) -> bytes:
+    from pqzone.export.html import to_html
     from pqzone.export.markdown import to_markdown
     from pqzone.export.shared import shared_view
     from pqzone.export.table import to_csv
-    from pqzone.reporting.build import build_report
 
-    report = build_report(data, view.what_if)
-    if view.shared:
-        report = shared_view(report)
-    writers = {"csv": to_csv, "md": to_markdown}
-    text = report.model_dump_json() if view.form == "json" else writers[view.form](report)
+    writers: dict[Form, Callable[[Report], str]] = {
+        "json": Report.model_dump_json,
+        "csv": to_csv,
+        "md": to_markdown,
+        "html": to_html,
+    }
+    report = report.model_copy(update={"note": view.note or report.note})
+    text = writers[view.form](shared_view(report) if view.shared else report)
     return gzip.compress(text.encode(), compresslevel=3)
 
 
@@ -110,28 +121,68 @@ def current_version(study_id: UUID, context: Ctx) -> Version:
 Current = Annotated[Version, Depends(current_version)]
 
 
-def _build(context: Context, study_id: UUID, view: View) -> bytes:
-    with context.session() as db:
-        # One snapshot, so that the results are exactly those of the revision.
-        db.connection(execution_options={"isolation_level": "REPEATABLE READ"})
-        study = find(db, StudyRow, study_id)
-        if study.plan is None:
-            cause = f"This study is {study.state}, and has no results."
-            remedy = "Ask again once it is running." if study.state in ACTIVE else "Run it again."
-            raise Refusal(409, "not-ready", cause, remedy)
-        data = _facts.get((study.id, study.revision), lambda: _load_facts(db, study))
-    return _gzipped.get((study.id, study.revision, view), lambda: _render(data, view))
+def _key(view: View) -> Hashable:
+    """A report words a limit differently if the user set it, so defaults are left out."""
+    return view.what_if.model_dump_json(exclude_unset=True), *view[1:]
+
+
+def _too_many(cause: str, seconds: float) -> Refusal:
+    wait = str(math.ceil(seconds))
+    return Refusal(
+        429, "too-many-what-ifs", cause, f"Try again in {wait} s.", {"Retry-After": wait}
+    )
+
+
+def _check_rate(context: Context, caller: Hashable) -> None:
+    if seconds := _new_what_ifs.wait_seconds(caller):
+        limit = context.settings.max_link_what_ifs
+        raise _too_many(f"A link's reader may ask {limit} new what-ifs a minute.", seconds)
+
+
+async def in_turn(
+    request: Request,
+    work: Callable[[], T],
+    *,
+    caller: Hashable,
+    key: Hashable,
+    limit: int = MAX_WAITING_FOR_TOKEN,
+) -> T:
+    """Runs work that needs the analysis when it is this caller's turn."""
+    try:
+        result: T = await _turns.run(request, work, caller=caller, key=key, max_waiting=limit)
+    except Dropped:
+        raise _too_many(f"Only {limit} new what-ifs can wait at once.", 1) from None
+    return result
+
+
+async def _build_in_turn(
+    request: Request, context: Context, version: Version, view: View, guest: Guest | None
+) -> bytes:
+    address = request.client.host if request.client else ""
+    limited = guest is not None and _key(view) != _key(view._replace(what_if=guest.sender_view()))
+    caller = (guest.link_id, limited and address) if guest else request.state.token.id
+
+    def work() -> bytes:
+        if guest:
+            guest.check_link()
+        if found := _gzipped.find((version, _key(view))):
+            return found
+        if limited:
+            _check_rate(context, caller)
+            _new_what_ifs.count(caller, context.settings.max_link_what_ifs)
+        report, built = build(context, version.study_id, view.what_if)
+        return _gzipped.get((built, _key(view)), lambda: _render(report, view))
+
+    _check_rate(context, caller)
+    limit = MAX_WAITING_FOR_GUEST if guest else MAX_WAITING_FOR_TOKEN
+    return await in_turn(request, work, caller=caller, key=(version, _key(view)), limit=limit)
 
 
 async def report_response(
-    request: Request, context: Context, version: Version, view: View
+    request: Request, context: Context, version: Version, view: View, guest: Guest | None = None
 ) -> Response:
-    key = (*version, view)
-
-    def build() -> bytes:
-        return _gzipped.find(key) or _build(context, version.study_id, view)
-
-    body = _gzipped.find(key) or await anyio.to_thread.run_sync(build, limiter=_builder)
+    body = _gzipped.find((version, _key(view)))
+    body = body or await _build_in_turn(request, context, version, view, guest)
     headers = {"Vary": "Accept-Encoding"}
     if view.form != "json":
         headers["Content-Disposition"] = f'attachment; filename="pqzone-report.{view.form}"'

@@ -1,29 +1,38 @@
 """Studies and their reports."""
 
 from collections.abc import AsyncIterator
+from contextlib import aclosing
 from typing import Annotated
 from uuid import UUID
 
-import anyio
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
-from fastapi.sse import EventSourceResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 from sqlalchemy import select
 
 from pqzone.model.report import Report
 from pqzone.model.study import PlanSummary
 from pqzone_server.access.gate import Caller
+from pqzone_server.kit.batching import Batcher
 from pqzone_server.kit.context import Ctx, find
+from pqzone_server.kit.describing import EVERYTHING, Description, Searching
 from pqzone_server.kit.paging import Page, Paging
 from pqzone_server.kit.schema import PREFIX, PRINTABLE
-from pqzone_server.kit.tables import ACTIVE, StudyRow, StudyState
-from pqzone_server.studies import estimates, lifecycle, service
-from pqzone_server.studies.reports import CSV, MARKDOWN, Current, View, WhatIfs, report_response
-from pqzone_server.studies.schemas import NewStudy, Study
+from pqzone_server.kit.tables import StudyRow, StudyState, ZoneRow
+from pqzone_server.studies import estimates, lifecycle, service, status
+from pqzone_server.studies.reports import (
+    CSV,
+    HTML,
+    MARKDOWN,
+    Current,
+    HtmlOptions,
+    View,
+    WhatIfs,
+    report_response,
+)
+from pqzone_server.studies.schemas import ChosenCapture, NewStudy, Rerun, Study
 
 router = APIRouter(prefix="/studies", tags=["studies"])
 
-EVENT_SECONDS = 0.25
 IdempotencyKey = Annotated[
     str | None,
     Header(
@@ -47,7 +56,7 @@ def create_study(
     with context.change() as change:
         study = service.create(change, body, caller.id, idempotency_key)
         response.headers["Location"] = f"{PREFIX}/studies/{study.id}"
-        return service.show(change.db, context.settings, study)
+        return status.show(change.db, context.settings, study)
 
 
 @router.post("/estimate")
@@ -65,22 +74,42 @@ def list_studies(
     paging: Paging,
     zone_id: UUID | None = None,
     state: Annotated[StudyState | None, Query()] = None,
+    search: Searching = EVERYTHING,
 ) -> Page[Study]:
-    """Newest first."""
-    query = select(StudyRow)
+    """Newest first. A search also looks at the name, labels and note of each study's zone."""
+    query = select(StudyRow).join(ZoneRow).where(*search.conditions(StudyRow, ZoneRow))
     if zone_id:
         query = query.where(StudyRow.zone_id == zone_id)
     if state:
         query = query.where(StudyRow.state == state)
     with context.session() as db:
-        return paging.of_rows(db, StudyRow, query, lambda s: service.show(db, context.settings, s))
+        return paging.of_rows(db, StudyRow, query, lambda s: status.show(db, context.settings, s))
 
 
 @router.get("/{study_id}")
 def get_study(study_id: UUID, context: Ctx) -> Study:
     """A study's state and progress."""
     with context.session() as db:
-        return service.show(db, context.settings, find(db, StudyRow, study_id))
+        return status.show(db, context.settings, find(db, StudyRow, study_id))
+
+
+@router.patch("/{study_id}")
+def describe_study(study_id: UUID, body: Description, context: Ctx) -> Study:
+    """Change a study's name, labels or note."""
+    with context.change() as change:
+        study = find(change.db, StudyRow, study_id)
+        body.apply_to(study)
+        study.revision += "note" in body.model_fields_set
+        return status.show(change.db, context.settings, study)
+
+
+@router.post("/{study_id}/capture")
+def set_study_capture(study_id: UUID, body: ChosenCapture, context: Ctx) -> Study:
+    """Give a study its traffic from a capture of the same zone. Nothing is timed again."""
+    with context.change() as change:
+        study = find(change.db, StudyRow, study_id)
+        service.set_capture(change, study, body.capture_id)
+        return status.show(change.db, context.settings, study)
 
 
 @router.delete("/{study_id}", status_code=204)
@@ -90,21 +119,21 @@ def delete_study(study_id: UUID, context: Ctx) -> None:
         service.delete(change, find(change.db, StudyRow, study_id))
 
 
+_first_looks: Batcher[Study] = Batcher(threads=2)
+
+
+async def _first_look(study_id: UUID, context: Ctx) -> Study:
+    return await _first_looks.get(str(study_id), lambda: get_study(study_id, context))
+
+
 @router.get("/{study_id}/events", response_class=EventSourceResponse)
 async def follow_study(
-    study: Annotated[Study, Depends(get_study)], request: Request, context: Ctx
+    study: Annotated[Study, Depends(_first_look)], request: Request, context: Ctx
 ) -> AsyncIterator[Study]:
     """Server-sent events: the whole study now, and after each change, until it has ended."""
-    yield study
-    while study.state in ACTIVE and not request.app.state.stopping.is_set():
-        await anyio.sleep(EVENT_SECONDS)
-        try:
-            latest = await run_in_threadpool(get_study, study.id, context)
-        except Exception:  # the client reconnects, and is then told what is wrong
-            return
-        if latest != study:
-            study = latest
-            yield study
+    async with aclosing(request.app.state.audience.follow(study)) as snapshots:
+        async for text in snapshots:
+            yield ServerSentEvent(raw_data=text)  # type: ignore[misc]  # a Study, already as JSON
 
 
 @router.post("/{study_id}/cancel")
@@ -113,15 +142,23 @@ def cancel_study(study_id: UUID, context: Ctx) -> Study:
     with context.change() as change:
         study = find(change.db, StudyRow, study_id)
         lifecycle.end(change, study, "cancelled")
-        return service.show(change.db, context.settings, study)
+        return status.show(change.db, context.settings, study)
 
 
 @router.post("/{study_id}/rerun", status_code=202)
-def rerun_study(study_id: UUID, context: Ctx, caller: Caller) -> Study:
+def rerun_study(
+    study_id: UUID,
+    context: Ctx,
+    caller: Caller,
+    body: Rerun | None = None,
+    idempotency_key: IdempotencyKey = None,
+) -> Study:
     """Queue a new study with the same zone and options."""
     with context.change() as change:
-        body = service.same_again(find(change.db, StudyRow, study_id))
-        return service.show(change.db, context.settings, service.create(change, body, caller.id))
+        request = service.same_again(find(change.db, StudyRow, study_id))
+        request = request.model_copy(update=body.model_dump(exclude_unset=True) if body else {})
+        study = service.create(change, request, caller.id, idempotency_key)
+        return status.show(change.db, context.settings, study)
 
 
 @router.get("/{study_id}/report", response_model=Report)
@@ -146,3 +183,12 @@ async def get_report_markdown(
 ) -> Response:
     """A summary of the report, to paste into a ticket."""
     return await report_response(request, context, version, View(what_if, "md"))
+
+
+@router.get("/{study_id}/report.html", response_class=Response, responses=HTML)
+async def get_report_html(
+    version: Current, options: Annotated[HtmlOptions, Query()], request: Request, context: Ctx
+) -> Response:
+    """One page that opens offline. It holds no name below the apex unless `names` is set."""
+    view = View(options.what_if(), "html", shared=not options.names, note=options.note)
+    return await report_response(request, context, version, view)

@@ -27,8 +27,8 @@ PROBLEMS = {
     "410": "The link has expired or was revoked.",
     "413": "The body is over its limit.",
     "422": "A value is missing or not allowed.",
-    "429": "Too many failed sign-ins came from this address.",
-    "503": "The database or the broker cannot be reached.",
+    "429": "Too many failed sign-ins, or too many new what-ifs.",
+    "503": "The database or the broker cannot be reached, or the disk is full.",
     "507": "The server's disk is full.",
 }
 CAN_CONFLICT = (
@@ -40,6 +40,10 @@ CAN_CONFLICT = (
     "export",
     "forget",
     "create_study",
+    "capture",
+    "responses",
+    "read_zone",
+    "defaults",
 )
 
 
@@ -51,12 +55,12 @@ def _statuses(path: str, operation: dict[str, Any]) -> list[str]:
         "403": bool(roles_for(path)),
         "404": "{" in path or name.endswith("_study"),
         "409": any(word in name for word in CAN_CONFLICT),
-        "410": "shared" in name,
+        "410": "share" in name,
         "413": has_body,
         "422": "422" in operation["responses"],
-        "429": bool(roles_for(path)),
+        "429": bool(roles_for(path)) or "shared" in name,
         "503": True,
-        "507": name == "create_zone",
+        "507": name in ("create_zone", "create_capture"),
     }
     return [status for status, applied in applies.items() if applied]
 

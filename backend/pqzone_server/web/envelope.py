@@ -1,4 +1,4 @@
-"""What happens to every request: security headers, a problem for any error, a log line, metrics."""
+"""Gives every request its security headers, a problem document for any error, and a log line."""
 
 import logging
 import time
@@ -25,7 +25,7 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-METHODS = {"GET", "HEAD", "POST", "PUT", "DELETE"}
+METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"}
 
 
 class Envelope:
@@ -47,7 +47,8 @@ class Envelope:
             await send(message)
 
         try:
-            await self.app(scope, receive, send_with_headers)
+            with scope["app"].state.context.catalogue():
+                await self.app(scope, receive, send_with_headers)
         except Exception as error:
             if status:
                 raise
@@ -58,12 +59,12 @@ class Envelope:
 
 
 def _record(scope: Scope, status: int, seconds: float) -> None:
-    """By the route's name and never its address, which may hold a token."""
+    """Logs and counts a request by its route's name, because its address may hold a token."""
     route = getattr(scope.get("route"), "name", None) or "other"
     method = scope["method"] if scope["method"] in METHODS else "other"
     REQUEST_SECONDS.labels(method, route, status).observe(seconds)
     routine = status < 400 and (method in ("GET", "HEAD") or scope["path"].startswith(WORK_PATH))
-    # Only ids that were valid, since anything can be typed in their place.
+    # Ids are logged only if they were valid, since a mistyped one could hold anything.
     ids = scope.get("path_params", {}) if status < 400 else {}
     token = scope.get("state", {}).get("token")
     fields = {

@@ -13,7 +13,7 @@ from pqzone.protocol import PREPARE_QUEUE
 from pqzone_server.kit.context import Context, Ctx
 from pqzone_server.kit.problems import Refusal
 from pqzone_server.kit.schema import Output
-from pqzone_server.kit.tables import StudyRow, TaskRow, ZoneRow
+from pqzone_server.kit.tables import CaptureRow, StudyRow, TaskRow, ZoneRow
 from pqzone_server.queue.workers import online_workers
 
 router = APIRouter(tags=["monitoring"])
@@ -27,23 +27,28 @@ class Health(Output):
 @router.head("/healthz", include_in_schema=False)
 @router.get("/healthz")
 def health(context: Ctx) -> Health:
-    """200 when the database and the broker both answer, else 503. Needs no token."""
+    """200 when the database and the broker answer and the disk has room, else 503. No token."""
     with context.session() as db:
         workers = online_workers(db, context.settings)
     if context.broker.length(PREPARE_QUEUE) is None:
         raise Refusal(503, "unavailable", "The broker does not answer.", "Check Redis.")
+    try:
+        context.files.check_writable()
+    except (Refusal, OSError) as error:
+        cause = "The data folder's disk is full, or cannot be written to."
+        raise Refusal(503, "disk-full", cause, "Free some space there.") from error
     return Health(workers_online=len(workers))
 
 
 class _Stored(Collector):
-    """Read from the database, so that they are right after a restart."""
+    """The gauges that are read from the database, and so are right after a restart too."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
 
     def collect(self) -> Iterator[Metric]:
         with self._context.session() as db:
-            for table in (ZoneRow, StudyRow, TaskRow):
+            for table in (ZoneRow, CaptureRow, StudyRow, TaskRow):
                 name = table.__tablename__
                 family = GaugeMetricFamily(f"pqzone_{name}", f"Stored {name}", labels=["state"])
                 for state, count in db.execute(select(table.state, func.count()).group_by("state")):

@@ -1,14 +1,19 @@
 """The built page and the API's documentation. Neither loads anything from another host."""
 
+from contextlib import suppress
 from pathlib import Path
 
-from fastapi import APIRouter
-from fastapi.responses import HTMLResponse, PlainTextResponse, Response
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.exceptions import HTTPException
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
+from pqzone_server.shares import service as shares
+from pqzone_server.shares import views
+
 STATIC = Path(__file__).parents[1] / "static"
+LINKS = "/s/"
 
 DOCS_HTML = """<!doctype html>
 <html lang="en">
@@ -43,15 +48,46 @@ async def docs_script() -> Response:
     return Response(DOCS_SCRIPT, media_type="text/javascript")
 
 
+async def _senders_view(request: Request) -> str:
+    """For a link that has lost its query string, the one that its sender chose."""
+    token = request.scope["path"].removeprefix(LINKS)
+    if request.scope["path"].startswith(LINKS) and not request.scope["query_string"]:
+        with suppress(HTTPException):  # the page says what is wrong with the link
+            link = await shares.open_link(token, request.app.state.context)
+            return views.usable(link.share.view)
+    return ""
+
+
+async def _file(request: Request) -> Response | None:
+    """A file of the build. A browser that asks for a missing one is given the page instead."""
+    path: str = request.scope["path"]
+    if path.startswith(LINKS) or "." not in path.rpartition("/")[2]:
+        return None
+    try:
+        response = await _files.get_response(_files.get_path(request.scope), request.scope)
+    except HTTPException:
+        if "text/html" in request.headers.get("accept", ""):
+            return None
+        raise
+    if path.startswith("/assets/"):  # their names hold a hash of their content
+        response.headers["Cache-Control"] = "max-age=31536000, immutable"
+    return response
+
+
+async def _respond(request: Request) -> Response:
+    if view := await _senders_view(request):
+        return RedirectResponse(f"{request.scope['path']}?{view}")
+    if file := await _file(request):
+        return file
+    if not (STATIC / "index.html").exists():
+        return PlainTextResponse(NOT_BUILT)
+    return await _files.get_response("index.html", request.scope)
+
+
 async def serve_page(scope: Scope, receive: Receive, send: Send) -> None:
-    """For paths that no route has: a file of the build, or the page, which routes by itself."""
-    path: str = scope["path"]
-    if path.startswith("/api/") or scope["method"] not in ("GET", "HEAD"):
+    """Answers the paths that no route has, with a file of the build or with the page itself."""
+    if scope["path"].startswith("/api/") or scope["method"] not in ("GET", "HEAD"):
         raise HTTPException(404, "There is no such route")
-    is_file = "." in path.rpartition("/")[2]
-    if not is_file and not (STATIC / "index.html").exists():
-        return await PlainTextResponse(NOT_BUILT)(scope, receive, send)
-    response = await _files.get_response(_files.get_path(scope) if is_file else "index.html", scope)
-    hashed = is_file and path.startswith("/assets/")
-    response.headers["Cache-Control"] = "max-age=31536000, immutable" if hashed else "no-cache"
-    return await response(scope, receive, send)
+    response = await _respond(Request(scope))
+    response.headers.setdefault("Cache-Control", "no-cache")
+    await response(scope, receive, send)

@@ -5,17 +5,18 @@ from uuid import UUID
 
 from fastapi import APIRouter
 from pydantic import Field
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from pqzone import catalogue
 from pqzone.base import CpuLevel
+from pqzone.catalogue import Catalogue
 from pqzone.catalogue.algorithm import AlgorithmListing, StudyPreset
 from pqzone.model.engine import Machine
 from pqzone_server.kit.context import Ctx, find
 from pqzone_server.kit.paging import Page, Paging
 from pqzone_server.kit.problems import Refusal
 from pqzone_server.kit.schema import Output
-from pqzone_server.kit.tables import TaskRow, WorkerRow
+from pqzone_server.kit.tables import StudyRow, TaskRow, WorkerRow
 from pqzone_server.queue import workers
 from pqzone_server.studies import recovery
 
@@ -30,6 +31,13 @@ class Worker(Output):
     cpu_levels: list[CpuLevel] = Field(description="The levels that it can run.")
     machine: Machine
     runnable: list[str] = Field(description="The algorithms that it can time.")
+    plugins: list[str] = Field([], description="The ids of the plug-ins installed on it.")
+    unfinished_studies: int = Field(0, description="Those that it hosts or that are set to it.")
+    pinned_studies: int = Field(
+        0,
+        description="How many of those are set to it. If it is deleted they fail, and can be run "
+        "again on any worker; the others start again on another by themselves.",
+    )
     last_seen_at: datetime
 
 
@@ -40,6 +48,8 @@ def list_workers(context: Ctx, paging: Paging) -> Page[Worker]:
         busy = set(db.scalars(select(TaskRow.worker_id).where(TaskRow.state == "running")))
 
         def show(row: WorkerRow) -> Worker:
+            counts = select(func.count(), func.count(StudyRow.wanted_worker_id))
+            unfinished, pinned = db.execute(counts.where(recovery.depends_on(row))).one()
             return Worker(
                 id=row.id,
                 name=row.name,
@@ -48,6 +58,9 @@ def list_workers(context: Ctx, paging: Paging) -> Page[Worker]:
                 cpu_levels=row.machine["levels"],
                 machine=Machine.model_validate(row.machine),
                 runnable=row.runnable,
+                plugins=row.plugins,
+                unfinished_studies=unfinished,
+                pinned_studies=pinned,
                 last_seen_at=row.last_seen_at,
             )
 
@@ -56,7 +69,7 @@ def list_workers(context: Ctx, paging: Paging) -> Page[Worker]:
 
 @router.delete("/workers/{worker_id}", status_code=204)
 def forget_worker(worker_id: UUID, context: Ctx) -> None:
-    """Forget an offline worker. Its unfinished studies start again on another."""
+    """Forget an offline worker. Its studies start again on another, unless they are set to it."""
     with context.change() as change:
         worker = find(change.db, WorkerRow, worker_id)
         if workers.is_online(worker, context.settings):
@@ -67,10 +80,13 @@ def forget_worker(worker_id: UUID, context: Ctx) -> None:
 
 @router.get("/algorithms")
 def list_algorithms(context: Ctx, paging: Paging) -> Page[AlgorithmListing]:
-    """The catalogue. `runnable` says whether a worker can time the algorithm."""
+    """The catalogue, with the workers' plug-ins. `runnable` says whether one can time it."""
     with context.session() as db:
         runnable = workers.runnable_ids(db, context.settings)
-    listings = [catalogue.listing(entry.id, runnable) for entry in catalogue.algorithms()]
+        installed = {each for worker in workers.all_workers(db) for each in worker.plugins}
+    # A plug-in that no worker has any more is known only so that its studies still open.
+    offered = Catalogue.builtin().with_entries(p for p in context.plugins if p.id in installed)
+    listings = [offered.listing(entry.id, runnable) for entry in offered.entries]
     if not runnable:
         listings = [entry.model_copy(update={"reason": workers.NONE_ONLINE}) for entry in listings]
     return paging.of_list(listings)

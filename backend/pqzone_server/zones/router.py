@@ -1,86 +1,59 @@
 """Adding, listing and deleting zones."""
 
-from typing import Annotated, Any, TypeVar
+from collections import Counter
+from typing import Annotated, Any
 from uuid import UUID
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ValidationError
-from sqlalchemy import select
+from sqlalchemy import func, select
 
+from pqzone.model.study import StudyOptions
 from pqzone.samples import SAMPLES
 from pqzone_server.access.gate import limited
 from pqzone_server.kit.context import Context, Ctx, find
+from pqzone_server.kit.describing import EVERYTHING, Description, Searching
 from pqzone_server.kit.paging import Page, Paging
-from pqzone_server.kit.receiving import MAX_FORM_BYTES, Form, receive
+from pqzone_server.kit.receiving import describe_upload, is_json, parse_body, receive_upload
 from pqzone_server.kit.schema import PREFIX
-from pqzone_server.kit.tables import ZoneRow
+from pqzone_server.kit.tables import StudyRow, ZoneRow, ZoneState
+from pqzone_server.studies import estimates
 from pqzone_server.zones import service
 from pqzone_server.zones.schemas import (
+    LabelUse,
     Naming,
     NewOrigin,
     Pick,
     PublicZoneListing,
+    Reading,
     SampleZone,
     Zone,
 )
 
 router = APIRouter(tags=["zones"])
 
-M = TypeVar("M", bound=BaseModel)
-
-# FastAPI would spool a declared body to a temporary file, so this route reads its own.
-FILE = {"type": "string", "format": "binary", "description": "A master file, plain or gzipped."}
-ZONE_BODY: dict[str, Any] = {
-    "required": True,
-    "content": {
-        "application/octet-stream": {"schema": FILE},
-        "multipart/form-data": {
-            "schema": {"type": "object", "required": ["file"], "properties": {"file": FILE}}
-        },
-        "application/json": {
-            "schema": Pick.model_json_schema(),
-            "example": {"sample": "small-business"},
-        },
-    },
-}
+ZONE_BODY = describe_upload("A master file, plain or gzipped.", Pick, {"sample": "small-business"})
 
 
-def _parse(model: type[M], values: bytes | dict[str, str]) -> M:
-    try:
-        if isinstance(values, bytes):
-            return model.model_validate_json(values)
-        return model.model_validate(values)
-    except ValidationError as error:
-        errors = [{**item, "loc": ("body", *item["loc"])} for item in error.errors()]
-        raise RequestValidationError(errors) from error
-
-
-def _pick(request: Request, context: Context, pick: Pick, name: str | None) -> Zone:
+def _pick(request: Request, context: Context, pick: Pick, naming: Naming) -> Zone:
     with context.change() as change:
         zone = request.app.state.sources.add(change, pick)
-        zone.name = name or zone.name
+        zone.name, zone.labels = naming.name or zone.name, naming.label
         return service.show(change.db, context.settings, zone)
 
 
 async def _upload(request: Request, context: Context, naming: Naming) -> Zone:
-    settings, content_type = context.settings, request.headers.get("content-type", "")
-    announced_bytes = int(request.headers.get("content-length", 0))
+    settings = context.settings
     with context.files.draft(settings.max_upload_bytes) as draft:
-        if content_type.lower().startswith("multipart/form-data"):
-            draft.expect(announced_bytes - MAX_FORM_BYTES)
-            form = Form(content_type, draft)
-            await receive(request, form.write, settings.upload_idle_seconds)
-            filename = {"name": form.filename} if form.filename else {}
-            naming = _parse(Naming, filename | form.fields() | naming.model_dump(exclude_none=True))
-        else:
-            draft.expect(announced_bytes)
-            await receive(request, draft.write, settings.upload_idle_seconds)
+        [file], fields = await receive_upload(request, draft, settings.upload_idle_seconds)
+        values: dict[str, Any] = {"name": file.name, **fields}
+        if "label" in fields:
+            values["label"] = [fields["label"]]
+        naming = parse_body(Naming, values | naming.model_dump(exclude_defaults=True))
         return await run_in_threadpool(service.add_upload, context, draft, naming)
 
 
-@router.post("/zones", status_code=202, openapi_extra={"requestBody": ZONE_BODY})
+@router.post("/zones", status_code=202, openapi_extra=ZONE_BODY)
 async def create_zone(
     naming: Annotated[Naming, Query()], request: Request, response: Response, context: Ctx
 ) -> Zone:
@@ -88,9 +61,9 @@ async def create_zone(
 
     A worker then reads it. Poll the zone until it is `ready` or `refused`.
     """
-    if request.headers.get("content-type", "").lower().startswith("application/json"):
-        pick = _parse(Pick, await Request(request.scope, limited(request.receive)).body())
-        zone = await run_in_threadpool(_pick, request, context, pick, naming.name)
+    if is_json(request):
+        pick = parse_body(Pick, await Request(request.scope, limited(request.receive)).body())
+        zone = await run_in_threadpool(_pick, request, context, pick, naming)
     else:
         zone = await _upload(request, context, naming)
     response.headers["Location"] = f"{PREFIX}/zones/{zone.id}"
@@ -98,11 +71,16 @@ async def create_zone(
 
 
 @router.get("/zones")
-def list_zones(context: Ctx, paging: Paging) -> Page[Zone]:
+def list_zones(
+    context: Ctx, paging: Paging, search: Searching = EVERYTHING, state: ZoneState | None = None
+) -> Page[Zone]:
     """Newest first."""
+    query = select(ZoneRow).where(*search.conditions(ZoneRow))
+    if state:
+        query = query.where(ZoneRow.state == state)
     with context.session() as db:
         return paging.of_rows(
-            db, ZoneRow, select(ZoneRow), lambda zone: service.show(db, context.settings, zone)
+            db, ZoneRow, query, lambda zone: service.show(db, context.settings, zone)
         )
 
 
@@ -111,6 +89,32 @@ def get_zone(zone_id: UUID, context: Ctx) -> Zone:
     """A zone's state, and what was read from it or why it was refused."""
     with context.session() as db:
         return service.show(db, context.settings, find(db, ZoneRow, zone_id))
+
+
+@router.patch("/zones/{zone_id}")
+def describe_zone(zone_id: UUID, body: Description, context: Ctx) -> Zone:
+    """Change a zone's name, labels or note."""
+    with context.change() as change:
+        zone = find(change.db, ZoneRow, zone_id)
+        body.apply_to(zone)
+        return service.show(change.db, context.settings, zone)
+
+
+@router.get("/zones/{zone_id}/defaults")
+def get_zone_defaults(zone_id: UUID, context: Ctx) -> StudyOptions:
+    """The options to offer for a new study of this zone."""
+    with context.session() as db:
+        return estimates.suited_to(find(db, ZoneRow, zone_id), StudyOptions())
+
+
+@router.post("/zones/{zone_id}/read", status_code=202)
+def read_zone_again(zone_id: UUID, context: Ctx, body: Reading | None = None) -> Zone:
+    """Read a zone again, as with another origin. Its finished studies keep their results."""
+    with context.change() as change:
+        zone = find(change.db, ZoneRow, zone_id)
+        given = body.model_dump(exclude_unset=True) if body else {}
+        service.reread(change, zone, given.get("origin", zone.origin))
+        return service.show(change.db, context.settings, zone)
 
 
 @router.post("/zones/{zone_id}/origin", status_code=202)
@@ -124,9 +128,20 @@ def set_zone_origin(zone_id: UUID, body: NewOrigin, context: Ctx) -> Zone:
 
 @router.delete("/zones/{zone_id}", status_code=204)
 def delete_zone(zone_id: UUID, context: Ctx) -> None:
-    """Delete a zone with its file, its studies and their links. Workers drop their copies."""
+    """Delete a zone with its file, captures, studies and links. Workers drop their copies."""
     with context.change() as change:
         service.delete(change, find(change.db, ZoneRow, zone_id))
+
+
+@router.get("/labels")
+def list_labels(context: Ctx, paging: Paging) -> Page[LabelUse]:
+    """The labels that zones and studies have, in alphabetical order."""
+    with context.session() as db:
+        zones, studies = (
+            Counter(db.scalars(select(func.unnest(table.labels)))) for table in (ZoneRow, StudyRow)
+        )
+    labels = sorted(zones + studies, key=str.casefold)
+    return paging.of_list([LabelUse(label=x, zones=zones[x], studies=studies[x]) for x in labels])
 
 
 @router.get("/samples")

@@ -9,7 +9,7 @@ from pydantic import Field, StringConstraints, model_validator
 from pqzone.model.engine import ZoneSummary
 from pqzone.protocol import Progress
 from pqzone_server.kit.problems import Problem
-from pqzone_server.kit.schema import PRINTABLE, Input, Label, Output
+from pqzone_server.kit.schema import PRINTABLE, Input, Label, Labels, Output
 from pqzone_server.kit.tables import ZoneSource, ZoneState
 
 # A name of 255 bytes, each written as \DDD.
@@ -21,6 +21,7 @@ class Naming(Input):
         None, description="The zone's name, if its file does not say.", examples=["example.com."]
     )
     name: Label | None = Field(None, description="What to call it in lists.")
+    label: Labels = Field([], description="A label to give it. It may be repeated.")
 
 
 class Pick(Input):
@@ -42,11 +43,24 @@ class NewOrigin(Input):
     )
 
 
+class Reading(Input):
+    origin: Origin | None = Field(
+        None, description="Null reads the file as it stands. Left out, the origin stays as it was."
+    )
+
+
 class Zone(Output):
     id: UUID
     state: ZoneState
     name: str = Field(examples=["example.com.zone"])
+    labels: list[str] = []
+    note: str | None = None
     origin: str | None = Field(examples=["example.com."])
+    outdated: bool = Field(
+        False,
+        description="Whether an earlier release read it, so today's signing is only estimated. "
+        "Its next study or capture reads it again, and so does POST /zones/{id}/read.",
+    )
     source: ZoneSource = Field(description="A `sample` is synthetic.")
     source_id: str | None = Field(description="Which sample or public zone it is.")
     sha256: str | None = Field(description="Of the file as it came; null until it is all here.")
@@ -58,6 +72,12 @@ class Zone(Output):
     activity: Progress | None = Field(description="How far reading has got.")
     waiting: str | None = Field(description="Set while no worker is online to read it.")
     created_at: datetime
+
+
+class LabelUse(Output):
+    label: str
+    zones: int
+    studies: int
 
 
 class SampleZone(Output):

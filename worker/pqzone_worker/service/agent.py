@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from uuid import UUID
+from uuid import UUID, uuid4
 
 import httpx
 
@@ -33,6 +33,11 @@ def alive_file() -> Path:
     return settings.cache_dir() / "alive"
 
 
+def instance_id() -> UUID:
+    """Names this process to the server. It stays the same when the worker starts itself afresh."""
+    return UUID(os.environ.setdefault(f"PQZONE_INSTANCE_{os.getpid()}", str(uuid4())))
+
+
 def fault_from(error: Exception) -> protocol.Fault:
     match error:
         case Cancelled():
@@ -52,10 +57,13 @@ def fault_from(error: Exception) -> protocol.Fault:
 
 
 class Agent:
-    def __init__(self, client: Client, welcome: protocol.Welcome) -> None:
+    def __init__(
+        self, client: Client, welcome: protocol.Welcome, instance: UUID | None = None
+    ) -> None:
         self.refusal: Refused | None = None
         self._client = client
         self._welcome = welcome
+        self._instance = instance
         self._claiming: dict[UUID, Attempt] = {}
         self._running: dict[UUID, Attempt] = {}
         # A file for each study that may have keys here, so that a crash does not forget them.
@@ -126,6 +134,7 @@ class Agent:
             zones=list(ImageCache().hashes()),
             studies=[UUID(path.name) for path in self._studies.glob("*")],
             stopping=self._stopping.is_set(),
+            instance=self._instance,
         )
         return self._client.heartbeat(self._welcome.worker_id, beat)
 
@@ -148,7 +157,7 @@ class Agent:
 
     def _on_refusal(self, refusal: Refused) -> None:
         if refusal.code == "unknown-worker":
-            _start_afresh("The server has forgotten this worker")
+            _start_afresh("The server no longer knows this worker")
         if refusal.code in ("sign-in-needed", "forbidden"):
             self.refusal = refusal
             os.kill(os.getpid(), signal.SIGTERM)

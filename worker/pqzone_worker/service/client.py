@@ -23,6 +23,10 @@ HEARTBEAT_TIMEOUT_SECONDS = 5
 CHUNK_BYTES = 1 << 20
 
 
+class NameInDoubt(Unreachable):
+    """Another worker had this name a moment ago, and the server cannot yet tell if it lives."""
+
+
 class Refused(PqzoneError):
     """The server said no. `code` is its problem document's."""
 
@@ -49,7 +53,7 @@ class Attempt:
 
 
 def patiently(call: Callable[[], T], watch: Watch) -> T:
-    """Outlast a restart of the server or its database, so that no finished work is lost."""
+    """Repeats a call through a restart of the server, so that no finished work is lost."""
     return until_answered(call, on_failure=lambda _: watch.check(), also=(httpx.TransportError,))
 
 
@@ -76,6 +80,8 @@ class Client:
 
     def register(self, hello: protocol.Hello) -> protocol.Welcome:
         response = self._http.post("/workers", content=hello.model_dump_json())
+        if response.status_code == 503 and Refused(response).code == "name-in-doubt":
+            raise NameInDoubt(Refused(response).cause)
         return protocol.Welcome.model_validate_json(_checked(response).content)
 
     def heartbeat(self, worker_id: UUID, beat: protocol.Heartbeat) -> protocol.Orders:
@@ -97,9 +103,28 @@ class Client:
         self._post(attempt, "fault", fault)
 
     def fetch_zone(self, attempt: Attempt, sha256: str, path: Path) -> Path:
+        if self._download(attempt, f"zones/{sha256}", path) != sha256:
+            raise PqzoneError("The server's copy of the zone is damaged.", "Upload it again.")
+        return path
+
+    def fetch_capture(self, attempt: Attempt, start: int, size_bytes: int, path: Path) -> Path:
+        """One of the files that a capture's upload holds one after the other."""
+        if size_bytes:
+            self._download(
+                attempt, "capture", path, Range=f"bytes={start}-{start + size_bytes - 1}"
+            )
+        path.touch()
+        return path
+
+    def _download(self, attempt: Attempt, what: str, path: Path, **headers: str) -> str:
+        """Gives the SHA-256 of what it wrote."""
+
         def download() -> str:
-            hashed, url = hashlib.sha256(), self._url(attempt, f"zones/{sha256}")
-            with self._http.stream("GET", url) as response, path.open("wb") as file:
+            hashed, url = hashlib.sha256(), self._url(attempt, what)
+            with (
+                self._http.stream("GET", url, headers=headers) as response,
+                path.open("wb") as file,
+            ):
                 total = int(_checked(response).headers.get("content-length", 0))
                 for chunk in response.iter_bytes(CHUNK_BYTES):
                     hashed.update(chunk)
@@ -108,9 +133,7 @@ class Client:
                     attempt.watch.check()
             return hashed.hexdigest()
 
-        if patiently(download, attempt.watch) != sha256:
-            raise PqzoneError("The server's copy of the zone is damaged.", "Upload it again.")
-        return path
+        return patiently(download, attempt.watch)
 
     def send_file(self, attempt: Attempt, path: Path) -> None:
         def upload() -> None:

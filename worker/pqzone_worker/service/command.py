@@ -18,8 +18,8 @@ from pqzone.errors import InputError, PqzoneError
 from pqzone.logs import configure_logs
 from pqzone.retry import Unreachable, until_answered
 from pqzone_worker import host, settings
-from pqzone_worker.service.agent import Agent, alive_file
-from pqzone_worker.service.client import Client
+from pqzone_worker.service.agent import Agent, alive_file, instance_id
+from pqzone_worker.service.client import Client, NameInDoubt
 from pqzone_worker.service.consumer import consume
 
 log = logging.getLogger(__name__)
@@ -68,10 +68,10 @@ def worker(
     settings.cache_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
     client, hello = Client(server, token), _hello(name or platform.node(), max_cpu_level)
     _wait_for("broker", lambda: _ping(broker))
-    welcome = _wait_for("server", lambda: client.register(hello))
+    welcome = _register(client, hello)
     fields = {"worker_id": welcome.worker_id, "cpu_levels": ",".join(hello.machine.levels)}
     log.info("Worker registered", extra={"fields": fields})
-    agent = Agent(client, welcome)
+    agent = Agent(client, welcome, hello.instance)
     threading.Thread(target=agent.keep_beating, name="heartbeat", daemon=True).start()
     try:
         consume(broker, welcome.queues, agent.run_task, agent.stop)
@@ -103,8 +103,25 @@ def _hello(name: str, max_cpu_level: X86Level | None) -> protocol.Hello:
     if max_cpu_level:
         levels = [level for level in machine.levels if level == "native" or level <= max_cpu_level]
         machine = machine.model_copy(update={"levels": levels})
-    values = {"name": name, "machine": machine, "runnable": host.runnable_ids()}
+    values: dict[str, object] = {"name": name, "machine": machine, "runnable": host.runnable_ids()}
+    values |= {"plugins": host.plugin_entries(), "instance": instance_id()}
     return validated(protocol.Hello, {"protocol": protocol.PROTOCOL, **values})
+
+
+def _register(client: Client, hello: protocol.Hello) -> protocol.Welcome:
+    """If the name is in use, the server has us wait to see whether its holder is still alive."""
+    doubted_since: float | None = None
+
+    def ask() -> protocol.Welcome:
+        nonlocal doubted_since
+        waited_seconds = 0 if doubted_since is None else time.monotonic() - doubted_since
+        try:
+            return client.register(hello.model_copy(update={"waited_seconds": waited_seconds}))
+        except NameInDoubt:
+            doubted_since = doubted_since or time.monotonic()
+            raise
+
+    return _wait_for("server", ask)
 
 
 def _ping(broker: str) -> None:

@@ -1,36 +1,90 @@
 """Each kind of task, done with the same steps as `pqzone compare`."""
 
 from functools import partial
+from itertools import accumulate
 
-from pqzone import protocol
+from pqzone import catalogue, protocol
 from pqzone.analysis.timing.plan import plan_study
-from pqzone.base import Model
-from pqzone.model.study import PlanSummary
-from pqzone_worker import host, study
+from pqzone.base import Denial, Model
+from pqzone.errors import PqzoneError
+from pqzone.model.study import PlanSummary, StudyOptions
+from pqzone.model.traffic import Capture
+from pqzone_worker import captures, host, shapes, study
 from pqzone_worker.cache import Cache
 from pqzone_worker.engine import Watch
 from pqzone_worker.lab.run import run_lab
 from pqzone_worker.service.client import Attempt, Client
-from pqzone_worker.zones import ImageCache, Zone, ZoneSource
+from pqzone_worker.zones import ImageCache, Signing, Zone, ZoneSource
+
+SigningSource = protocol.SigningOptions | StudyOptions | PlanSummary
 
 
 def perform(client: Client, attempt: Attempt, task: protocol.Assignment) -> Model:
-    watch, job, plan = attempt.watch, task.job, task.plan
+    watch, job = attempt.watch, task.job
     fetch = partial(client.fetch_zone, attempt, task.sha256)
     with ImageCache().open(ZoneSource(task.sha256, task.origin, fetch), watch) as zone:
-        if isinstance(job, protocol.ReadJob):
-            return zone.summary
-        if isinstance(job, protocol.PrepareJob):
-            return study.prepare(zone, study.signing_of(job.options, job.denial), watch)
-        if isinstance(job, protocol.HostJob):
-            return _host(zone, job, watch)
-        assert plan, "the other jobs are only made for a study that has a plan"
-        if isinstance(job, protocol.MeasureJob):
-            return study.measure(zone, plan, job.planned, str(task.study_id), watch).measurement
-        if isinstance(job, protocol.LabJob):
-            signing = study.signing_of(plan, plan.denials[0])
-            return run_lab(zone, job.algorithm, job.options, signing, watch=watch)
-        return _export(client, attempt, zone, plan, job)
+        match job:
+            case protocol.ReadJob():
+                return zone.summary
+            case protocol.ShapesJob():
+                prepared = shapes.prepare_all(zone, _signing(job.signing), watch)
+                return protocol.AllShapes(prepared=prepared)
+            case protocol.UploadedJob():
+                return protocol.UploadedShapes(uploaded=shapes.uploaded(zone, watch))
+            case protocol.NamesJob():
+                return _index_names(client, attempt, zone, job)
+            case protocol.CaptureJob():
+                return _reduce_capture(client, attempt, zone, job)
+            case protocol.PrepareJob():
+                return shapes.prepare(zone, _signing(job.options, job.denial), watch)
+            case protocol.HostJob():
+                own = {entry.id for entry in catalogue.algorithms()}
+                with catalogue.extended(each for each in job.plugins if each.id not in own):
+                    return _host(zone, job, watch)
+            case protocol.ExportJob():
+                return _export(client, attempt, zone, job, job.signing or _plan_of(task))
+            case protocol.MeasureJob():
+                study_id = str(task.study_id)
+                return study.measure(zone, _plan_of(task), job.planned, study_id, watch).measurement
+            case protocol.LabJob():
+                signing = _signing(_plan_of(task), _plan_of(task).denials[0])
+                return run_lab(zone, job.algorithm, job.options, signing, watch=watch)
+
+
+def _plan_of(task: protocol.Assignment) -> PlanSummary:
+    if task.plan is None:
+        raise PqzoneError("The study has lost its host, and so its plan.", "Try again.")
+    return task.plan
+
+
+def _signing(options: SigningSource, denial: Denial = "nsec") -> Signing:
+    return Signing(denial, options.keys, options.nsec3_salt, options.nsec3_iterations)
+
+
+def _index_names(
+    client: Client, attempt: Attempt, zone: Zone, job: protocol.NamesJob
+) -> protocol.Indexed:
+    with Cache().scratch() as folder:
+        path = folder / "names"
+        shapes.write_index(zone, _signing(job.signing), path, attempt.watch)
+        client.send_file(attempt, path)
+        return protocol.Indexed(size_bytes=path.stat().st_size)
+
+
+def _reduce_capture(
+    client: Client, attempt: Attempt, zone: Zone, job: protocol.CaptureJob
+) -> Capture:
+    """The files are personal data, so they exist here only while they are being read."""
+    if not job.files:
+        return captures.reduce(zone, ["sample"], watch=attempt.watch)
+    starts = accumulate((file.size_bytes for file in job.files), initial=0)
+    with Cache().scratch() as folder:
+        paths = [
+            client.fetch_capture(attempt, start, file.size_bytes, folder / str(number))
+            for number, (start, file) in enumerate(zip(starts, job.files, strict=False))
+        ]
+        names = [file.name for file in job.files]
+        return captures.reduce(zone, paths, names=names, watch=attempt.watch)
 
 
 def _host(zone: Zone, job: protocol.HostJob, watch: Watch) -> protocol.Hosted:
@@ -54,10 +108,10 @@ def _host(zone: Zone, job: protocol.HostJob, watch: Watch) -> protocol.Hosted:
 
 
 def _export(
-    client: Client, attempt: Attempt, zone: Zone, plan: PlanSummary, job: protocol.ExportJob
+    client: Client, attempt: Attempt, zone: Zone, job: protocol.ExportJob, options: SigningSource
 ) -> protocol.Exported:
     with Cache().scratch() as folder:
-        path, signing = folder / "signed.zone", study.signing_of(plan, job.denial)
+        path, signing = folder / "signed.zone", _signing(options, job.denial)
         signed = study.export_signed(zone, job.algorithm, signing, path, attempt.watch)
         client.send_file(attempt, path)
         return protocol.Exported(size_bytes=path.stat().st_size, signatures=signed.signatures)

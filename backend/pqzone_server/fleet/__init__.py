@@ -1,0 +1,1 @@
+"""Many zones in one table: each one's latest verdicts and advice, and the totals."""

@@ -1,0 +1,1 @@
+"""The list of a zone's names by how their responses fit, such as all that need TCP."""

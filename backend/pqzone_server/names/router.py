@@ -1,0 +1,56 @@
+"""A study's list of names. It is never available through a link."""
+
+from typing import Annotated
+from uuid import UUID
+
+import anyio
+from fastapi import APIRouter, Depends
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+
+from pqzone.model.fit import NameFit
+from pqzone_server.kit.context import Ctx
+from pqzone_server.kit.paging import Page, Paging
+from pqzone_server.kit.problems import Refusal
+from pqzone_server.names import service
+from pqzone_server.studies.reports import CSV
+
+router = APIRouter(prefix="/studies", tags=["studies"])
+
+WAIT_SECONDS, LOOK_SECONDS = 20, 0.25
+
+
+class NamePage(Page[NameFit]):
+    total: int = Field(description="How many names match, on all pages.")
+
+
+async def _index(study_id: UUID, context: Ctx) -> service.Index:
+    retry = True
+    with anyio.move_on_after(WAIT_SECONDS):
+        while True:
+            if index := await run_in_threadpool(service.find_index, context, study_id, retry=retry):
+                return index
+            retry = False
+            await anyio.sleep(LOOK_SECONDS)
+    cause = "A worker has yet to index this zone's names."
+    raise Refusal(409, "not-ready", cause, "Check that one is online, and ask again.")
+
+
+Indexed = Annotated[service.Index, Depends(_index)]
+Wanted = Annotated[service.Wanted, Depends()]
+
+
+@router.get("/{study_id}/responses")
+def list_responses(wanted: Wanted, paging: Paging, index: Indexed, context: Ctx) -> NamePage:
+    """The names whose responses have a given fit, those with the most required bytes first."""
+    listing = service.listing(context, index, wanted)
+    return NamePage(**dict(paging.of_slice(listing.total, listing.page)), total=listing.total)
+
+
+@router.get("/{study_id}/responses.csv", response_class=StreamingResponse, responses=CSV)
+def list_responses_csv(wanted: Wanted, index: Indexed, context: Ctx) -> StreamingResponse:
+    """The whole list for a spreadsheet."""
+    headers = {"Content-Disposition": 'attachment; filename="pqzone-responses.csv"'}
+    pieces = service.listing(context, index, wanted).csv()
+    return StreamingResponse(pieces, media_type="text/csv", headers=headers)

@@ -1,0 +1,98 @@
+"""Finds a study's index of names, and has a worker make it if it is missing."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+from uuid import UUID
+
+from fastapi import Query
+
+from pqzone.base import (
+    DEFAULT_UDP_SIZE,
+    MAX_MESSAGE_BYTES,
+    MIN_UDP_SIZE,
+    Denial,
+    Fit,
+    ResponseClass,
+)
+from pqzone.catalogue import Catalogue
+from pqzone.errors import InputError
+from pqzone.model.study import AlgorithmId, PlanSummary
+from pqzone.protocol import Fault
+from pqzone_server.kit.context import Context, find
+from pqzone_server.kit.problems import Refusal
+from pqzone_server.kit.schema import PRINTABLE
+from pqzone_server.kit.tables import StudyRow
+from pqzone_server.queue import queueing
+from pqzone_server.studies import facts, preparation, readings
+
+if TYPE_CHECKING:
+    from pqzone.analysis.sizes.listing import NameListing
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Which names to list."""
+
+    algorithm: Annotated[AlgorithmId | None, Query(description="Default: the baseline.")] = None
+    denial: Annotated[Denial | None, Query(description="Default: the one that is judged.")] = None
+    fit: Annotated[list[Fit] | None, Query(description="It may be repeated. Default: tcp.")] = None
+    q: Annotated[str, Query(max_length=255, pattern=PRINTABLE, description="Part of a name.")] = ""
+    response_class: Annotated[ResponseClass | None, Query(alias="class")] = None
+    udp_size: Annotated[int, Query(ge=MIN_UDP_SIZE, le=MAX_MESSAGE_BYTES)] = DEFAULT_UDP_SIZE
+    cookies: bool = False
+
+
+class Index(NamedTuple):
+    study_id: UUID
+    reading: int
+    path: Path
+
+
+def find_index(context: Context, study_id: UUID, *, retry: bool) -> Index | None:
+    """None while it is being made. With `retry`, work that failed earlier is tried again."""
+    with context.change() as change:
+        study = find(change.db, StudyRow, study_id)
+        facts.require_report(study)
+        readings.require_current(study)
+        zone, signing = study.zone, preparation.signing_of(study)
+        readings.bring_up_to_date(change, zone)
+        if zone.state != "ready":
+            return None
+        shapes = preparation.request_shapes(change, zone, signing)
+        index = preparation.request_index(change, zone, signing)
+        for task in (shapes, index):
+            if retry:
+                queueing.retry(change, task)
+            if task.fault:
+                fault = Fault(**task.fault)
+                raise Refusal(409, "listing-failed", fault.cause, fault.remedy)
+        ready = shapes.state == index.state == "done"
+        return Index(study_id, zone.reading, context.files.export(index.id)) if ready else None
+
+
+def listing(context: Context, index: Index, wanted: Wanted) -> "NameListing":
+    # These import NumPy, which the server's start does not wait for.
+    from pqzone.analysis.sizes.keyset import KeySet
+    from pqzone.analysis.sizes.listing import NameListing
+
+    with context.session() as db:
+        study = find(db, StudyRow, index.study_id)
+        plan = PlanSummary.model_validate(study.plan or study.draft_plan)
+        prepared = facts.shapes(db, study, index.reading)
+    own = facts.uploaded_denial(study)
+    denial = wanted.denial or (own if own and own in plan.denials else plan.denials[0])
+    if denial not in prepared:
+        raise InputError(f"This zone cannot have {denial}.", "Choose another denial.")
+    algorithm = wanted.algorithm or plan.baseline
+    known = plan.catalogue if algorithm in plan.algorithms else Catalogue.current()
+    return NameListing(
+        index.path,
+        prepared[denial],
+        KeySet.for_spec(known.spec(algorithm), plan.keys),
+        udp_size=wanted.udp_size,
+        cookies=wanted.cookies,
+        fits=wanted.fit or ["tcp"],
+        search=wanted.q,
+        response_class=wanted.response_class,
+    )

@@ -1,0 +1,135 @@
+"""Loads the facts that a study's report is built from, and keeps the large ones in memory."""
+
+from typing import Any, NamedTuple, TypeVar
+from uuid import UUID
+
+from sqlalchemy import Text, cast, select
+from sqlalchemy.orm import InstrumentedAttribute, Session
+
+from pqzone.base import DENIALS, Denial, Model
+from pqzone.model.study import Prepared, StudyData
+from pqzone.model.traffic import Capture
+from pqzone.protocol import AllShapes, Fault, UploadedShapes
+from pqzone_server.kit.memo import Memo
+from pqzone_server.kit.problems import Refusal
+from pqzone_server.kit.tables import ACTIVE, CaptureRow, Json, StudyRow, TaskRow
+from pqzone_server.studies import preparation, readings
+
+M = TypeVar("M", bound=Model)
+
+CACHE_BYTES = 128 << 20
+# Once parsed, and with the tables that the analysis makes of them, shapes take about this many
+# times the bytes of their JSON.
+BYTES_PER_JSON_BYTE = 8
+
+
+class _Parsed(NamedTuple):
+    model: Any
+    size_bytes: int
+
+
+_parsed: Memo[_Parsed] = Memo(CACHE_BYTES, weigh=lambda each: each.size_bytes)
+
+
+def _load(db: Session, model: type[M], column: InstrumentedAttribute[Json | None], row: UUID) -> M:
+    """A stored result, which never changes. The analysis caches its tables on the instance."""
+
+    def parse() -> _Parsed:
+        text = db.scalars(select(cast(column, Text)).where(column.class_.id == row)).one()
+        return _Parsed(model.model_validate_json(text), len(text) * BYTES_PER_JSON_BYTE)
+
+    found: M = _parsed.get(row, parse).model
+    return found
+
+
+def _result(db: Session, model: type[M], study: StudyRow, key: str) -> M | None:
+    task = preparation.find(db, study.zone, key)
+    return _load(db, model, TaskRow.result, task.id) if task and task.state == "done" else None
+
+
+def uploaded_denial(study: StudyRow) -> Denial | None:
+    signed = study.summary["signed"] if study.summary else None
+    return signed["denial"] if signed else None
+
+
+def shapes(db: Session, study: StudyRow, reading: int) -> dict[Denial, Prepared]:
+    """The shapes from one reading of the study's zone. The study's own denials come first."""
+    signing, found = preparation.signing_of(study), {}
+    if reading:
+        stored = _result(db, AllShapes, study, preparation.shapes_key(reading, signing))
+        found = stored.prepared if stored else {}
+    else:
+        for denial in filter(None, [*study.options["denials"], uploaded_denial(study)]):
+            if stored_one := _result(
+                db, Prepared, study, preparation.format_1_key(denial, signing)
+            ):
+                found[denial] = stored_one
+    return {each: found[each] for each in (*study.options["denials"], *DENIALS) if each in found}
+
+
+def _zone_facts(db: Session, study: StudyRow) -> dict[str, Any]:
+    zone, reading, summary = study.zone, study.reading, study.summary
+    # A study of format 1 gains the upload's own responses once its zone has been read again.
+    if reading == 0 and readings.is_current(study):
+        reading, summary = zone.reading, zone.summary
+    uploaded = _result(db, UploadedShapes, study, preparation.uploaded_key(reading))
+    synthetic = zone.source == "sample"
+    return {
+        "summary": summary,
+        "prepared": shapes(db, study, study.reading),
+        "uploaded": uploaded and uploaded.uploaded,
+        "synthetic": synthetic,
+        "zone_sha256": zone.sha256,
+        "zone_source": f"sample:{zone.source_id}" if synthetic else zone.name,
+    }
+
+
+def _measured_facts(db: Session, study: StudyRow) -> dict[str, Any]:
+    facts: dict[str, Any] = {
+        name: [] for name in ("results", "failures", "lab_results", "lab_failures")
+    }
+    ended = (
+        select(TaskRow.job, TaskRow.result, TaskRow.fault)
+        .where(TaskRow.study_id == study.id, TaskRow.state.in_(["done", "failed"]))
+        .order_by(TaskRow.seq)
+    )
+    for job, result, fault in db.execute(ended):
+        reason = fault and str(Fault(**fault))
+        match job["kind"]:
+            case "host" if result:
+                facts |= {"speeds": result["speeds"], "chain_times": result["chain_times"]}
+            case "measure" if result:
+                facts["results"].append({**job["planned"], "measurement": result})
+            case "measure" if reason:
+                facts["failures"].append({**job["planned"], "round": None, "reason": reason})
+            case "lab" if result:
+                facts["lab_results"].append(result)
+            case "lab" if reason:
+                facts["lab_failures"].append({"algorithm": job["algorithm"], "reason": reason})
+    return facts
+
+
+def require_report(study: StudyRow) -> None:
+    if not study.has_report:
+        cause = f"This study is {study.state}, and has no results."
+        remedy = (
+            "Ask again once its zone is prepared." if study.state in ACTIVE else "Run it again."
+        )
+        raise Refusal(409, "not-ready", cause, remedy)
+
+
+def load(db: Session, study: StudyRow) -> StudyData:
+    require_report(study)
+    capture = study.capture_id and _load(db, Capture, CaptureRow.reduction, study.capture_id)
+    return StudyData.model_validate(
+        {
+            **_zone_facts(db, study),
+            **_measured_facts(db, study),
+            "capture": capture,
+            "plan": study.plan or study.draft_plan,
+            "finished": study.state not in ACTIVE,
+            "started_at": study.started_at,
+            "finished_at": study.finished_at,
+            "note": study.note,
+        }
+    )

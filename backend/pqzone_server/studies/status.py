@@ -1,0 +1,114 @@
+"""What a study is doing at the moment, and how long it still has to go."""
+
+from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy.orm import Session
+
+from pqzone.model.study import PlanSummary, StudyOptions
+from pqzone.protocol import Progress
+from pqzone_server.kit.settings import Settings
+from pqzone_server.kit.tables import ACTIVE, StudyRow, TaskRow, WorkerRow, now
+from pqzone_server.queue import workers
+from pqzone_server.studies import lifecycle, preparation
+from pqzone_server.studies.schemas import Phase, Study, StudyProgress, WaitingFor
+
+PHASES: dict[str, Phase] = {
+    "read": "reading",
+    "shapes": "preparing",
+    "uploaded": "preparing",
+    "capture": "preparing",
+    "host": "planning",
+    "measure": "measuring",
+    "lab": "lab",
+}
+# A study's pace starts as if this much had gone to plan, so that one odd round cannot swing it.
+PACE_PRIOR_SECONDS = 0.25
+
+
+def _current_task(db: Session, study: StudyRow) -> TaskRow | None:
+    """The task that the study is waiting for, which may be work that other studies share."""
+    wanted: list[ColumnElement[bool]] = [
+        (TaskRow.study_id == study.id) & (TaskRow.kind != "export")
+    ]
+    if not study.has_report:
+        key = preparation.shapes_key(study.zone.reading, preparation.signing_of(study))
+        wanted += [TaskRow.kind.in_(["read", "uploaded"]), TaskRow.key == key]
+        wanted += [TaskRow.capture_id == study.capture_id] if study.capture_id else []
+    query = select(TaskRow).where(
+        TaskRow.zone_id == study.zone_id, TaskRow.state.in_(ACTIVE), or_(*wanted)
+    )
+    running_first = TaskRow.state != "running"
+    return db.scalar(query.order_by(running_first, TaskRow.seq).limit(1))
+
+
+def _phase(study: StudyRow, task: TaskRow | None) -> Phase:
+    if study.state not in ACTIVE:
+        return "finished"
+    if task:
+        return PHASES[task.kind]
+    return "measuring" if study.plan else "planning" if study.has_report else "reading"
+
+
+def _missing_worker(
+    db: Session, settings: Settings, own: WorkerRow | None, options: StudyOptions
+) -> str | None:
+    if own and options.mode != "sizes":
+        return None if workers.is_online(own, settings) else f"Its worker, {own.name}, is offline."
+    online = workers.online_workers(db, settings)
+    if not online:
+        return workers.NONE_ONLINE
+    if options.mode != "sizes" and not any(workers.can_run(w, options.cpu_levels) for w in online):
+        return f"No worker that can run {lifecycle.highest_level(options)} is online."
+    return None
+
+
+def _waiting_for(study: StudyRow, task: TaskRow | None, missing: str | None) -> WaitingFor | None:
+    if missing:
+        return "worker"
+    # The gap between two measurements is no wait: the next one is queued at once.
+    return "turn" if study.state in ACTIVE and study.has_report and task is None else None
+
+
+def _remaining_seconds(study: StudyRow, task: TaskRow | None) -> float | None:
+    """The plan's figure, corrected by how long the finished measurements really took."""
+    pace = (study.spent_seconds + PACE_PRIOR_SECONDS) / (
+        study.foreseen_seconds + PACE_PRIOR_SECONDS
+    )
+    seconds = study.remaining_seconds * pace
+    if task and task.state == "running" and task.started_at:
+        # In whole seconds, so that listeners are not sent an event at every look.
+        elapsed = int((now() - task.started_at).total_seconds())
+        seconds -= min(elapsed, 0.9 * task.expected_seconds * pace)
+    return seconds or None
+
+
+def _failed_lab_runs(db: Session, study: StudyRow) -> int:
+    failed = (TaskRow.study_id == study.id) & (TaskRow.state == "failed") & (TaskRow.kind == "lab")
+    return study.failed and (db.scalar(select(func.count()).where(failed)) or 0)
+
+
+def show(db: Session, settings: Settings, study: StudyRow) -> Study:
+    options, active = StudyOptions(**study.options), study.state in ACTIVE
+    task = _current_task(db, study) if active else None
+    host, wanted = (
+        db.get(WorkerRow, each) if each else None
+        for each in (study.host_id, study.wanted_worker_id)
+    )
+    missing = _missing_worker(db, settings, host or wanted, options) if active else None
+    stored = {name: getattr(study, name) for name in Study.model_fields if hasattr(study, name)}
+    derived = {
+        "progress": StudyProgress.model_validate(study),
+        "lab_failed": _failed_lab_runs(db, study),
+        "phase": _phase(study, task),
+        "activity": Progress(**task.progress) if task and task.progress else None,
+        "waiting": missing,
+        "waiting_for": _waiting_for(study, task, missing),
+        "zone_name": study.zone.label,
+        "origin": study.summary["origin"] if study.summary else study.zone.apex,
+        "options": options,
+        "plan": PlanSummary.model_validate(study.plan) if study.plan else None,
+        "remaining_seconds": _remaining_seconds(study, task),
+        "worker_id": study.host_id,
+        "worker_name": host and host.name,
+        "worker": wanted and wanted.name,
+    }
+    return Study.model_validate(stored | derived)
