@@ -10,7 +10,7 @@ export type CompactRow = {
   /** The two lines beside the bar. */
   text: string;
   aside: string;
-  /** More for the tooltip. */
+  /** Replaces the two lines in the tooltip. */
   detail?: string;
 };
 

@@ -70,7 +70,7 @@ export function themed(layout: Partial<Layout>, canvas: Canvas): Partial<Layout>
     linecolor: canvas.grid,
     zeroline: false,
     title: { standoff: 10, font: { size: 12, color: canvas.rule } },
-    // A finger on a chart has to scroll the page.
+    // On a phone, dragging a chart must scroll the page and not zoom the chart.
     fixedrange: canvas.narrow,
   };
   const shared: Partial<Layout> = {
@@ -120,7 +120,7 @@ export function rowsHeight(labels: readonly string[], canvas: Canvas, leastRowPx
   return 76 + labels.length * Math.max(leastRowPx, tallest * 14 + 4);
 }
 
-/** Round values from `low` to `high` for a log axis: as fine a series as `most` ticks allow. */
+/** Picks round ticks for a log axis from `low` to `high`, as many as `most` allows. */
 export function logTicks(low: number, high: number, most: number): number[] {
   const first = Math.floor(Math.log10(low));
   const decades = Array.from(

@@ -4,13 +4,13 @@ import { algorithmStyle, OKABE_ITO } from "./algorithmStyle";
 import { type Canvas, type Drawing, lines, literal, rowAxis, rowsHeight, wrapped } from "./layout";
 
 export type BarRow = {
-  /** Null for a point of comparison, which is drawn hollow. */
+  /** Null for a row that is no candidate, such as today's signing. Its bar is hollow. */
   algorithm: string | null;
   label: string;
   /** Null draws no bar, and `text` says why. */
   value: number | null;
   text: string;
-  /** More for the tooltip. */
+  /** An extra line for the tooltip. */
   detail?: string;
 };
 

@@ -191,12 +191,6 @@ export function shareColumn<Row>(
   };
 }
 
-/** A share of queries is exact only if its sizes are, and the zone's other shares are. */
-export function shareBasis({ traffic }: Report, sizes: { basis: Basis }): Basis {
-  const counted = traffic.some(({ tcp_share }) => tcp_share.basis === "computed");
-  return counted ? sizes.basis : "estimated";
-}
-
 /** The report has one "today". This is its name in every chart and table. */
 export function todayLabel({ source, label, denial }: Schemas["Today"]): string {
   return `Today${source === "assumed" ? " (assumed)" : ""}: ${label}, ${DENIALS[denial]}`;

@@ -1,4 +1,4 @@
-import type { Cell } from "../../api/types";
+import type { Figure } from "../../api/types";
 import { Chart } from "../../chart/Chart";
 import { type CompactRow, compactBars } from "../../chart/compact";
 import {
@@ -15,12 +15,17 @@ import { entries } from "../../format/words";
 import { DataTable } from "../../ui/DataTable";
 import { basesOf, describe, SectionLink } from "../parts";
 import { type Scope, useScope } from "../scope";
-import { CELL_STATES, METRICS, type Metric } from "../sections/time/timing";
+import { CELL_STATES, METRICS, type Metric, corrections } from "../sections/time/timing";
+import type { SectionId } from "../tabs";
 import classes from "./overview.module.css";
 import { useShortlist } from "./shortlist";
 
-type Row = CompactRow & { basis?: Cell["text_bytes"] };
+/** `figure` is the number that the bar draws. */
+type Row = CompactRow & { figure?: Figure };
 type Bar = Omit<Row, "algorithm" | "label">;
+
+/** One of the four charts. `section` has its detail, and `limit` is a share to mark. */
+type Summary = { title: string; reading: string; section: SectionId; bar: (id: string) => Bar; limit?: number };
 
 const ofAlgorithm = (id: string) => (item: { algorithm: string }) => item.algorithm === id;
 
@@ -35,7 +40,7 @@ function timeBar(id: string, metric: Metric, { report, within, algorithm }: Scop
       text: [ratio && withInterval(ratio, TIMES).value, doubt].filter(Boolean).join(", "),
       aside: [seconds(time.value), library].filter(Boolean).join(" in "),
       detail: [ratio && describe(ratio, TIMES), describe(time, SECONDS)].filter(Boolean).join("; "),
-      basis: time,
+      figure: time,
     };
   }
   // A time from known rates gets no bar, which would set it against those that were measured.
@@ -52,7 +57,7 @@ function sizeBar(id: string, { report, within }: Scope): Bar {
   const { text_bytes, text_growth } = within(report.cells).find(ofAlgorithm(id)) ?? {};
   if (!text_bytes || !text_growth) return { value: null, text: "no result yet", aside: "" };
   const { value } = text_bytes;
-  return { value, text: times(text_growth.value), aside: bytes(value), basis: text_bytes };
+  return { value, text: times(text_growth.value), aside: bytes(value), figure: text_bytes };
 }
 
 function fitBar(id: string, { report, within }: Scope): Bar {
@@ -65,7 +70,7 @@ function fitBar(id: string, { report, within }: Scope): Bar {
     text: `${percent(share.value)} of queries`,
     aside: `${percent(over / all)} of responses`,
     detail: `${count(over)} of the zone's ${count(all)} responses do not fit`,
-    basis: share,
+    figure: share,
   };
 }
 
@@ -75,27 +80,29 @@ export function Glance() {
   const { report, label, chartLabel, baseline } = scope;
   const { verdicts } = useShortlist();
   const { udp_size, max_tcp_percent } = report.what_if;
-  const timeCharts = entries(METRICS).map(([metric, name]) => ({
+  const timed = report.plan.mode !== "sizes";
+  const cells = scope.within(report.cells);
+  const timeCharts = entries(METRICS).map(([metric, name]): Summary => ({
     title: `${name} time`,
-    reading: `For the whole zone, against ${label(baseline)}. Shorter is faster.`,
-    section: "time" as const,
-    bar: (id: string) => timeBar(id, metric, scope),
-    limit: undefined,
+    reading: timed
+      ? `For the whole zone, against ${label(baseline)}. Shorter is faster.${cells.some((cell) => corrections(cell, metric)) ? " Corrected for other work on the machine." : ""}`
+      : "This study worked out sizes only, and timed nothing.",
+    section: "time",
+    bar: (id) => timeBar(id, metric, scope),
   }));
-  const charts = [
+  const charts: Summary[] = [
     ...timeCharts,
     {
       title: "Zone size",
       reading: `The signed zone file, as a multiple of the unsigned ${bytes(report.zone.text_bytes)}.`,
-      section: "size" as const,
-      bar: (id: string) => sizeBar(id, scope),
-      limit: undefined,
+      section: "size",
+      bar: (id) => sizeBar(id, scope),
     },
     {
       title: "UDP fit",
       reading: `What needs TCP at ${count(udp_size)} bytes. The dashed line is the ceiling of ${max_tcp_percent}%.`,
-      section: "fit" as const,
-      bar: (id: string) => fitBar(id, scope),
+      section: "fit",
+      bar: (id) => fitBar(id, scope),
       limit: max_tcp_percent / 100,
     },
   ];
@@ -112,7 +119,7 @@ export function Glance() {
             small
             title={title}
             reading={reading}
-            bases={basesOf(rows.map((row) => row.basis))}
+            bases={basesOf(rows.map((row) => row.figure))}
             draw={compactBars(rows, limit)}
             more={
               <SectionLink id={section} name={`${title} in detail`}>

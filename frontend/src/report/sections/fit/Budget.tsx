@@ -1,5 +1,5 @@
 import type { Data } from "plotly.js";
-import type { Schemas } from "../../../api/types";
+import type { Report, Schemas } from "../../../api/types";
 import { Chart } from "../../../chart/Chart";
 import {
   algorithmMarker,
@@ -11,6 +11,7 @@ import {
 } from "../../../chart/layout";
 import { count, exactBytes, percent } from "../../../format/numbers";
 import { CLASSES, entries } from "../../../format/words";
+import type { Basis } from "../../../ui/Basis";
 import { Choice } from "../../../ui/Choice";
 import { DataTable } from "../../../ui/DataTable";
 import { Facts } from "../../../ui/Text";
@@ -19,7 +20,7 @@ import {
   basesOf,
   NoResults,
   Section,
-  shareBasis,
+ 
   shareColumn,
 } from "../../parts";
 import { type Scope, useDisplay, useScope } from "../../scope";
@@ -28,11 +29,17 @@ type SignatureBudget = Schemas["SignatureBudget"];
 type Weight = "share" | "traffic_share";
 
 const LIMITS = { all_bytes: "All fit", p99_bytes: "99% fit", p95_bytes: "95% fit" } as const;
-/** Below any real signature, and where the log axis starts. */
+/** The log axis starts here, below the size of any real signature. */
 const SMALLEST_BYTES = 40;
 
 const upTo = (limit: number | null) =>
   limit === null ? "at no size" : `up to ${exactBytes(limit)}`;
+
+/** A share of queries is exact only if its sizes are, and a capture makes the report's exact. */
+function shareBasis({ traffic }: Report, sizes: { basis: Basis }): Basis {
+  const counted = traffic.some(({ tcp_share }) => tcp_share.basis === "computed");
+  return counted ? sizes.basis : "estimated";
+}
 
 export function Budget() {
   const { report, denial } = useScope();
@@ -73,7 +80,7 @@ function Curve({ budget }: { budget: SignatureBudget }) {
           weight === "share"
             ? "Every response in the zone counts once."
             : "Each response counts as often as it is asked for."
-        }${offCurve ? " MTL and pairs lie off the line: their responses do not carry one signature of one size." : ""}`}
+        }${offCurve ? " MTL and combinations lie off the line: their responses do not carry one signature of one size." : ""}`}
         bases={
           weight === "share"
             ? basesOf([budget, ...marks])

@@ -9,7 +9,7 @@ import { bytes, percent, plainly, SECONDS, seconds } from "../../../format/numbe
 import { DataTable } from "../../../ui/DataTable";
 import { Tag } from "../../../ui/Tag";
 import { Aside, Facts } from "../../../ui/Text";
-import { NoResults, Section, shareBasis } from "../../parts";
+import { NoResults, Section } from "../../parts";
 import { Select } from "../../Select";
 import { useDisplay, useScope } from "../../scope";
 import { Control, Controls } from "../../whatIfs/Controls";
@@ -78,7 +78,6 @@ function Timeline({ plan }: { plan: Plan }) {
 }
 
 function Step({ stage, index, worst }: { stage: Stage; index: number; worst: boolean }) {
-  const { report } = useScope();
   const { validators, way_back, way_back_seconds, wait_seconds } = stage;
   const steps = {
     Publish: stage.publish.join("; "),
@@ -113,7 +112,7 @@ function Step({ stage, index, worst }: { stage: Stage; index: number; worst: boo
       <Facts
         least="11.5rem"
         facts={{
-          "Queries over TCP": `${percent(stage.tcp_share)}, ${shareBasis(report, stage)}`,
+          "Queries over TCP": `${percent(stage.tcp_share)}, ${stage.tcp_share_basis}`,
           "Zone file": `${bytes(stage.text_bytes)}, ${stage.size_basis}`,
           ...Object.fromEntries(seen),
         }}

@@ -1,6 +1,6 @@
 import { Group } from "@mantine/core";
 import type { Data } from "plotly.js";
-import type { Report, Schemas } from "../../../api/types";
+import type { Schemas } from "../../../api/types";
 import { Chart } from "../../../chart/Chart";
 import {
   algorithmMarker,
@@ -25,7 +25,7 @@ import {
   MISSING,
   NoResults,
   Section,
-  shareBasis,
+ 
   shareColumn,
 } from "../../parts";
 import { type Scope, useDisplay, useScope } from "../../scope";
@@ -46,7 +46,7 @@ type Measure = keyof typeof MEASURES;
 
 type Plotted = {
   of: (stage: Stage) => number;
-  basis: (stage: Stage, report: Report) => Basis;
+  basis: (stage: Stage) => Basis;
   format: (value: number) => string;
 };
 
@@ -58,7 +58,7 @@ const PLOTTED: Record<Measure, Plotted> = {
   },
   tcp: {
     of: (stage) => stage.tcp_share,
-    basis: (stage, report) => shareBasis(report, stage),
+    basis: (stage) => stage.tcp_share_basis,
     format: percent,
   },
   size: { of: (stage) => stage.text_bytes, basis: (stage) => stage.size_basis, format: bytes },
@@ -99,10 +99,10 @@ function Stages({ all }: { all: readonly Rollover[] }) {
       <Chart
         title={title}
         reading={`Each line follows one algorithm through the stages; its large marker is its worst stage.${limit}`}
-        bases={rows.map((row) => PLOTTED[measure.value].basis(row, scope.report))}
+        bases={rows.map(PLOTTED[measure.value].basis)}
         draw={drawStages(rollovers, measure.value, scope)}
       >
-        <DataTable label="Rollover stages" rows={rows} columns={stageColumns(rows, scope.report)} />
+        <DataTable label="Rollover stages" rows={rows} columns={stageColumns(rows)} />
       </Chart>
       <Disclosure summary="What happens in each stage" printed>
         <Bullets
@@ -115,7 +115,7 @@ function Stages({ all }: { all: readonly Rollover[] }) {
 
 type StageRow = Stage & { algorithm: string; worst: boolean };
 
-function stageColumns(rows: readonly StageRow[], report: Report): Column<StageRow>[] {
+function stageColumns(rows: readonly StageRow[]): Column<StageRow>[] {
   const apex = (rows[0]?.apex ?? []).map(({ type }) => ({
     title: type,
     cell: (row: StageRow) => {
@@ -156,7 +156,7 @@ function stageColumns(rows: readonly StageRow[], report: Report): Column<StageRo
     },
     shareColumn("Over TCP", rows, (row) => ({
       value: row.tcp_share,
-      basis: shareBasis(report, row),
+      basis: row.tcp_share_basis,
     })),
     {
       title: "Zone",

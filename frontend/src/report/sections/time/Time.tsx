@@ -10,6 +10,7 @@ import { Disclosure } from "../../../ui/Disclosure";
 
 import { Aside } from "../../../ui/Text";
 import {
+  ALGORITHM_COLUMN,
   basesOf,
   figureColumn,
   MISSING,
@@ -21,12 +22,14 @@ import {
 } from "../../parts";
 import { useDisplay, useScope } from "../../scope";
 import { describeMachine } from "../Machine";
-import { CELL_STATES, drawIntervals, METRICS, type Metric, timedLabel } from "./timing";
+import { CELL_STATES, drawIntervals, METRICS, type Metric, corrections, timedLabel } from "./timing";
 
 const WORK: Record<Metric, string> = {
   sign: "Building the denial chain, signing every RRset and writing the zone as text.",
   verify: "Checking every signature and the denial chain, as before publication.",
 };
+
+const CORRECTED = "A corrected time leaves out what other work on the machine took from it.";
 
 export function Time() {
   const { report, view, change, within, algorithms, label, baseline } = useScope();
@@ -88,7 +91,7 @@ function TimeChart({ metric, cells, unit, every }: ChartProps) {
       algorithm: cell.algorithm,
       label: timedLabel(cell.algorithm, scope) + (every ? `, ${where(cell)}` : ""),
       figure,
-      note: figure ? doubt : CELL_STATES[cell.state],
+      note: figure ? [doubt, timing?.corrected_rounds && "corrected"].filter(Boolean).join(", ") : CELL_STATES[cell.state],
       rounds: (withRounds && timing ? timing.rounds : []).flatMap((each) => {
         const value = each[unit];
         return value === null ? [] : { round: each.round, value };
@@ -99,11 +102,12 @@ function TimeChart({ metric, cells, unit, every }: ChartProps) {
     unit === "ratio"
       ? `Marks left of the dashed line are faster than ${label(baseline)}; a 95% interval that crosses it is inconclusive.`
       : "Each mark is the mean of the rounds with its 95% interval; further left is faster.";
+  const corrected = cells.some((cell) => corrections(cell, metric));
   const setting: Column<Cell> | false = every && { title: "Under", kind: "word", cell: where };
   return (
     <Chart
       title={`${METRICS[metric]}, with intervals`}
-      reading={`${WORK[metric]} ${reading}${withRounds ? " Small dots are single rounds." : ""}`}
+      reading={`${WORK[metric]} ${reading}${withRounds ? " Small dots are single rounds." : ""}${corrected ? ` ${CORRECTED}` : ""}`}
       bases={basesOf(rows.map((row) => row.figure))}
       draw={
         unit === "ratio"
@@ -115,7 +119,7 @@ function TimeChart({ metric, cells, unit, every }: ChartProps) {
         label={`${METRICS[metric]}, with intervals`}
         rows={cells}
         columns={[
-          TIMED_COLUMN,
+          ALGORITHM_COLUMN,
           setting,
           ...timeColumns(metric, cells, studyId !== null),
           reasonColumn(cells),
@@ -141,7 +145,16 @@ function timeColumns(metric: Metric, cells: readonly Cell[], forOwner: boolean):
         error === null ? MISSING : `± ${seconds(error)}`,
       ),
     },
-    { title: "Rounds", cell: (cell) => count(cell.rounds) },
+    {
+      title: "Rounds",
+      cell: (cell) => (
+        <>
+          {count(cell.rounds)}
+          <Aside>{corrections(cell, metric)}</Aside>
+        </>
+      ),
+    },
+    { title: "Library", kind: "word", cell: (cell) => cell.library ?? MISSING },
     {
       title: "Dunn's p",
       cell: timing(({ dunn_p }) => (dunn_p === null ? MISSING : pValue(dunn_p))),
@@ -163,7 +176,7 @@ type RoundsProps = { metric: Metric; cells: Cell[]; setting: Column<Cell> | fals
 
 function RoundsTable({ metric, cells, setting }: RoundsProps) {
   const listed = (cell: Cell) =>
-    cell[metric]?.rounds.map((each) => seconds(each.seconds)).join(", ") ?? MISSING;
+    cell[metric]?.rounds.map((each) => seconds(each.seconds) + (each.corrected ? " (corrected)" : "")).join(", ") ?? MISSING;
   return (
     <Disclosure summary="Each round's time" printed>
       <DataTable

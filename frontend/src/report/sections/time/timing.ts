@@ -12,7 +12,7 @@ import {
   rule,
 } from "../../../chart/layout";
 import { rowNote } from "../../../chart/rows";
-import { type Scale, scaled, TIMES, withInterval } from "../../../format/numbers";
+import { plural, type Scale, scaled, TIMES, withInterval } from "../../../format/numbers";
 import { describe } from "../../parts";
 import type { Scope } from "../../scope";
 
@@ -34,6 +34,12 @@ export function timedLabel(id: string, { algorithm, chartLabel }: Scope): string
   const { runnable, library_label: library } = algorithm(id) ?? {};
   const label = chartLabel(id);
   return runnable && library && !label.includes(library) ? `${label} in ${library}` : label;
+}
+
+/** Says how many rounds were disturbed by other work and then corrected. It is empty if none was. */
+export function corrections(cell: Cell, metric: Metric): string {
+  const rounds = cell[metric]?.corrected_rounds;
+  return rounds ? `${plural(rounds, "round")} corrected` : "";
 }
 
 export type IntervalRow = {

@@ -85,17 +85,16 @@ function Responses() {
       </Chart>
       {proposals.length > 0 && (
         <div>
-          <Title order={3}>MTL under Peters's proposals</Title>
+          <Title order={3}>MTL under other conditions</Title>
           <Text size="sm" c="dimmed">
-            The same response if the ladder did not travel with every SOA. These are proposals, not
-            standards.
+            The same response when the ladder, MTL's one large signature, is sent more or less often. None of these is a standard.
           </Text>
           <DataTable
             label="MTL proposals"
             rows={proposals}
             columns={[
               ALGORITHM_COLUMN,
-              { title: "Proposal", kind: "prose", cell: (row) => row.description },
+              { title: "Condition", kind: "prose", cell: (row) => row.description },
               shareColumn("Over TCP", proposals, (row) => row.tcp_share),
               {
                 title: "Response",

@@ -8,7 +8,7 @@ import { OutcomeTag } from "../../overview/answers";
 import { MISSING, Named, Section, Timed } from "../../parts";
 import { type Scope, useScope } from "../../scope";
 import { Control } from "../../whatIfs/Controls";
-import { CELL_STATES, type Metric } from "../time/timing";
+import { CELL_STATES, type Metric, corrections } from "../time/timing";
 
 type Row = Cell & { verdict: Schemas["Verdict"] | undefined; tcpShare: Figure | undefined };
 
@@ -126,6 +126,7 @@ function timeColumn(title: string, metric: Metric): Column<Row> {
           <Aside>
             {withInterval(time, SECONDS).value}, {time.basis}
           </Aside>
+          <Aside>{corrections(row, metric)}</Aside>
           {row[metric]?.comparison === "inconclusive" && <Aside>inconclusive</Aside>}
         </>
       );
