@@ -62,7 +62,7 @@ export function barRows(rows: readonly BarRow[], xaxis: Partial<LayoutAxis>, can
   return { data: [bars], layout } satisfies Drawing;
 }
 
-/** Words in row of a row's mark, so that a missing number is never read as zero. */
+/** Writes words where a row's mark would be, so that a missing number is never read as zero. */
 export function rowNote(row: number, text: string, canvas: Canvas) {
   return {
     xref: "paper",

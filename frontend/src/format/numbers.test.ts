@@ -34,3 +34,8 @@ test("a round number loses only the zeros that end its fraction", () => {
     "100%",
   ]);
 });
+
+test("a wait is never rounded", () => {
+  const waits = [0, 330, 90_000, 176_400].map(numbers.exactSeconds);
+  expect(waits.join().replaceAll("\u00a0", " ")).toBe("0 s,5 min 30 s,1 day 1 h,2 days 1 h");
+});

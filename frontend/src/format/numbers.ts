@@ -80,6 +80,16 @@ export const milliseconds = (value: number) => seconds(value / 1000);
 export const bytes = (value: number) => scaled(value, BYTES);
 export const times = (value: number) => scaled(value, TIMES);
 
+/** A wait to the second, as in "2 days 1 h". Rounding one down would make it too short. */
+export function exactSeconds(value: number): string {
+  const days = Math.floor(value / DAY);
+  const rest = { h: (value % DAY) / 3600, min: (value % 3600) / 60, s: value % 60 };
+  const parts = Object.entries(rest)
+    .filter(([, amount]) => amount >= 1)
+    .map(([unit, amount]) => `${Math.floor(amount)}\u00a0${unit}`);
+  return [...(days ? [plural(days, "day")] : []), ...parts].join(" ") || seconds(0);
+}
+
 /** Message, key and signature sizes matter to the byte. */
 export const exactBytes = (value: number) => `${count(value)}\u00a0B`;
 

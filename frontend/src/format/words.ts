@@ -34,7 +34,7 @@ export function keys<Key extends string>(table: Record<Key, unknown>) {
   return Object.keys(table) as Key[];
 }
 
-/** A lone dot is easy to miss, and a generated zone must not pass for the real one. */
+/** The zone's name for a heading. The root is spelt out, and a generated zone says that it is. */
 export function zoneTitle({ zone: { origin }, synthetic }: Report): string {
   if (origin === ".") return synthetic ? "A synthetic root zone" : "The root zone";
   return synthetic ? `${origin} (synthetic)` : origin;

@@ -89,7 +89,7 @@ export function describeSetting({ report, denial, cpuLevel }: Scope): string {
   return `${DENIALS[denial]}, CPU level ${cpuLevel}, ${limit}`;
 }
 
-/** Stands where a chart has no numbers to draw. */
+/** Replaces a chart or a table that has no numbers to show. */
 export function NoResults() {
   const { finished } = useScope().report.progress;
   return (
@@ -136,8 +136,8 @@ export const MISSING = "–";
 
 type FigureProps = { figure: Figure | null; scale: Scale; labelled?: boolean };
 
-/** A figure over its interval and, unless the column's head says it, its basis. */
-export function Value({ figure, scale, labelled = true }: FigureProps) {
+/** Shows a figure with its interval below it. `labelled` adds the figure's basis. */
+function Value({ figure, scale, labelled = true }: FigureProps) {
   if (!figure) return MISSING;
   const { value, interval } = withInterval(figure, scale);
   const detail = [interval, labelled && figure.basis].filter(Boolean).join(", ");
@@ -216,7 +216,7 @@ export function reasonColumn<Row extends Reasoned>(rows: readonly Row[]): Column
 
 type ReasonsProps = { title: string; rows: readonly Reasoned[] };
 
-/** Why algorithms have no result, under a chart that has room for only a word. */
+/** Lists why algorithms have no result, since a chart has room for only a word or two. */
 export function Reasons({ title, rows }: ReasonsProps) {
   const scope = useScope();
   const items = rows.flatMap((row) => {

@@ -4,7 +4,7 @@ import { flushSync } from "react-dom";
 let printing = false;
 const listeners = new Set<() => void>();
 
-// The browser lays out its pages as soon as this event returns, so React must not wait.
+// The browser lays out its pages as soon as `beforeprint` returns, so React must render at once.
 function announce(now: boolean) {
   printing = now;
   flushSync(() => {

@@ -15,7 +15,7 @@ import { entries } from "../../format/words";
 import { DataTable } from "../../ui/DataTable";
 import { basesOf, describe, SectionLink } from "../parts";
 import { type Scope, useScope } from "../scope";
-import { CELL_STATES, METRICS, type Metric, corrections } from "../sections/time/timing";
+import { CELL_STATES, corrections, METRICS, type Metric } from "../sections/time/timing";
 import type { SectionId } from "../tabs";
 import classes from "./overview.module.css";
 import { useShortlist } from "./shortlist";
@@ -25,7 +25,13 @@ type Row = CompactRow & { figure?: Figure };
 type Bar = Omit<Row, "algorithm" | "label">;
 
 /** One of the four charts. `section` has its detail, and `limit` is a share to mark. */
-type Summary = { title: string; reading: string; section: SectionId; bar: (id: string) => Bar; limit?: number };
+type Summary = {
+  title: string;
+  reading: string;
+  section: SectionId;
+  bar: (id: string) => Bar;
+  limit?: number;
+};
 
 const ofAlgorithm = (id: string) => (item: { algorithm: string }) => item.algorithm === id;
 
@@ -82,14 +88,16 @@ export function Glance() {
   const { udp_size, max_tcp_percent } = report.what_if;
   const timed = report.plan.mode !== "sizes";
   const cells = scope.within(report.cells);
-  const timeCharts = entries(METRICS).map(([metric, name]): Summary => ({
-    title: `${name} time`,
-    reading: timed
-      ? `For the whole zone, against ${label(baseline)}. Shorter is faster.${cells.some((cell) => corrections(cell, metric)) ? " Corrected for other work on the machine." : ""}`
-      : "This study worked out sizes only, and timed nothing.",
-    section: "time",
-    bar: (id) => timeBar(id, metric, scope),
-  }));
+  const timeCharts = entries(METRICS).map(
+    ([metric, name]): Summary => ({
+      title: `${name} time`,
+      reading: timed
+        ? `For the whole zone, against ${label(baseline)}. Shorter is faster.${cells.some((cell) => corrections(cell, metric)) ? " Corrected for other work on the machine." : ""}`
+        : "This study worked out sizes only, and timed nothing.",
+      section: "time",
+      bar: (id) => timeBar(id, metric, scope),
+    }),
+  );
   const charts: Summary[] = [
     ...timeCharts,
     {

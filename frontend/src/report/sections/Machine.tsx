@@ -7,7 +7,7 @@ type Machine = Schemas["Machine"];
 const level = ({ cpu_level, capped, own_level }: Machine) =>
   capped ? `${cpu_level}, capped from ${own_level}` : `${cpu_level} (the CPU's own: ${own_level})`;
 
-/** The line that stands beside every timing. */
+/** Says in one line where and when the times were measured. */
 export function describeMachine(machine: Machine, { started_at }: Report): string {
   const when = started_at ? `, ${dateTime(started_at)}` : "";
   return `Timed on ${machine.cpu_model} with ${plural(machine.threads, "thread")}${when}. ${machine.os}; liboqs ${machine.liboqs}; OpenSSL ${machine.openssl}.`;

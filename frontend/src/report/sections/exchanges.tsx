@@ -33,16 +33,16 @@ export type ExchangeGroup = {
   algorithm: string;
   label: string;
   exchanges: Partial<Record<string, Exchange>>;
-  /** Drawn as a tick on each bar. */
+  /** The calculated times, each drawn as a tick on its measured bar. */
   calculated?: Partial<Record<string, Exchange>>;
-  /** Follows the label when there are no exchanges. */
+  /** Words that follow the label if the group has no exchanges. */
   missing: string;
 };
 
 const ROW_PX = 19;
 const ROW_LABEL_PX = 108;
 
-/** Under each algorithm's name, a bar for each method. */
+/** Draws each algorithm's name, and under it a bar for each way of fetching. */
 export function drawExchanges(groups: readonly ExchangeGroup[]): Draw {
   const rows = groups.flatMap((group) => [
     { group, method: "", exchange: undefined, calculated: undefined },

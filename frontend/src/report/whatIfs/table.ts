@@ -2,7 +2,7 @@ import type { WhatIf } from "../../api/types";
 
 export type WhatIfName = keyof WhatIf;
 
-/** The control that suits a what-if's type. A value that is picked from a list has no `number`. */
+/** The kinds of control that suit a what-if's type. */
 type KindOf<Value> = [Value] extends [boolean]
   ? "switch"
   : [Value] extends [number]

@@ -81,7 +81,7 @@ export function Capacity() {
       <Controls group="Load" />
       <Text size="sm">
         {rate
-          ? `Planned for ${scaled(rate.value, PLAIN)} queries a second.`
+          ? `Planned for ${scaled(rate.value, PLAIN)} queries a second. The high end of a bandwidth counts packet headers, and that of open connections is for resolvers that leave them idle.`
           : "Bandwidth and connections need a rate of queries, from a what-if or from a capture."}
       </Text>
       {rows.length > 0 ? <Loads rows={rows} /> : <NoResults />}
@@ -137,7 +137,7 @@ function Loads({ rows }: { rows: readonly Row[] }) {
 }
 
 const againstToday = (ratio: number | undefined) =>
-  ratio === undefined ? "" : `${times(ratio)} today`;
+  ratio === undefined || ratio === 1 ? "" : `${times(ratio)} today`;
 
 function loadColumn(field: Field, { title, scale }: Measure, rows: readonly Row[]) {
   const column = figureColumn(title, rows, ({ load }) => load[field], scale);

@@ -107,7 +107,7 @@ const SIZE_FIELDS = {
 function Sizes({ rows }: { rows: readonly Row[] }) {
   const scope = useScope();
   const classes = classesOf(scope);
-  // Start with what the zone mostly holds: answers, or one kind of referral.
+  // The chart starts with what the zone mostly holds: answers, or one kind of referral.
   const weight = (each: ResponseClass) =>
     each === "nodata" || each === "nxdomain" ? 0 : rows.at(-1)?.classes[each]?.count;
   const chosen = useDisplay("class", classes, sortedBy(keys(classes), weight, true)[0]);

@@ -4,7 +4,6 @@ import { IconDownload } from "@tabler/icons-react";
 import { keepPreviousData, useInfiniteQuery, useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, problemOf, result } from "../../../api/client";
-import type { Fit } from "../../../api/types";
 import { count, exactBytes, plural } from "../../../format/numbers";
 import { CLASSES, FITS } from "../../../format/words";
 import { usePrinting } from "../../../shell/printing";
@@ -57,7 +56,7 @@ function NameList({ studyId }: { studyId: string }) {
   const algorithm = useDisplay("names_of", labels, firstToList(scope));
   const fit = useDisplay("names_fit", LISTED);
   const { udp_size, cookies } = report.what_if;
-  const filter = { algorithm: algorithm.value, denial, udp_size, cookies, fit: fit.value as Fit };
+  const filter = { algorithm: algorithm.value, denial, udp_size, cookies, fit: [fit.value] };
   const query = { ...filter, q: asked.search };
   const names = useInfiniteQuery({
     queryKey: ["responses", studyId, query],
@@ -77,7 +76,7 @@ function NameList({ studyId }: { studyId: string }) {
   });
   const save = useMutation({
     mutationFn: () => {
-      const text = { ...query, udp_size: String(udp_size), cookies: String(cookies) };
+      const text = { ...query, fit: fit.value, udp_size: String(udp_size), cookies: String(cookies) };
       const path = `/api/v1/studies/${encodeURIComponent(studyId)}/responses.csv`;
       return saveFile(path + stringifySearch(text), `pqzone-names-${fit.value}.csv`);
     },

@@ -20,7 +20,7 @@ export type FitRow = {
   classes: Partial<Record<string, Schemas["ClassFit"]>>;
 };
 
-/** Fainter is better, and a pattern tells them apart without colour. No algorithm has these. */
+/** A better fit is fainter, and patterns tell the fits apart. No algorithm has these colours. */
 const LOOKS = {
   whole: { color: "rgba(0, 158, 115, 0.22)", shape: "" },
   trimmed: { color: "rgba(86, 180, 233, 0.45)", shape: "." },
@@ -28,7 +28,7 @@ const LOOKS = {
   unsendable: { color: "#7a1236", shape: "x" },
 } as const satisfies Record<Fit, unknown>;
 
-/** A column is 1 wide; this is from one's start to the next's. */
+/** The distance from the start of one column to the start of the next. A column is 1 wide. */
 const COLUMN_PITCH = 1.1;
 
 /** A bar for each algorithm and class, split by fit. */
@@ -68,7 +68,7 @@ export function drawFit(rows: readonly FitRow[], classes: readonly ResponseClass
         hoverinfo: "text",
       };
     });
-    // A sliver too thin to see still gets its number.
+    // Every share that does not fit is labelled, even one that is too thin to see.
     const annotations = boxes.flatMap(({ fit, row, left }) => {
       const share = (fit.tcp + fit.unsendable) / fit.count;
       if (share === 0) return [];

@@ -5,7 +5,7 @@ import { algorithmStyle } from "../../../chart/algorithmStyle";
 import { Chart } from "../../../chart/Chart";
 import { type Draw, lines, literal, rowAxis, rowsHeight } from "../../../chart/layout";
 import { linearAxis } from "../../../chart/rows";
-import { bytes, percent, plainly, SECONDS, seconds } from "../../../format/numbers";
+import { bytes, percent, exactSeconds, SECONDS } from "../../../format/numbers";
 import { DataTable } from "../../../ui/DataTable";
 import { Tag } from "../../../ui/Tag";
 import { Aside, Facts } from "../../../ui/Text";
@@ -19,7 +19,6 @@ import { VALIDATOR_FACTS } from "./Validators";
 type Plan = Schemas["Rollover"];
 type Stage = Schemas["RolloverStage"];
 
-const span = (value: number) => plainly(seconds(value));
 
 export function Migration() {
   const { report, source, within, chartLabel } = useScope();
@@ -34,7 +33,7 @@ export function Migration() {
   return (
     <Section
       id="migration"
-      lead="How to get from today's signing to another, and how long each step must wait so that no resolver's cache is caught out (RFC 7583). With two algorithms joined by a plus, the plan ends in signing with both."
+      lead="How to get from today's signing to another, and how long each step must wait for resolvers' caches (RFC 7583). With two algorithms joined by a plus, the plan ends in signing with both."
       assumptions="rollovers"
     >
       <Group className="screen-only" align="flex-start">
@@ -54,7 +53,7 @@ function Timeline({ plan }: { plan: Plan }) {
     <>
       <Chart
         title={title}
-        reading={`Each bar is the least time to stay in one stage. The whole move takes at least ${span(plan.total_seconds)}.`}
+        reading={`Each bar is the least time to stay in one stage. The whole move takes at least ${exactSeconds(plan.total_seconds)}.`}
         bases={["estimated"]}
         draw={drawTimeline(plan)}
       >
@@ -63,8 +62,8 @@ function Timeline({ plan }: { plan: Plan }) {
           rows={plan.stages}
           columns={[
             { title: "Stage", cell: (stage) => stage.name },
-            { title: "Starts after", cell: (stage) => span(stage.start_seconds) },
-            { title: "Lasts at least", cell: (stage) => span(stage.wait_seconds) },
+            { title: "Starts after", cell: (stage) => exactSeconds(stage.start_seconds) },
+            { title: "Lasts at least", cell: (stage) => exactSeconds(stage.wait_seconds) },
           ]}
         />
       </Chart>
@@ -83,8 +82,8 @@ function Step({ stage, index, worst }: { stage: Stage; index: number; worst: boo
     Publish: stage.publish.join("; "),
     Withdraw: stage.withdraw.join("; "),
     "At the parent": stage.ds_step,
-    [`Wait ${span(wait_seconds)}`]: wait_seconds > 0 && stage.wait_reason,
-    [way_back_seconds ? `Way back, ${span(way_back_seconds)}` : "Way back"]: way_back,
+    [`Wait ${exactSeconds(wait_seconds)}`]: wait_seconds > 0 && stage.wait_reason,
+    [way_back_seconds ? `Way back, ${exactSeconds(way_back_seconds)}` : "Way back"]: way_back,
   };
   const seen = Object.entries(VALIDATOR_FACTS).map(([title, show]) => [
     title,
@@ -110,7 +109,7 @@ function Step({ stage, index, worst }: { stage: Stage; index: number; worst: boo
         </dl>
       </div>
       <Facts
-        least="11.5rem"
+        least="11.25rem"
         facts={{
           "Queries over TCP": `${percent(stage.tcp_share)}, ${stage.tcp_share_basis}`,
           "Zone file": `${bytes(stage.text_bytes)}, ${stage.size_basis}`,
@@ -123,7 +122,7 @@ function Step({ stage, index, worst }: { stage: Stage; index: number; worst: boo
 
 function whenOf({ start_seconds }: Stage, index: number): string {
   if (index === 0) return "Before the move";
-  return start_seconds ? `${span(start_seconds)} after the start, at the earliest` : "The start";
+  return start_seconds ? `${exactSeconds(start_seconds)} after the start, at the earliest` : "The start";
 }
 
 function drawTimeline({ algorithm, stages, total_seconds }: Plan): Draw {
@@ -139,14 +138,14 @@ function drawTimeline({ algorithm, stages, total_seconds }: Plan): Draw {
     y: waits.map((_, row) => row),
     width: 0.6,
     marker: { color: algorithmStyle(algorithm).color },
-    text: waits.map((stage) => literal(span(stage.wait_seconds))),
+    text: waits.map((stage) => literal(exactSeconds(stage.wait_seconds))),
     textposition: "outside",
     constraintext: "none",
     cliponaxis: false,
     hovertext: waits.map((stage) => lines(stage.name, `${percent(stage.tcp_share)} over TCP`)),
     hoverinfo: "text",
   } as Data;
-  const tick = (value: number) => `${Number(value.toFixed(3))}${SECONDS(total_seconds).suffix}`;
+  const tick = (value: number) => exactSeconds(Math.round(value * size));
   return (canvas) => ({
     data: [bars],
     layout: {

@@ -22,7 +22,14 @@ import {
 } from "../../parts";
 import { useDisplay, useScope } from "../../scope";
 import { describeMachine } from "../Machine";
-import { CELL_STATES, drawIntervals, METRICS, type Metric, corrections, timedLabel } from "./timing";
+import {
+  CELL_STATES,
+  corrections,
+  drawIntervals,
+  METRICS,
+  type Metric,
+  timedLabel,
+} from "./timing";
 
 const WORK: Record<Metric, string> = {
   sign: "Building the denial chain, signing every RRset and writing the zone as text.",
@@ -91,7 +98,9 @@ function TimeChart({ metric, cells, unit, every }: ChartProps) {
       algorithm: cell.algorithm,
       label: timedLabel(cell.algorithm, scope) + (every ? `, ${where(cell)}` : ""),
       figure,
-      note: figure ? [doubt, timing?.corrected_rounds && "corrected"].filter(Boolean).join(", ") : CELL_STATES[cell.state],
+      note: figure
+        ? [doubt, timing?.corrected_rounds && "corrected"].filter(Boolean).join(", ")
+        : CELL_STATES[cell.state],
       rounds: (withRounds && timing ? timing.rounds : []).flatMap((each) => {
         const value = each[unit];
         return value === null ? [] : { round: each.round, value };
@@ -176,7 +185,9 @@ type RoundsProps = { metric: Metric; cells: Cell[]; setting: Column<Cell> | fals
 
 function RoundsTable({ metric, cells, setting }: RoundsProps) {
   const listed = (cell: Cell) =>
-    cell[metric]?.rounds.map((each) => seconds(each.seconds) + (each.corrected ? " (corrected)" : "")).join(", ") ?? MISSING;
+    cell[metric]?.rounds
+      .map((each) => seconds(each.seconds) + (each.corrected ? " (corrected)" : ""))
+      .join(", ") ?? MISSING;
   return (
     <Disclosure summary="Each round's time" printed>
       <DataTable

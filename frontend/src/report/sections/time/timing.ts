@@ -46,14 +46,14 @@ export type IntervalRow = {
   algorithm: string;
   label: string;
   figure: Figure | null;
-  /** Follows the value, or stands alone where there is none. */
+  /** Words that follow the value, or that stand alone if the row has no figure. */
   note: string;
   rounds: readonly { round: number; value: number }[];
 };
 
 const ROUND_OFFSET = 0.28;
 
-/** A mark with its interval for each row. Ratios get a rule at 1, and half is as far as double. */
+/** Draws each row as a mark with its interval, on a log axis. Ratios get a dashed line at 1. */
 export function drawIntervals(rows: readonly IntervalRow[], title: string, scale: Scale): Draw {
   return (canvas) => {
     const labels = rows.map((row) => row.label);
@@ -67,7 +67,7 @@ export function drawIntervals(rows: readonly IntervalRow[], title: string, scale
     const traces = rows.flatMap(({ algorithm, label, figure, note, rounds }, row): Data[] => {
       if (!figure) return [];
       const { value, low, high } = figure;
-      // A label near either edge runs inwards.
+      // A label near either edge of the plot points inwards, so that it is not cut off.
       const across = (Math.log10(value) - left) / (right - left);
       const side =
         across < 0.2 || (ratio && value === 1) ? "right" : across > 0.8 ? "left" : "center";

@@ -87,7 +87,8 @@ function Responses() {
         <div>
           <Title order={3}>MTL under other conditions</Title>
           <Text size="sm" c="dimmed">
-            The same response when the ladder, MTL's one large signature, is sent more or less often. None of these is a standard.
+            The same response when the ladder, MTL's one large signature, is sent more or less
+            often. None of these is a standard.
           </Text>
           <DataTable
             label="MTL proposals"

@@ -8,7 +8,7 @@ import { OutcomeTag } from "../../overview/answers";
 import { MISSING, Named, Section, Timed } from "../../parts";
 import { type Scope, useScope } from "../../scope";
 import { Control } from "../../whatIfs/Controls";
-import { CELL_STATES, type Metric, corrections } from "../time/timing";
+import { CELL_STATES, corrections, type Metric } from "../time/timing";
 
 type Row = Cell & { verdict: Schemas["Verdict"] | undefined; tcpShare: Figure | undefined };
 
