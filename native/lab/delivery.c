@@ -86,7 +86,7 @@ static pqz_status sign_ahead(const pqz_experiment *e, pqz_signatures *signatures
     pqz_responder *second = pqz_responder_new(e->chain, PQZ_AS_RFC);
     const pqz_response *responses[] = {pqz_respond(first, e->question),
                                        pqz_respond(second, soa_question(e))};
-    size_t count = pqz_signer_is_merkle(signatures->signer) ? 2 : 1;
+    size_t count = signatures->whole_zone ? 2 : 1;
     pqz_status status = pqz_signatures_sign_some(signatures, responses, count);
     pqz_responder_free(first);
     pqz_responder_free(second);
@@ -136,7 +136,7 @@ static pqz_status run_trials(const pqz_experiment *e, pqz_signatures *signatures
     pqz_answerer_close(&answerer);
     for (pqz_method method = PQZ_UDP_TCP; status == PQZ_OK && method <= PQZ_ARRF_PARALLEL;
          method++) {
-        trial t = {e, method, pqz_signer_is_merkle(signatures->signer), pqz_buf_bytes(&whole)};
+        trial t = {e, method, signatures->whole_zone, pqz_buf_bytes(&whole)};
         service.fragments = method == PQZ_UDP_TCP ? NULL : pqz_fragments_new();
         status =
             pqz_session(&service, run_trial, &t, &out->by_method[method], sizeof(pqz_delivery));

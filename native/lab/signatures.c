@@ -8,13 +8,24 @@
 #include "dnssec/sign.h"
 #include "util/run.h"
 
-/* What an RRset costs to keep besides its RRSIGs, and a generous MTL RRSIG. */
+/* The memory that a kept RRset takes besides its RRSIGs, and a generous size for an MTL RRSIG. */
 enum { KEPT_OVERHEAD_BYTES = 32, MERKLE_RRSIG_BYTES = 512 };
 
 typedef struct pqz_kept {
     size_t len;
     uint8_t rrsigs[];
 } kept;
+
+/* A Merkle KSK's tree holds only the DNSKEY RRset, so it can be built without the rest. */
+static pqz_status build_ksk_trees(const pqz_signatures *signatures) {
+    const pqz_chain *chain = signatures->chain;
+    pqz_signable dnskeys = {chain->image->origin, pqz_keys_rrset(signatures->keys, chain->image),
+                            chain->dnskey_id};
+    pqz_signer_reserve(signatures->signer, chain->signed_rrsets);
+    pqz_signer_add(signatures->signer, 0, &dnskeys);
+    pqz_signer_build(signatures->signer);
+    return pqz_signer_finish(signatures->signer);
+}
 
 pqz_status pqz_signatures_open(const pqz_chain *chain, const pqz_keys *keys, size_t cache_bytes,
                                pqz_signatures *out) {
@@ -28,7 +39,10 @@ pqz_status pqz_signatures_open(const pqz_chain *chain, const pqz_keys *keys, siz
         mmap(NULL, sizeof *out->work, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (work == MAP_FAILED) pqz_out_of_memory();
     out->work = work;
-    return pqz_signer_new(chain, keys, out->validity, &out->signer);
+    for (size_t i = 0; i < keys->count; i++)
+        out->whole_zone |= keys->at[i].signs_zone && pqz_scheme_is_merkle(&keys->at[i].scheme);
+    PQZ_TRY(pqz_signer_new(chain, keys, out->validity, &out->signer));
+    return out->whole_zone ? PQZ_OK : build_ksk_trees(out);
 }
 
 void pqz_signatures_close(pqz_signatures *signatures) {
@@ -40,6 +54,7 @@ void pqz_signatures_close(pqz_signatures *signatures) {
     pqz_signer_free(signatures->signer);
 }
 
+/* Keeps an RRset's RRSIGs, unless another thread was first. */
 static void keep(void *user, uint32_t id, pqz_bytes rrsigs) {
     pqz_signatures *signatures = user;
     kept *made = pqz_alloc(1, sizeof *made + rrsigs.len), *none = NULL;
@@ -51,9 +66,10 @@ static void keep(void *user, uint32_t id, pqz_bytes rrsigs) {
         free(made);
 }
 
+/* Estimates the size of one RRset's RRSIGs by signing the SOA. */
 static pqz_status bytes_per_rrset(pqz_signatures *signatures, size_t *bytes) {
     *bytes = MERKLE_RRSIG_BYTES;
-    if (pqz_signer_is_merkle(signatures->signer)) return PQZ_OK;
+    if (signatures->whole_zone) return PQZ_OK;
     const pqz_image *image = signatures->chain->image;
     pqz_signable soa = {image->origin, .id = pqz_rrset_id(signatures->chain, 0, PQZ_TYPE_SOA)};
     pqz_node_rrset(pqz_image_node(image, 0), PQZ_TYPE_SOA, &soa.rrset);
@@ -71,7 +87,7 @@ pqz_status pqz_signatures_sign_zone(pqz_signatures *signatures) {
     double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     if (needed > memory / 2)
         return pqz_fail(PQZ_EINPUT,
-                        pqz_signer_is_merkle(signatures->signer)
+                        signatures->whole_zone
                             ? "Serve a smaller zone, or time one response with pqzone lab run."
                             : "Add --online --signature-cache to sign only what is asked for.",
                         "The zone's signatures would take %.1f GB, over half of this machine's "
@@ -87,6 +103,7 @@ typedef struct {
     size_t count;
 } selection;
 
+/* Keeps the RRSIGs only if one of the selected responses has their RRset. */
 static void keep_if_selected(void *user, uint32_t id, pqz_bytes rrsigs) {
     const selection *s = user;
     for (size_t r = 0; r < s->count; r++)
@@ -116,7 +133,7 @@ static void add_fresh_ids(pqz_signatures *signatures, const pqz_response *respon
 
 pqz_status pqz_signatures_sign_some(pqz_signatures *signatures,
                                     const pqz_response *const *responses, size_t count) {
-    if (pqz_signer_is_merkle(signatures->signer))
+    if (signatures->whole_zone)
         return pqz_sign_each(signatures->chain, signatures->keys, signatures->validity,
                              keep_if_selected, &(selection){signatures, responses, count});
     if (pqz_chain_denial(signatures->chain)->online) {
@@ -130,7 +147,7 @@ pqz_status pqz_signatures_sign_some(pqz_signatures *signatures,
 }
 
 pqz_status pqz_signatures_require_online(const pqz_signatures *signatures) {
-    if (!pqz_signer_is_merkle(signatures->signer)) return PQZ_OK;
+    if (!signatures->whole_zone) return PQZ_OK;
     return pqz_fail(PQZ_EINPUT, "Leave out --online, or choose another algorithm.",
                     "A Merkle scheme can only sign the whole zone at once.");
 }

@@ -7,7 +7,7 @@
 
 enum { PQZ_SIGNATURE_CACHE_BYTES = 256 << 20 };
 
-/* What signing on request has cost. A forked process sees it change. */
+/* What signing on request has cost. It is in shared memory, so a forked process can read it. */
 typedef struct pqz_signing_work {
     _Atomic uint64_t signatures, nanoseconds;
 } pqz_signing_work;
@@ -17,6 +17,7 @@ typedef struct pqz_signatures {
     const pqz_keys *keys;
     pqz_validity validity;
     pqz_signer *signer;
+    bool whole_zone; /* a Merkle key signs the zone, so no RRset can be signed by itself */
     _Atomic(struct pqz_kept *) *by_id; /* the RRSIGs that are kept, for ids below `ids` */
     uint32_t ids;
     size_t cache_bytes;

@@ -65,6 +65,16 @@ static void deny_type(pqz_responder *responder, const uint8_t *name, uint32_t no
     if (soa_last) add_soa(responder);
 }
 
+/* Makes the response an NXDOMAIN. NSD puts the SOA last. When signing online it goes first, so that
+ * a response which the SOA alone truncates costs no new signature. */
+static void deny_name(pqz_responder *responder, pqz_proof_fn *prove, const uint8_t *name,
+                      uint32_t where) {
+    responder->response.rcode = PQZ_NXDOMAIN;
+    if (responder->online) add_soa(responder);
+    if (wants_proof(responder)) prove(responder, name, where);
+    if (!responder->online) add_soa(responder);
+}
+
 /* Adds the addresses of one type for those NS targets whose addresses are required, or are not. */
 static void add_host_addresses(pqz_responder *responder, const uint8_t *cut, bool required,
                                uint16_t type) {
@@ -262,9 +272,7 @@ static step answer_missing(pqz_responder *responder, step at) {
     if (responder->online && wants_proof(responder) &&
         responder->response.question.type == PQZ_TYPE_NSEC)
         return answer_from(responder, at.name, PQZ_NONE);
-    responder->response.rcode = PQZ_NXDOMAIN;
-    if (wants_proof(responder)) responder->prover->no_match(responder, denied, at.match.node);
-    add_soa(responder);
+    deny_name(responder, responder->prover->no_match, denied, at.match.node);
     return done;
 }
 
@@ -330,8 +338,6 @@ const pqz_response *pqz_respond_at(pqz_responder *responder, uint32_t node, uint
 const pqz_response *pqz_respond_as_if(pqz_responder *responder, const uint8_t *name,
                                       uint32_t link) {
     pqz_response_begin(responder, (pqz_question){name, PQZ_TYPE_A, true}, name);
-    responder->response.rcode = PQZ_NXDOMAIN;
-    responder->prover->no_match_as_if(responder, name, link);
-    add_soa(responder);
+    deny_name(responder, responder->prover->no_match_as_if, name, link);
     return classified(responder);
 }

@@ -23,17 +23,20 @@ typedef struct pqz_host {
     uint32_t node;
 } pqz_host;
 
-/* How one kind of denial proves things. Each function adds records to the authority section. */
+/* Adds a proof about `name` to the authority section. `where` is a node or a link. */
+typedef void pqz_proof_fn(pqz_responder *responder, const uint8_t *name, uint32_t where);
+
+/* The proofs of one kind of denial. */
 typedef struct pqz_prover {
-    /* Proves that `name` has no RRset of the type asked for, or that a delegation has no DS. `node`
-     * is the name's own, or that of the wildcard that answers for it. */
-    void (*no_type)(pqz_responder *responder, const uint8_t *name, uint32_t node);
-    /* Proves that `name` does not exist below its closest encloser, so that a wildcard applies. */
-    void (*no_name)(pqz_responder *responder, const uint8_t *name, uint32_t encloser);
-    /* Proves that `name` does not exist, and that no wildcard answers for it. */
-    void (*no_match)(pqz_responder *responder, const uint8_t *name, uint32_t encloser);
-    /* Like no_match for a child of the apex, but takes `link` to cover the name. */
-    void (*no_match_as_if)(pqz_responder *responder, const uint8_t *name, uint32_t link);
+    /* The name has no RRset of the type asked for, or a delegation has no DS. `where` is the name's
+     * own node, or that of the wildcard that answers for it. */
+    pqz_proof_fn *no_type;
+    /* The name does not exist below `where`, its closest encloser, so a wildcard applies. */
+    pqz_proof_fn *no_name;
+    /* The name does not exist below `where`, and no wildcard answers for it. */
+    pqz_proof_fn *no_match;
+    /* The same for a child of the apex, as if the link `where` covered it. */
+    pqz_proof_fn *no_match_as_if;
 } pqz_prover;
 
 extern const pqz_prover pqz_nsec_prover, pqz_nsec3_prover, pqz_compact_prover;

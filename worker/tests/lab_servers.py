@@ -10,9 +10,12 @@ from ipaddress import ip_network
 from pathlib import Path
 
 import dns.exception
+import dns.flags
 import dns.message
 import dns.query
+import dns.rdatatype
 from nameservers import HOST, WAIT_SECONDS, Server, free_port, installed
+from random_zones import within
 from signed_zones import eventually
 
 PQZONE = Path(sys.executable).with_name("pqzone")
@@ -149,3 +152,20 @@ server:
     with running([installed("unbound"), "-d", "-c", config]):
         eventually(listening)
         yield resolve
+
+
+def settled_in_zone(server, plan):
+    """Each question that a resolver can settle with this zone alone, and the server's rcode."""
+    cuts = [name for name, role in plan.roles.items() if role == "delegation"]
+    for name, rdtype in dict.fromkeys(plan.questions()):
+        response = server.ask(name, rdtype)
+        aliases = [rrset for rrset in response.answer if rrset.rdtype == dns.rdatatype.CNAME]
+        targets = [str(rrset[0].target).lower() for rrset in aliases]
+        leaves = any(
+            not within(target, plan.origin) or any(within(target, cut) for cut in cuts)
+            for target in targets
+        )
+        loops = aliases and aliases[-1][0].target in [rrset.name for rrset in aliases]
+        parents = rdtype == "DS" and plan.origin in (name.lower(), *targets)
+        if response.flags & dns.flags.AA and not (leaves or loops or parents or rdtype == "RRSIG"):
+            yield (name, rdtype), response.rcode()

@@ -148,3 +148,24 @@ class RandomZone:
             questions += [(name, "A"), (below, "A"), (name.upper(), rng.choice(ASKED_TYPES))]
             questions += [(name, "DS"), (child("q", below), rng.choice(ASKED_TYPES))]
         return questions
+
+
+def survey_questions(plan, denial):
+    """The questions of docs/responses.md, except the made-up NXDOMAINs."""
+    cuts = {name for name, rdtype in plan.rrsets if rdtype == "NS"} - {plan.origin}
+    yield plan.origin, "DNSKEY"
+    if denial.startswith("nsec3"):
+        yield plan.origin, "NSEC3PARAM"
+    for name in plan.names():
+        if any(within(name, cut) for cut in cuts - {name}):
+            continue
+        if name in cuts:
+            yield from [(name, "NS"), (name, "DS")]
+            continue
+        types = [rdtype for owner, rdtype in plan.rrsets if owner == name]
+        if types and denial == "nsec":
+            yield name, "NSEC"
+        missing = next(t for t in ["A", "AAAA", "TXT", "SRV", "TYPE65280"] if t not in types)
+        asked = child("nosuchname", parent_of(name)) if name.startswith("*") else name
+        for rdtype in [*types, missing]:
+            yield (child("nosuchname", name), "CNAME") if rdtype == "DNAME" else (asked, rdtype)

@@ -17,9 +17,19 @@ import dns.query
 import dns.rcode
 import dns.rdatatype
 import pytest
-from lab_servers import ANSWERS, PQZONE, ZONE, dig_flags, dig_size, lab_server, running, unbound
+from lab_servers import (
+    ANSWERS,
+    PQZONE,
+    ZONE,
+    dig_flags,
+    dig_size,
+    lab_server,
+    running,
+    settled_in_zone,
+    unbound,
+)
 from nameservers import HOST, WAIT_SECONDS, query
-from random_zones import RandomZone, within
+from random_zones import RandomZone
 from signed_zones import DENIALS, result_of, write
 
 WWW = ("www.lab.example.", "A")
@@ -86,7 +96,7 @@ def test_dig_gets_the_zones_answers(lab):
         ("ecdsa-p256", "nsec", [], 1232),
         ("ed25519", "nsec", ["--online", "--signature-cache", "--keys", "csk"], 1232),
         ("rsa-2048", "nsec3", ["--nsec3-salt", "beef", "--nsec3-iterations", 2], 1232),
-        ("ecdsa-p256", "nsec3", ["--online"], 1232),
+        ("ed25519/ecdsa-p256", "nsec3", ["--online"], 1232),
         # Unbound does not know ARRF, and its denials do not fit 512 bytes.
         ("ecdsa-p256", "nsec3", ["--online", "--arrf"], 512),
     ],
@@ -100,23 +110,6 @@ def test_unbound_validates(zone, tmp_path, algorithm, denial, flags, udp_size):
             response = resolve(name, rdtype)
             assert (dns.rcode.to_text(response.rcode()), answer_data(response)) == (rcode, data)
             assert response.flags & dns.flags.AD, (name, rdtype)
-
-
-def settled_in_zone(server, plan):
-    """Each question that a resolver can settle with this zone alone, and the server's rcode."""
-    cuts = [name for name, role in plan.roles.items() if role == "delegation"]
-    for name, rdtype in dict.fromkeys(plan.questions()):
-        response = server.ask(name, rdtype)
-        aliases = [rrset for rrset in response.answer if rrset.rdtype == dns.rdatatype.CNAME]
-        targets = [str(rrset[0].target).lower() for rrset in aliases]
-        leaves = any(
-            not within(target, plan.origin) or any(within(target, cut) for cut in cuts)
-            for target in targets
-        )
-        loops = aliases and aliases[-1][0].target in [rrset.name for rrset in aliases]
-        parents = rdtype == "DS" and plan.origin in (name.lower(), *targets)
-        if response.flags & dns.flags.AA and not (leaves or loops or parents or rdtype == "RRSIG"):
-            yield (name, rdtype), response.rcode()
 
 
 @pytest.mark.parametrize("denial", DENIALS)
@@ -148,6 +141,8 @@ def test_unbound_refuses_another_anchor(lab, tmp_path):
         ("mayo-2+ed25519", "nsec3", []),
         ("ml-dsa-44", "nsec", []),
         ("mtl-sha2-128s", "nsec", []),
+        ("mayo-2+ed25519/ed25519", "nsec3", []),
+        ("mtl-sha2-128s/ecdsa-p256", "compact", ["--online"]),
     ],
 )
 def test_sizes_and_truncation_are_those_of_pqzone_responses(
@@ -187,6 +182,8 @@ def test_online_signatures_are_new_each_time_unless_cached(zone, flags, distinct
     ("flags", "status", "words"),
     [
         (["-a", "mtl-sha2-128s", "--online"], 2, "Merkle tree"),
+        (["-a", "ed25519", "--denial", "compact"], 2, "Add --online"),
+        (["-a", "mtl-sha2-128s", "--denial", "compact", "--online"], 2, "signs online"),
         (["-a", "custom:100:100"], 2, "custom:100:100"),
         (["-a", "ed25519", "--signature-cache"], 2, "Add --online"),
         (["-a", "ed25519", "--host", "localhost"], 2, "not an IP address"),

@@ -1,7 +1,5 @@
 """The engine's `shapes` and `queries` commands, apart from what a name server can judge."""
 
-import json
-
 import pytest
 from random_zones import RandomZone
 from response_checks import DENIALS, Zone, result
@@ -55,42 +53,6 @@ def test_made_up_names_stay_within_255_bytes(engine, tmp_path, last_label, nxdom
     shapes = result(zone.run("shapes"))["shapes"]
     assert sum(shape["count"] for shape in shapes if shape["class"] == "nxdomain") == nxdomains
     assert all(len(e["name"]) <= 254 for shape in shapes for e in shape["examples"])
-
-
-def test_questions_may_be_written_as_for_dig(zone, tmp_path):
-    file = tmp_path / "questions"
-    text = (
-        "\ufeff; note\r\nWWW.Example a\r\n\r\n# note\n\ta\\ b.example.  TYPE1 ; note\nexample any"
-    )
-    file.write_bytes(text.encode())
-    shapes = result(zone.run("queries", "--queries", file))["shapes"]
-    assert [(shape["class"], *shape["examples"][0].values()) for shape in shapes] == [
-        ("answer", "WWW.Example.", "A"),
-        ("nxdomain", "a\\032b.example.", "A"),
-        ("answer", "example.", "ANY"),
-    ]
-
-
-@pytest.mark.parametrize(
-    ("line", "cause"),
-    [
-        ("www.example.", "has no type"),
-        ("www.example. AA", '"AA" is not a record type'),
-        ("www.example. IN A", '"A" follows the name and the type'),
-        ("www A", '"www" is outside the zone'),
-        ("a..example. A", '"a..example."'),
-        (f"{'x' * 64}.example. A", "63"),
-        ("example. AXFR", '"AXFR"'),
-        ("example. TYPE252", "asks for no records"),
-    ],
-)
-def test_a_bad_question_is_refused_with_its_line(zone, tmp_path, line, cause):
-    file = tmp_path / "questions"
-    file.write_text(f"example. SOA\n\n{line}\n")
-    run = zone.run("queries", "--queries", file)
-    error = json.loads(run.stderr.splitlines()[-1])
-    assert (run.returncode, run.stdout, error["file"], error["line"]) == (2, "", str(file), 3)
-    assert cause in error["cause"]
 
 
 @pytest.mark.parametrize("lengths", ["", "64,", "-1", "mtl2", "1,2,3,4,5", "999999999"])

@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 from nameservers import nsd
-from random_zones import RandomZone, child, parent_of, within
-from response_checks import DENIALS, Zone, describe, differences, resize, result, under_ecdsa
+from random_zones import RandomZone, survey_questions
+from response_checks import DENIALS, ECDSA, Zone, describe, differences, resize, result, under_ecdsa
 
 CLASSES = {"answer", "dnskey", "referral-secure", "referral-insecure", "nxdomain", "nodata"}
 LONG = ".".join(["x" * 63] * 3)
@@ -130,6 +130,16 @@ MTL = "248:mtl-sha2:SPHINCS+-SHA2-128s-simple"
         ("rsa-2048+ed25519", "nsec3-optout", "csk", ["8:rsa:2048", "15:evp:ED25519"], None),
         ("mtl-sha2-128s", "nsec", "ksk-zsk", [MTL], None),
         ("mtl-sha2-128s+ecdsa-p256", "nsec3-optout", "csk", [MTL, "13:ecdsa:P-256"], None),
+        ("ml-dsa-44/ecdsa-p256", "nsec", "ksk-zsk", ["ksk=18:oqs:ML-DSA-44", f"zsk={ECDSA}"], None),
+        (
+            "rsa-2048+ed25519/ed25519+ml-dsa-44",
+            "nsec3",
+            "ksk-zsk",
+            ["ksk=8:rsa:2048", "15:evp:ED25519", "zsk=18:oqs:ML-DSA-44"],
+            None,
+        ),
+        ("mtl-sha2-128s/ecdsa-p256", "nsec3", "ksk-zsk", [f"ksk={MTL}", f"zsk={ECDSA}"], None),
+        ("ecdsa-p256/mtl-sha2-128s", "nsec", "ksk-zsk", [f"ksk={ECDSA}", f"zsk={MTL}"], None),
         ("hawk-512", "nsec", "ksk-zsk", ["13:ecdsa:P-256"], (1024, 555)),
         # Later names are out of a pointer's reach.
         ("custom:64:9000", "nsec3", "ksk-zsk", ["13:ecdsa:P-256"], (64, 9000)),
@@ -153,27 +163,6 @@ def test_the_command_gives_what_nsd_sends(
     assert differences([question for question, _ in sendable], ours, replies) == []
     assert {fit["class"] for _, fit in sendable} == CLASSES
     assert {fit["basis"] for fit in fits} == {"computed"}
-
-
-def survey_questions(plan, denial):
-    """The questions of docs/responses.md, but for the made-up NXDOMAINs."""
-    cuts = {name for name, rdtype in plan.rrsets if rdtype == "NS"} - {plan.origin}
-    yield plan.origin, "DNSKEY"
-    if denial != "nsec":
-        yield plan.origin, "NSEC3PARAM"
-    for name in plan.names():
-        if any(within(name, cut) for cut in cuts - {name}):
-            continue
-        if name in cuts:
-            yield from [(name, "NS"), (name, "DS")]
-            continue
-        types = [rdtype for owner, rdtype in plan.rrsets if owner == name]
-        if types and denial == "nsec":
-            yield name, "NSEC"
-        missing = next(t for t in ["A", "AAAA", "TXT", "SRV", "TYPE65280"] if t not in types)
-        asked = child("nosuchname", parent_of(name)) if name.startswith("*") else name
-        for rdtype in [*types, missing]:
-            yield (child("nosuchname", name), "CNAME") if rdtype == "DNAME" else (asked, rdtype)
 
 
 @pytest.mark.parametrize("denial", DENIALS)

@@ -18,6 +18,7 @@ from pqzone.errors import InputError
 from pqzone.model.engine import Machine
 from pqzone.names import is_within
 
+LAB_PORT = 5353
 MAX_LAB_UDP_SIZE = 65_507  # the most that one IPv4 datagram carries
 
 LabMethod = Literal["udp-tcp", "arrf-sequential", "arrf-parallel"]
@@ -49,7 +50,8 @@ class LabOptions(Input):
     def _check_query(cls, query: str | None) -> str | None:
         if query is None:
             return None
-        words = query.split()
+        first, *rest = query.split() or [""]
+        words = [first, *(word for word in rest if word.upper() != "IN")]  # as dig takes it
         if len(words) != 2 or not words[0].isprintable() or not words[1].isalnum():
             raise InputError(
                 f"{query[:80]!r} is not a question.",
@@ -95,7 +97,7 @@ class LabDelivery(Model):
     response_bytes: int
     """The response as it was put together."""
     transport: Literal["udp", "tcp", "arrf"]
-    """What brought the response in the end."""
+    """How the response finally arrived."""
     fallback: str | None
     """Why an ARRF requester used TCP, if it did."""
     validated: bool
@@ -112,7 +114,7 @@ class LabOnline(Model):
     queries: int
     """How many were sent one at a time, for all figures but `queries_per_second`."""
     signatures_per_query: float
-    """Made, so not those that came from the cache."""
+    """Only those that were made count, not those that came from the cache."""
     sign_milliseconds: float
     """The server's signing time a query."""
     median_milliseconds: float
@@ -122,13 +124,13 @@ class LabOnline(Model):
     cpu_milliseconds: float
     """The server's CPU time a query."""
     peak_rss_bytes: int
-    """Of the server's process."""
+    """The peak memory of the server's process."""
     response_bytes: float
-    """The mean."""
+    """The mean size of a response."""
     transport: Literal["udp", "tcp"]
     """`tcp` when most responses were truncated, and so signed a second time unless cached."""
     queries_per_second: float
-    """Sustained, with the requester on the same machine."""
+    """The sustained rate, with the requester on the same machine."""
     validated: bool
 
 
@@ -140,7 +142,7 @@ class LabResult(Model):
     denial: Denial
     keys: Keys
     question: LabQuestion
-    """The only field that holds a name from the zone."""
+    """This is the only field that holds a name from the zone."""
     rtt_ms: float
     bandwidth_mbps: float | None
     udp_size: int
@@ -151,9 +153,9 @@ class LabResult(Model):
     fit: Fit
     """`trimmed` responses arrive in one datagram without their optional records, ARRF or not."""
     record_bytes: list[int]
-    """The records that were delivered, in message order, without OPT: what a calculation needs."""
+    """The size of each record that was delivered, in message order and without OPT."""
     deliveries: dict[LabMethod, LabDelivery]
-    """Always of a response that was signed ahead, so that they compare with the calculation."""
+    """The response is always signed ahead here, so that the times compare with the calculation."""
     online: LabOnline | None
     online_reason: str | None = None
     """Why `online` is null although it was asked for."""
@@ -161,5 +163,5 @@ class LabResult(Model):
     machine: Machine
 
     def without_names(self) -> Self:
-        """A copy that is fit for a shared report."""
+        """A copy without the question's name, for a shared report."""
         return self.model_copy(update={"question": self.question.model_copy(update={"name": None})})

@@ -1,4 +1,4 @@
-"""One algorithm in the lab. `pqzone lab run`, `pqzone compare` and the service all call this."""
+"""Runs one signing spec in the lab, for `pqzone lab run`, `pqzone compare` and the service."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -23,7 +23,7 @@ _MAX_MTL_OVERHEAD_BYTES = 41 + 16 * 31 + 16 + 24 * 32
 
 
 def signs_online(algorithm_id: str) -> bool:
-    return not any(part.mtl for part in catalogue.parts(algorithm_id))
+    return catalogue.Catalogue.current().spec(algorithm_id).signs_online
 
 
 def run_lab(
@@ -38,8 +38,12 @@ def run_lab(
     lose_fragment: int | None = None,
     watch: Watch = UNWATCHED,
 ) -> LabResult:
-    """Holds the host's lock while it runs. An algorithm that cannot sign online is still timed on
-    the link, and its result has an `online_reason`."""
+    """Times the delivery of one response, and holds the host's lock meanwhile.
+
+    An algorithm that cannot sign online is still timed on the link. Its result has an
+    `online_reason`.
+    """
+    catalogue.Catalogue.current().spec(algorithm_id).require(signing.keys, signing.denial)
     schemes = host.signing_schemes(algorithm_id, numbers)
     online = options.online and signs_online(algorithm_id)
     flags = [
@@ -83,7 +87,7 @@ def _option_flags(options: LabOptions) -> list[object]:
 
 
 def _largest_record_bytes(algorithm: Algorithm) -> int:
-    """The most that the requester lets a map claim for one record."""
+    """The largest size that the requester believes when an ARRF map states it for a record."""
     lengths = algorithm.variable_length
     signature_bytes = lengths.max_bytes if lengths else algorithm.signature_bytes
     if algorithm.mtl:

@@ -26,13 +26,13 @@ from pqzone.base import (
 from pqzone.catalogue import Catalogue
 from pqzone.errors import InputError
 from pqzone.model.fit import ClassFit, FitCounts, QueryFit, SizeBin, ZoneFit
+from pqzone.model.lab import LAB_PORT as LAB_PORT
 from pqzone.model.shapes import QueryShapes, Question, Shapes
 
 # A compression pointer reaches this far. Past it, names take more room than the shapes assume.
 POINTER_REACH_BYTES = 16_383
 LARGEST_SHOWN = 5
 HISTOGRAM_BINS = 24
-LAB_PORT = 5353
 
 
 @dataclass(frozen=True)
@@ -186,7 +186,7 @@ def zone_fit(
 
 def query_fits(
     shapes: QueryShapes,
-    questions: Sequence[tuple[str, str]],
+    questions: Sequence[tuple[str, str]] | None,
     algorithm_id: str,
     *,
     keys: Keys,
@@ -195,11 +195,16 @@ def query_fits(
     zone_signatures: int,
     tailored: bool = False,
 ) -> list[QueryFit]:
-    """The response to each (name, type), whose shapes are in the same order."""
+    """The response to each (name, type), whose shapes are in the same order.
+
+    Without `questions`, each shape's first example is taken.
+    """
     table = ShapeTable(shapes, keys, zone_signatures)
     responses = Responses.of(table, keyset_of(algorithm_id, keys), udp_size, cookies)
     responses = replace(responses, tailored=tailored)
     rows = range(len(shapes.shapes))
+    if questions is None:
+        return [responses.query(row, table.examples(row)[0]) for row in rows]
     return [responses.query(row, Question(*q)) for row, q in zip(rows, questions, strict=True)]
 
 

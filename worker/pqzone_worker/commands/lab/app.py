@@ -11,8 +11,9 @@ from typer import Option, Typer
 
 from pqzone import catalogue
 from pqzone.base import DEFAULT_UDP_SIZE, MIN_UDP_SIZE
+from pqzone.denials import DENIAL_KINDS
 from pqzone.errors import InputError, PqzoneError
-from pqzone.model.lab import MAX_LAB_UDP_SIZE, LabOptions
+from pqzone.model.lab import LAB_PORT, MAX_LAB_UDP_SIZE, LabOptions
 from pqzone_worker import host
 from pqzone_worker.commands.common import options as flags
 from pqzone_worker.commands.common.model_flags import validated_flags
@@ -21,8 +22,9 @@ from pqzone_worker.commands.lab import display
 from pqzone_worker.lab.run import NOT_ONLINE, run_lab, signs_online
 from pqzone_worker.terminal import Status, print_json
 
-DEFAULT_PORT = 5353
+DEFAULT_PORT = LAB_PORT
 DEFAULT_MAX_UDP_SIZE = 4096
+_DEFAULTS = {name: field.default for name, field in LabOptions.model_fields.items()}
 
 app = Typer(help="Serve a signed zone, and time real queries against it.", no_args_is_help=True)
 
@@ -83,7 +85,10 @@ def serve(
     limit or access control.
     """
     schemes = host.signing_schemes(algorithm, catalogue.parse_numbers(number or []))
+    catalogue.Catalogue.current().spec(algorithm).require(keys, denial)
     _check_online(algorithm, online, signature_cache)
+    if DENIAL_KINDS[denial].online and not online:
+        raise InputError("Compact denial is signed for each query.", "Add --online.")
     signing = flags.signing_from(denial, keys, nsec3_salt, nsec3_iterations)
     _check_address(address)
     switches = {"online": online, "signature-cache": signature_cache, "arrf": arrf}
@@ -114,7 +119,7 @@ def serve(
         else:
             display.print_server(server)
         sys.stdout.flush()
-        # From here on, being stopped is how the command ends well.
+        # The server is running, so from now on SIGTERM is a normal end with status 0.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
 
     def listen() -> None:
@@ -140,12 +145,16 @@ def run(
         str | None,
         Option(metavar="'NAME TYPE'", help="Default: a delegation or an address from the zone."),
     ] = None,
-    rtt_ms: Annotated[float, Option(metavar="MS", help="The link's round-trip time.")] = 20,
+    rtt_ms: Annotated[float, Option(metavar="MS", help="The link's round-trip time.")] = _DEFAULTS[
+        "rtt_ms"
+    ],
     bandwidth_mbps: Annotated[
         float | None, Option(metavar="X", help="Megabits a second each way. Default: no limit.")
     ] = None,
     udp_size: flags.UdpSize = DEFAULT_UDP_SIZE,
-    repeats: Annotated[int, Option(metavar="N", help="How often each delivery is timed.")] = 3,
+    repeats: Annotated[
+        int, Option(metavar="N", help="How often each delivery is timed.")
+    ] = _DEFAULTS["repeats"],
     lose_fragment: Annotated[
         int | None,
         Option(metavar="N", min=1, max=1000, help="Lose ARRF's Nth reply, to see the fallback."),
@@ -156,7 +165,7 @@ def run(
     signature_cache: SignatureCache = False,
     load_seconds: Annotated[
         float, Option(metavar="S", help="With --online: the time for latency, and for throughput.")
-    ] = 1,
+    ] = _DEFAULTS["load_seconds"],
     origin: flags.Origin = None,
     allow_include: flags.AllowInclude = False,
     denial: flags.DenialFlag = "nsec",
@@ -174,6 +183,7 @@ def run(
     """
     numbers = catalogue.parse_numbers(number or [])
     host.signing_schemes(algorithm, numbers)  # refuses a size-only one before the zone is read
+    catalogue.Catalogue.current().spec(algorithm).require(keys, denial)
     _check_online(algorithm, online, signature_cache)
     signing = flags.signing_from(denial, keys, nsec3_salt, nsec3_iterations)
     link = {"rtt_ms": rtt_ms, "bandwidth_mbps": bandwidth_mbps, "udp_size": udp_size}
@@ -182,6 +192,7 @@ def run(
     with Status() as status:
         say_standing(algorithm, status)
         with read_zone(file, origin, allow_include, status) as zone:
+            options.require_in_zone(zone.summary.origin)
             status.step(f"In the lab: {algorithm}")
             result = run_lab(
                 zone,

@@ -1,31 +1,37 @@
+"""`pqzone responses`: the sizes of a zone's responses under one signing spec."""
+
 import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from pqzone import catalogue, wording
-from pqzone.analysis.sizes.fit import POINTER_REACH_BYTES, query_fits, zone_fit
+from pqzone.analysis.sizes.fit import POINTER_REACH_BYTES, keyset_of, query_fits, zone_fit
+from pqzone.analysis.sizes.listing import NameListing
+from pqzone.base import DEFAULT_UDP_SIZE, Fit, ResponseClass
+from pqzone.catalogue import Catalogue
+from pqzone.denials import DenialSpec
 from pqzone.errors import InputError
 from pqzone.model.fit import QueryFit, ZoneFit
-from pqzone_worker import study
+from pqzone_worker import shapes
 from pqzone_worker.cache import Cache
 from pqzone_worker.commands.common import options as flags
 from pqzone_worker.commands.common.reading import display_name, read_zone, say_standing
-from pqzone_worker.commands.study.report_text import FIT_LEGEND, print_classes
+from pqzone_worker.commands.zone import responses_text as text
 from pqzone_worker.engine import Watch, file_called
-from pqzone_worker.terminal import (
-    Status,
-    print_heading,
-    print_json,
-    print_paragraph,
-    print_table,
-    printable,
-    styled,
-    zone_name,
-)
+from pqzone_worker.terminal import Status, print_json
 from pqzone_worker.zones import STANDARD_INPUT, Signing, Zone
+
+if TYPE_CHECKING:
+    from pqzone.model.traffic import CaptureOutcome
+
+NOT_BY_UDP: tuple[Fit, ...] = ("tcp", "unsendable")
+# The engine refuses a list of questions over 32 MiB, so no more than that and a byte is read.
+READ_QUERIES_BYTES = (32 << 20) + 1
+LISTING = "Listing names"
 
 
 def responses(
@@ -35,7 +41,7 @@ def responses(
         str | None,
         Option(metavar="FILE", help="Size only these `name type` lines; - is standard input."),
     ] = None,
-    udp_size: flags.UdpSize = 1232,
+    udp_size: flags.UdpSize = DEFAULT_UDP_SIZE,
     cookies: Annotated[bool, Option("--cookies", help="Add a DNS cookie, 28 bytes.")] = False,
     origin: flags.Origin = None,
     allow_include: flags.AllowInclude = False,
@@ -44,25 +50,71 @@ def responses(
     nsec3_iterations: flags.Iterations = 0,
     keys: flags.KeysFlag = "ksk-zsk",
     as_json: flags.AsJson = False,
+    capture: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="Also size these real queries: pcap, dnstap or a log."),
+    ] = None,
+    listed: Annotated[
+        bool,
+        Option(
+            "--list",
+            help="List every name that does not fit UDP, largest first.",
+            rich_help_panel=LISTING,
+        ),
+    ] = False,
+    fit: Annotated[
+        Fit | None, Option(help="List this fit instead.", rich_help_panel=LISTING)
+    ] = None,
+    response_class: Annotated[
+        ResponseClass | None,
+        Option("--class", help="List only this class.", rich_help_panel=LISTING),
+    ] = None,
+    search: Annotated[
+        str | None,
+        Option(metavar="TEXT", help="List only names with this in them.", rich_help_panel=LISTING),
+    ] = None,
+    as_csv: Annotated[
+        bool, Option("--csv", help="Print the list as CSV.", rich_help_panel=LISTING)
+    ] = False,
 ) -> None:
     """Size every response that a zone can give, and count those that still fit UDP.
 
     Nothing is signed, so this works for size-only and custom: algorithms too.
     """
-    entry = catalogue.find(algorithm)
+    spec = Catalogue.current().spec(algorithm)
+    spec.require(keys, denial)
     signing = flags.signing_from(denial, keys, nsec3_salt, nsec3_iterations)
-    asked = _read_queries(queries, file) if queries else b""
+    listed = listed or as_csv or bool(fit or response_class) or search is not None
+    _check_one_of({"--queries": queries is not None, "--capture": bool(capture), "--list": listed})
+    _check_one_of({"--json": as_json, "--csv": as_csv})
+    if [file, queries, *(capture or [])].count(STANDARD_INPUT) > 1:
+        raise InputError("Two files cannot share standard input.", "Name a file for one of them.")
+    asked = b"" if queries is None else _read_queries(queries)
     with Status() as status, read_zone(file, origin, allow_include, status) as zone:
         say_standing(algorithm, status)
         status.step("Sizing responses")
-        sizing = _Sizing(zone, signing, entry.id, udp_size, cookies, status.watch)
-        result = sizing.of_queries(asked, display_name(queries)) if queries else sizing.of_zone()
-    if isinstance(result, list):
-        _print_queries(result, as_json)
-    elif as_json:
-        print_json({**result.model_dump(mode="json"), "warning": entry.warning})
+        sizing = _Sizing(zone, signing, spec.id, udp_size, cookies, status.watch)
+        if queries is not None:
+            answers = sizing.of_queries(asked, display_name(queries))
+            status.clear()
+            text.print_queries(answers, as_json)
+            return
+        if listed:
+            fits = (fit,) if fit else NOT_BY_UDP
+            with sizing.listing(fits, search or "", response_class) as listing:
+                status.clear()
+                text.print_listing(listing, fits, as_json=as_json, as_csv=as_csv)
+            return
+        outcome = sizing.of_capture(capture) if capture else None
+        summary = sizing.of_zone()
+        for warning in outcome.warnings if outcome else []:
+            status.say(f"warning: {warning}")
+    if as_json:
+        captured = {"capture": outcome.model_dump(mode="json")} if outcome else {}
+        warning = spec.algorithm.warning
+        print_json({**summary.model_dump(mode="json"), "warning": warning, **captured})
     else:
-        _print_zone(zone.summary.origin, result)
+        text.print_zone(zone.summary.origin, summary, outcome)
 
 
 @dataclass(frozen=True)
@@ -75,76 +127,79 @@ class _Sizing:
     watch: Watch
 
     def of_zone(self) -> ZoneFit:
-        shapes = study.prepare(self.zone, self.signing, self.watch).shapes
-        fit = zone_fit(shapes, self.algorithm, **self._conditions())
+        prepared = shapes.prepare(self.zone, self.signing, self.watch)
+        conditions = {**self._limits(), "zone_signatures": prepared.tally.signatures}
+        fit = zone_fit(prepared.shapes, self.algorithm, **conditions)
         if all((each.max_bytes or 0) <= POINTER_REACH_BYTES for each in fit.classes.values()):
             return fit
-        shapes = study.tailored_shapes(self.zone, self.signing, self.algorithm, self.watch)
-        return zone_fit(shapes, self.algorithm, tailored=True, **self._conditions())
+        tailored = shapes.tailored_shapes(self.zone, self.signing, self.algorithm, self.watch)
+        return zone_fit(tailored, self.algorithm, tailored=True, **conditions)
 
     def of_queries(self, asked: bytes, name: str) -> list[QueryFit]:
-        # Through a copy, since the engine must not wait on a pipe while it holds the host's lock.
+        # The engine reads a copy, because it must not wait on a pipe with the host's lock held.
         with Cache().scratch() as folder:
             path = folder / "queries"
             path.write_bytes(asked)
             with file_called(name, str(path)):
-                found = study.query_shapes(
+                found = shapes.query_shapes(
                     self.zone, self.signing, self.algorithm, path, self.watch
                 )
-        questions = [(shape.examples[0].name, shape.examples[0].type) for shape in found.shapes]
         return query_fits(
             found,
-            questions,
+            None,
             self.algorithm,
             keys=self.signing.keys,
+            zone_signatures=shapes.tally(self.zone, self.signing, self.watch).signatures,
             tailored=True,
-            **self._conditions(),
+            **self._limits(),
         )
 
-    def _conditions(self) -> dict[str, Any]:
-        signatures = study.tally(self.zone, self.signing, self.watch).signatures
-        return {"udp_size": self.udp_size, "cookies": self.cookies, "zone_signatures": signatures}
+    def of_capture(self, files: Sequence[str]) -> "CaptureOutcome":
+        # These are imported only now, since most runs have no capture.
+        from pqzone.analysis.planning.captured import capture_outcome
+        from pqzone_worker import captures
+
+        signing = self.signing
+        denial = DenialSpec.of(signing.denial, signing.nsec3_salt, signing.nsec3_iterations)
+        reduced = captures.reduce(self.zone, files, denials=[denial], watch=self.watch)
+        keyset = keyset_of(self.algorithm, signing.keys)
+        return capture_outcome(reduced, keyset, denial, **self._limits())
+
+    @contextmanager
+    def listing(
+        self, fits: Sequence[Fit], search: str, response_class: ResponseClass | None
+    ) -> Iterator[NameListing]:
+        with Cache().scratch() as folder:
+            index = folder / "index"
+            prepared = shapes.write_index(
+                self.zone, self.signing, index, self.watch, algorithm_id=self.algorithm
+            )
+            yield NameListing(
+                index,
+                prepared[self.signing.denial],
+                keyset_of(self.algorithm, self.signing.keys),
+                fits=fits,
+                search=search,
+                response_class=response_class,
+                tailored=True,
+                **self._limits(),
+            )
+
+    def _limits(self) -> dict[str, Any]:
+        return {"udp_size": self.udp_size, "cookies": self.cookies}
 
 
-def _read_queries(queries: str, file: str) -> bytes:
-    if queries == file == STANDARD_INPUT:
-        raise InputError("The zone and the queries cannot share standard input.", "Name a file.")
+def _check_one_of(given: dict[str, bool]) -> None:
+    names = [name for name, present in given.items() if present]
+    if len(names) > 1:
+        raise InputError(f"{names[0]} and {names[1]} do not go together.", "Give one of them.")
+
+
+def _read_queries(queries: str) -> bytes:
     try:
-        return sys.stdin.buffer.read() if queries == STANDARD_INPUT else Path(queries).read_bytes()
+        from_input = queries == STANDARD_INPUT
+        with nullcontext(sys.stdin.buffer) if from_input else Path(queries).open("rb") as stream:
+            return stream.read(READ_QUERIES_BYTES)
     except OSError as error:
         remedy = "Give a file of `name type` lines."
         raise InputError(f"{error.strerror}.", remedy, file=queries) from None
-
-
-def _print_queries(fits: list[QueryFit], as_json: bool) -> None:
-    if as_json:
-        print_json([fit.model_dump(mode="json") for fit in fits])
-        return
-    print_table(
-        ["name", "type", "class", "bytes", "required", "fit", "basis"],
-        [
-            [
-                each.name,
-                each.type,
-                each.response_class,
-                f"{each.bytes:,}",
-                f"{each.required_bytes:,}",
-                each.fit,
-                each.basis,
-            ]
-            for each in fits
-        ],
-    )
-
-
-def _print_zone(origin: str, fit: ZoneFit) -> None:
-    label, denial = catalogue.find(fit.algorithm).label, wording.DENIAL_LABELS[fit.denial]
-    print(styled(f"Responses of {zone_name(origin)} with {label} and {denial}", "bold"))
-    print_classes(fit)
-    print()
-    print_paragraph(f"Sizes are in bytes, and the UDP limit is {fit.udp_size:,}. {FIT_LEGEND}")
-    print_heading("The largest of each class, and how to see it while `pqzone lab serve` runs")
-    for name, sized in fit.classes.items():
-        for largest in sized.largest[:1]:
-            print(f"  {name}: {largest.bytes:,} bytes, {largest.fit}")
-            print(f"    {printable(largest.dig)}")
