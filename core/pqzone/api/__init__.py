@@ -1,0 +1,33 @@
+"""What a program needs to read a report, apply what-ifs, export, and talk to a server.
+
+docs/python.md has examples. New code outside this module is internal and may change.
+"""
+
+from pqzone.api.client import Client
+from pqzone.errors import InputError, PqzoneError
+from pqzone.export.html import to_html
+from pqzone.export.markdown import to_markdown
+from pqzone.export.shared import shared_view
+from pqzone.export.table import to_csv
+from pqzone.model.report import Report
+from pqzone.model.study import StudyData, StudyOptions
+from pqzone.model.what_if import WhatIf
+from pqzone.reporting.build import build_report
+from pqzone.reporting.saved import read_report, read_study
+
+__all__ = [
+    "Client",
+    "InputError",
+    "PqzoneError",
+    "Report",
+    "StudyData",
+    "StudyOptions",
+    "WhatIf",
+    "build_report",
+    "read_report",
+    "read_study",
+    "shared_view",
+    "to_csv",
+    "to_html",
+    "to_markdown",
+]

@@ -1,0 +1,220 @@
+"""A client for the REST API of a pqzone server."""
+
+import io
+import os
+import stat
+import time
+import uuid
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any, BinaryIO, Self
+
+import httpx
+
+from pqzone import wording
+from pqzone.errors import InputError, OriginNeeded, PqzoneError
+from pqzone.model.report import Report
+from pqzone.model.study import PlanSummary, StudyOptions
+from pqzone.reporting.saved import parse_report
+from pqzone.retry import PASSING_STATUSES, Unreachable, until_answered
+
+POLL_SECONDS = 0.5
+OUTAGE_SECONDS = 120  # a study outlives a restart of the server, so the wait for it does too
+TIMEOUT = httpx.Timeout(120, connect=10)
+
+Document = dict[str, Any]
+"""A zone, capture or study, with the fields that docs/api.md lists."""
+
+
+class Client:
+    """Each method raises InputError for what the server refuses, and PqzoneError for other faults.
+
+    `on_wait` is called again and again during a wait, with a few words on what is happening and
+    the share that is done, where that is known.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        token: str,
+        on_wait: Callable[[str, float | None], object] = lambda text, share: None,
+    ) -> None:
+        if not (token.strip() and token.isascii() and token.strip().isprintable()):
+            raise InputError("This is not a token.", "`pqzone token create NAME` makes one.")
+        self.url = _checked_url(url)
+        self._on_wait = on_wait
+        self._http = httpx.Client(
+            base_url=f"{self.url}/api/v1",
+            headers={"Authorization": f"Bearer {token.strip()}"},
+            timeout=TIMEOUT,
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._http.close()
+
+    def add_zone(
+        self,
+        file: str | os.PathLike[str] | BinaryIO,
+        *,
+        name: str | None = None,
+        origin: str | None = None,
+    ) -> Document:
+        """Uploads a zone file and waits until it is read. A refused one is not left behind."""
+        with ExitStack() as stack:
+            if isinstance(file, str | os.PathLike):
+                name = name or Path(file).name
+                file = stack.enter_context(Path(file).open("rb"))
+            naming = {"name": name and name[:100], "origin": origin}
+            size = os.fstat(file.fileno()).st_size - file.tell() if _is_on_disk(file) else None
+            headers = {"Content-Type": "application/octet-stream"}
+            zone = self.request(
+                "POST",
+                "/zones",
+                params={key: value for key, value in naming.items() if value},
+                headers=headers | ({} if size is None else {"Content-Length": str(size)}),
+                content=self._blocks(file, size),
+            )
+        return self._when_read("zone", zone)
+
+    def add_sample(self, sample: str) -> Document:
+        """Adds a built-in zone, such as `root-like`, and waits until it is read."""
+        return self._when_read("zone", self.request("POST", "/zones", json={"sample": sample}))
+
+    def add_capture(
+        self, zone_id: str, files: Sequence[str | os.PathLike[str] | BinaryIO]
+    ) -> Document:
+        """Uploads the files of one capture and waits until it is read. With no files, the server
+        adds its synthetic capture, which only a built-in zone has."""
+        with ExitStack() as stack:
+            streams = [
+                stack.enter_context(Path(each).open("rb"))
+                if isinstance(each, str | os.PathLike)
+                else each
+                for each in files
+            ]
+            self._on_wait("Uploading the capture", None)
+            parts = [("file", each) for each in streams]
+            body = {"files": parts} if parts else {"json": {"sample": True}}
+            capture = self.request("POST", f"/zones/{zone_id}/captures", **body)
+        return self._when_read("capture", capture)
+
+    def estimate(self, zone_id: str, options: StudyOptions | None = None) -> PlanSummary:
+        """The plan that a study would have, with how long it would take."""
+        plan = self.request("POST", "/studies/estimate", json=_study_body(zone_id, options))
+        return PlanSummary.model_validate(plan)
+
+    def start_study(
+        self, zone_id: str, options: StudyOptions | None = None, **fields: object
+    ) -> str:
+        """Returns the new study's id. `fields` are `capture_id`, `name`, `labels` and `note`."""
+        body = _study_body(zone_id, options) | {k: v for k, v in fields.items() if v is not None}
+        once = {"Idempotency-Key": str(uuid.uuid4())}
+        return str(self._patiently("POST", "/studies", json=body, headers=once).json()["id"])
+
+    def wait(self, study_id: str) -> Document:
+        """Waits until the study has finished or was cancelled."""
+        while True:
+            study: Document = self._patiently("GET", f"/studies/{study_id}").json()
+            if study["state"] == "failed":
+                raise PqzoneError(f"The study failed. {study['reason']}")
+            if study["state"] not in ("queued", "running"):
+                return study
+            done, total = study["progress"]["done"], study["progress"]["total"]
+            text = f"{study['phase'].capitalize()}: {done:,} of {total:,}"
+            if study["remaining_seconds"]:
+                text += f", {wording.duration(max(study['remaining_seconds'], 1))} left"
+            self._on_wait(study["waiting"] or text, done / max(total, 1))
+            time.sleep(POLL_SECONDS)
+
+    def cancel(self, study_id: str) -> None:
+        self.request("POST", f"/studies/{study_id}/cancel")
+
+    def report(self, study_id: str, **what_ifs: Any) -> Report:
+        """The report so far, under what-ifs such as `udp_size=1400`."""
+        response = self._patiently("GET", f"/studies/{study_id}/report", params=what_ifs)
+        return parse_report(response.content)
+
+    def request(self, method: str, path: str, **request: Any) -> Any:
+        """The JSON from any route under `/api/v1`. The keywords are those of httpx."""
+        response = self._send(method, path, **request)
+        return None if response.status_code == 204 else response.json()
+
+    def _when_read(self, noun: str, document: Document) -> Document:
+        path = f"/{noun}s/{document['id']}"
+        while document["state"] == "reading":
+            self._on_wait(document["waiting"] or f"The server is reading the {noun}", None)
+            time.sleep(POLL_SECONDS)
+            document = self._patiently("GET", path).json()
+        if problem := document["problem"]:
+            with suppress(PqzoneError):
+                self.request("DELETE", path)
+            raise _error_from(problem)
+        return document
+
+    def _blocks(self, stream: BinaryIO, size: int | None) -> Iterator[bytes]:
+        sent = 0
+        while block := stream.read(1 << 20):
+            yield block
+            sent += len(block)
+            self._on_wait(f"Uploading: {wording.size(sent)}", sent / size if size else None)
+
+    def _patiently(self, method: str, path: str, **request: Any) -> httpx.Response:
+        """For requests that are safe to repeat."""
+        return until_answered(
+            lambda: self._send(method, path, **request),
+            give_up_seconds=OUTAGE_SECONDS,
+            on_failure=lambda _: self._on_wait("The server is not answering; trying again", None),
+        )
+
+    def _send(self, method: str, path: str, **request: Any) -> httpx.Response:
+        try:
+            response = self._http.request(method, path, **request)
+        except httpx.HTTPError as error:
+            cause = f"Could not reach {self.url}: {str(error).rstrip('.') or 'no answer'}."
+            raise Unreachable(cause, "Check the address, and that the server runs.") from None
+        content_type = response.headers.get("content-type", "")
+        answered = f"{self.url} answered {response.status_code} {response.reason_phrase}"
+        if response.status_code in PASSING_STATUSES:
+            raise Unreachable(f"{answered}.", "Try again later.")
+        if response.status_code == 401:
+            remedy = "On the server, `pqzone token create NAME` makes one."
+            raise InputError(f"{self.url} does not take this token.", remedy)
+        if content_type.startswith("application/problem+json"):
+            raise _error_from(response.json())
+        is_json = response.is_success and content_type.startswith("application/json")
+        if not (is_json or response.status_code == 204):
+            raise PqzoneError(f"{answered}, and not as pqzone would.", "Check the address.")
+        return response
+
+
+def _is_on_disk(stream: BinaryIO) -> bool:
+    try:
+        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    except io.UnsupportedOperation:
+        return False
+
+
+def _study_body(zone_id: str, options: StudyOptions | None) -> Document:
+    """Only what was set is sent, since some defaults depend on the zone."""
+    given = options.model_dump(mode="json", exclude_unset=True) if options else {}
+    return {"zone_id": zone_id, **given}
+
+
+def _checked_url(url: str) -> str:
+    with suppress(httpx.InvalidURL):
+        parsed = httpx.URL(url)
+        if parsed.scheme in ("http", "https") and parsed.host and not parsed.query:
+            return url.rstrip("/").removesuffix("/api/v1")
+    raise InputError("This is not a server's address.", "Write it as in http://127.0.0.1:8053.")
+
+
+def _error_from(problem: Mapping[str, Any]) -> PqzoneError:
+    """From an RFC 9457 problem document."""
+    kind = InputError if problem.get("status", 500) < 500 else PqzoneError
+    kind = OriginNeeded if problem.get("code") == "origin-needed" else kind
+    cause = problem.get("cause") or problem.get("detail") or "The server refused."
+    return kind(cause, problem.get("remedy") or "", line=problem.get("line"))
