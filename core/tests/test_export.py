@@ -8,9 +8,10 @@ from core_facts import MACHINE, entry, study, summary
 from pqzone import wording
 from pqzone.base import Figure
 from pqzone.export.markdown import to_markdown
-from pqzone.export.shared import shared_view
+from pqzone.export.shared import _fields_to_filter, _leaf_types, shared_view
 from pqzone.export.table import to_csv
 from pqzone.model.lab import LabResult
+from pqzone.model.outlook import Rollover, RolloverStage
 from pqzone.model.report import Report
 from pqzone.model.study import Failure, LabFailure
 from pqzone.reporting.build import build_report
@@ -85,35 +86,57 @@ def test_sharing_keeps_every_number_and_verdict():
     report = full_report()
     shared = shared_view(report)
     assert shared.shared and shared.verdicts == report.verdicts
-    assert entry(shared.cells, "hawk-512") == entry(report.cells, "hawk-512")
+    assert shared.advice == report.advice and shared.capacity == report.capacity
+    assert entry(shared.cells, "hawk-512").wire_bytes == entry(report.cells, "hawk-512").wire_bytes
     assert entry(shared.cells, "falcon-512") == entry(report.cells, "falcon-512")
     assert (shared.zone.warnings[0].line, shared.plan.lab.rtt_ms) == (7, 20)
     assert shared.fit[0].classes["nodata"].histogram == report.fit[0].classes["nodata"].histogram
 
 
-# Free text that reaches a shared report. Before adding to this, see that no name can get into it.
-SAFE_TEXT = """AlgorithmListing Assumptions Check Machine Notice RolloverStage Signed Timing
-    Today TrafficPreset Verdict WhatIf PairTest PlanSummary Rollover.from_algorithm Cell.warning
-    MtlProposal.description ZoneSummary.origin ZoneWarning.kind LabQuestion.type
-    LabDelivery.fallback LabResult.online_reason"""
-WITHHELD_TEXT = """QueryFit Cell.reason ZoneWarning.message LabOptions.query LabQuestion.name
-    LabDelivery.problem LabComparison.reason"""
-
-
-def test_every_text_field_of_a_report_is_known_to_be_safe_or_withheld():
-    def free_text(schema):
-        inner = [*schema.get("anyOf", []), *filter(None, [schema.get("items")])]
-        plain = schema.get("type") == "string" and not {"enum", "const", "format"} & set(schema)
-        return plain or any(map(free_text, inner))
-
-    known = {*SAFE_TEXT.split(), *WITHHELD_TEXT.split(), "Operations.reason"}
-    unknown = [
-        f"{model}.{field}"
-        for model, definition in Report.model_json_schema(mode="serialization")["$defs"].items()
-        for field, schema in definition["properties"].items()
-        if free_text(schema) and field != "algorithm" and not {model, f"{model}.{field}"} & known
+def test_guests_get_no_advice_that_is_meant_for_whoever_runs_the_machine():
+    report = build_report(study(["falcon-512", "hawk-512"], rounds=2, noise=0.5))
+    owners = [
+        report.notices[0].remedy,
+        entry(report.cells, "falcon-512").sign.advice,
+        "plug-in would",
     ]
-    assert unknown == []
+    shared = shared_view(report)
+    assert all(text in report.model_dump_json() for text in owners)
+    assert not any(text in shared.model_dump_json() for text in owners)
+    assert shared.notices[0].message == report.notices[0].message
+
+
+def test_text_that_a_later_release_adds_deep_in_a_report_is_withheld():
+    class LaterStage(RolloverStage):
+        largest_name: str | None = None
+
+    class LaterRollover(Rollover):
+        stages: list[LaterStage]
+
+    class LaterReport(Report):
+        rollovers: list[LaterRollover]
+
+    document = full_report().model_dump()
+    document["rollovers"][0]["stages"][0]["largest_name"] = "latersecret."
+    later = LaterReport.model_validate(document)
+    assert "latersecret" in later.model_dump_json()
+    assert "secret" not in shared_view(later).model_dump_json()
+
+
+WITHHELD_TEXT = """AlgorithmListing.reason CaptureSummary.warnings Cell.reason LabComparison.reason
+    LabDelivery.problem LabOptions.query LabQuestion.name NameShare.name Notice.remedy
+    Plugin.problem Provenance.command Provenance.zone_source QueryFit.dig QueryFit.name
+    QueryFit.type Timing.advice ZoneWarning.message"""
+
+
+def test_no_text_is_withheld_from_guests_by_oversight():
+    def withheld(model):
+        yield from (f"{model.__name__}.{name}" for name in _fields_to_filter(model)[0])
+        for field in model.model_fields.values():
+            for kind in _leaf_types(field.annotation):
+                yield from withheld(kind) if hasattr(kind, "model_fields") else ()
+
+    assert set(withheld(Report)) == set(WITHHELD_TEXT.split())
 
 
 def test_csv_has_a_row_for_each_cell_with_bases_and_blanks_for_nulls():

@@ -25,11 +25,12 @@ def test_the_sentences_carry_the_deciding_numbers():
     found = verdict("falcon-512", data, traffic="tld", min_signs_per_second=10)
     assert found.outcome == "works-with-costs"
     assert found.reasons[:4] == [
-        "Signs in 41 s, inside your 30-minute window.",
-        "The zone grows 4.0×, to 3.64 MB of text: 2.5× its size under ECDSA P-256.",
+        "Signs in 41 s, inside the default 30-minute window.",
+        "Signing makes the zone 4.0× as large, about 3.64 MB of text; "
+        "as it is signed today, it has 1.45 MB.",
         "Every NXDOMAIN, every NODATA, 1% of referrals and the DNSKEY response (2,548 bytes) "
         "need TCP.",
-        "An estimated 18% of queries would go to TCP, within your ceiling of 33%.",
+        "An estimated 18% of queries would go to TCP, within the default ceiling of 33%.",
     ]
 
 
@@ -115,7 +116,7 @@ def test_a_denial_that_would_change_the_outcome_is_named():
     data = data.model_copy(update={"prepared": data.prepared | {"nsec3-optout": prepared}})
     found = verdict("falcon-512", data, traffic="tld")
     assert found.outcome == "works-with-costs"
-    assert "Under NSEC3 opt-out the TCP share would be 92%, over the ceiling." in found.reasons
+    assert "Under NSEC3 opt-out the TCP share would be 93%, over the ceiling." in found.reasons
     assert (
         verdict("falcon-512", data, traffic="tld", verdict_denial="nsec3-optout").outcome == "fails"
     )

@@ -1,85 +1,168 @@
-"""The report that a link shows: built from allowed fields, with no name below the zone's apex.
+"""The report that a guest sees: no name below the apex, and no advice for the machine's owner.
 
-A field that a later release adds to one of the models below is not on its list, so it is left at
-its default, or the view fails to build, until someone has decided that it is safe.
+Numbers, dates and fixed words cannot hold a name. Free text can, so at every depth a field with
+free text is emptied unless it is on the list below. A field that a later release adds is
+therefore withheld until someone has decided that it is safe.
 """
 
-from typing import Any, TypeVar
+from functools import cache
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel
 
-from pqzone.base import ResponseClass
-from pqzone.model.engine import ZoneSummary, ZoneWarning
-from pqzone.model.fit import ClassFit
-from pqzone.model.report import LabComparison, Report
-from pqzone.model.study import PlanSummary
-from pqzone.model.timing import FIXED_REASONS, Cell
+from pqzone.catalogue.algorithm import AlgorithmListing
+from pqzone.model.report import Report
+from pqzone.model.timing import FIXED_REASONS
+from pqzone.model.what_if import NOT_TIMED
+from pqzone.reporting.provenance import SAMPLE_PREFIX, repeat_command
 
 M = TypeVar("M", bound=BaseModel)
 
 WITHHELD_WARNING = "Withheld, since it may hold a name from the zone."
 WITHHELD_FAILURE = "A run failed. Its error is withheld, since it may hold a name from the zone."
 
-_ALLOWED: dict[type[BaseModel], str] = {
-    Report: """schema_version synthetic started_at finished_at progress what_if algorithms machines
-        notices verdicts level_ratios rank_tests budgets rollovers traffic_mix traffic delivery
-        operations assumptions""",
-    ZoneSummary: """origin records rrsets names delegations secure_delegations types dropped
-        duplicates out_of_zone warning_count input_bytes text_bytes wire_bytes read_seconds
-        peak_rss_bytes signed""",
-    ZoneWarning: "line kind",
-    PlanSummary: """algorithms size_only missing baseline denials cpu_levels keys nsec3_salt
-        nsec3_iterations rounds mode requested_mode sample_seconds seed threads budget_seconds
-        expected_seconds expected_from full_seconds measurement_count explanation""",
-    ClassFit: """count whole trimmed tcp unsendable min_bytes median_bytes p95_bytes max_bytes
-        mean_bytes max_required_bytes basis histogram""",
-    Cell: """algorithm denial cpu_level state warning signatures rounds sign_seconds verify_seconds
-        sign_ratio verify_ratio text_bytes wire_bytes text_growth wire_growth sign_cpu_seconds
-        verify_cpu_seconds peak_rss_bytes sign verify phases sampled_signatures machine capped""",
-    LabComparison: "algorithm calculated",
+# The free text that is shown, by model. A model has its base classes' entries too.
+ALLOWED_TEXT = {
+    "Advice": "headline nearest scope",
+    "Algorithm": """id label version standing source warning parts ksk_parts zsk_parts successor
+        library_label""",
+    "Assumptions": """timing sizes fit budget rollovers traffic delivery operations verdicts
+        validators capacity online rate_estimates""",
+    "BudgetMark": "algorithm",
+    "Capacity": "algorithm against_today",
+    "CaptureSummary": "skipped formats assumptions",
+    "Caution": "message remedy",
+    "Cell": "warning library",
+    "CellKey": "algorithm",
+    "Check": "label text",
+    "Choice": "algorithm label what_if apply",
+    "Delivery": "algorithm",
+    "LabComparison": "algorithm",
+    "LabDelivery": "fallback",
+    "LabQuestion": "type",
+    "LabResult": "algorithm online_reason",
+    "Machine": "engine arch os cpu_model compiler liboqs openssl ldns",
+    "MtlLayout": "ladder_signer",
+    "MtlProposal": "description",
+    "Notice": "message",
+    "Offers": "algorithms",
+    "OnlineSigning": "algorithm reason",
+    "Operations": "reason",
+    "PairTest": "first second",
+    "Pick": "why blockers to_time",
+    "PlanSummary": "algorithms size_only missing baseline nsec3_salt explanation",
+    "Plugin": "name",
+    "Provenance": "zone_sha256 capture_period versions what_ifs",
+    "PublishedRate": "cpu source",
+    "RateEstimate": "algorithm citation",
+    "Remedy": "text",
+    "Report": "note",
+    "Rollover": "algorithm from_algorithm",
+    "RolloverStage": "name description publish withdraw ds_step wait_reason way_back",
+    "Signed": "nsec3_salt",
+    "Support": "software note source",
+    "TippingPoint": "text",
+    "Today": "algorithm label description",
+    "Traffic": "algorithm",
+    "TrafficPreset": "label assumption",
+    "Validators": "algorithm notes",
+    "Verdict": "reasons costs warning because",
+    "WhatIf": "baseline add_algorithm current_algorithm rates",
+    "ZoneFit": "algorithm",
+    "ZoneSummary": "origin types dropped",
+    "ZoneWarning": "kind",
+}
+# Lists whose entries are about one name each, and so are left out whole.
+_ABOUT_NAMES = ("QueryFit", "NameShare")
+# What stands in for withheld text, where a guest should know that there was some.
+_STAND_INS = {
+    "ZoneWarning.message": WITHHELD_WARNING,
+    "LabDelivery.problem": WITHHELD_WARNING,
+    "CaptureSummary.warnings": [f"The capture was read with a warning. {WITHHELD_WARNING}"],
 }
 
 
 def shared_view(report: Report) -> Report:
-    size_only = {each.id: each.reason for each in report.algorithms if not each.runnable}
-    warnings = [_allowed(each, message=WITHHELD_WARNING) for each in report.zone.warnings]
-    lab_options = report.plan.lab and report.plan.lab.model_copy(update={"query": None})
-    return _allowed(
-        report,
-        shared=True,
-        zone=_allowed(report.zone, warnings=warnings),
-        plan=_allowed(report.plan, lab=lab_options),
-        today=report.today and _without_examples(report.today, report.today.classes),
-        cells=[
-            _allowed(cell, reason=size_only.get(cell.algorithm) or _reason(cell.reason))
-            for cell in report.cells
-        ],
-        fit=[_without_examples(each, each.classes) for each in report.fit],
-        mtl_proposals=[_without_examples(each, each.classes) for each in report.mtl_proposals],
-        lab=[_lab(each, size_only.get(each.algorithm)) for each in report.lab],
-    )
+    """The same numbers, verdicts and advice, fit to show to anyone."""
+    view = _filtered(report)
+    size_only = {each.id: _why_size_only(each) for each in report.algorithms if not each.runnable}
+
+    def with_reasons(shown: list[M], originals: list[Any], key: str = "algorithm") -> list[M]:
+        reasons = (size_only.get(getattr(each, key)) or _reason(each.reason) for each in originals)
+        pairs = zip(shown, reasons, strict=True)
+        return [each.model_copy(update={"reason": reason}) for each, reason in pairs]
+
+    changes = {
+        "shared": True,
+        "algorithms": with_reasons(view.algorithms, report.algorithms, "id"),
+        "cells": with_reasons(view.cells, report.cells),
+        "lab": with_reasons(view.lab, report.lab),
+    }
+    if view.provenance and report.provenance:
+        source = report.provenance.zone_source or ""
+        sample = source if source.startswith(SAMPLE_PREFIX) else None
+        command = repeat_command(
+            sample, report.zone.origin, report.plan, report.capture, view.provenance.what_ifs
+        )
+        shown = {"zone_source": sample, "command": command}
+        changes["provenance"] = view.provenance.model_copy(update=shown)
+    return view.model_copy(update=changes)
 
 
-def _allowed(model: M, **replaced: Any) -> M:
-    kept = {name: getattr(model, name) for name in _ALLOWED[type(model)].split()}
-    return type(model)(**kept, **replaced)
-
-
-def _without_examples(model: M, classes: dict[ResponseClass, ClassFit]) -> M:
-    safe = {name: _allowed(fit, largest=[]) for name, fit in classes.items()}
-    return model.model_copy(update={"classes": safe})
+def _why_size_only(algorithm: AlgorithmListing) -> str:
+    """Its own reason says what to install, which is for whoever runs the machine."""
+    if algorithm.reason == NOT_TIMED:
+        return NOT_TIMED
+    return f"{algorithm.label} is size-only: the study's machine had no implementation of it."
 
 
 def _reason(reason: str | None) -> str | None:
-    return reason if reason is None or reason in FIXED_REASONS else WITHHELD_FAILURE
+    return reason if reason in (None, NOT_TIMED, *FIXED_REASONS) else WITHHELD_FAILURE
 
 
-def _lab(entry: LabComparison, size_only_reason: str | None) -> LabComparison:
-    result = entry.measured
-    if result:
-        deliveries = {
-            method: each.model_copy(update={"problem": each.problem and WITHHELD_WARNING})
-            for method, each in result.deliveries.items()
-        }
-        result = result.without_names().model_copy(update={"deliveries": deliveries})
-    return _allowed(entry, measured=result, reason=size_only_reason or _reason(entry.reason))
+def _filtered(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_filtered(each) for each in value if type(each).__name__ not in _ABOUT_NAMES]
+    if isinstance(value, dict):
+        return {key: _filtered(each) for key, each in value.items()}
+    if not isinstance(value, BaseModel):
+        return value
+    withheld, nested = _fields_to_filter(type(value))
+    changes = {name: _filtered(getattr(value, name)) for name in nested}
+    changes |= {name: _emptied(value, name) for name in withheld}
+    return value.model_copy(update=changes) if changes else value
+
+
+def _emptied(model: BaseModel, name: str) -> object:
+    value, field = getattr(model, name), type(model).model_fields[name]
+    if not value:
+        return value
+    nothing = None if type(None) in get_args(field.annotation) else type(value)()
+    return _STAND_INS.get(f"{type(model).__name__}.{name}", nothing)
+
+
+@cache
+def _fields_to_filter(model: type[BaseModel]) -> tuple[list[str], list[str]]:
+    """The fields to withhold, and those that hold other models with something to withhold."""
+    allowed = {
+        name for each in model.__mro__ for name in ALLOWED_TEXT.get(each.__name__, "").split()
+    }
+    kinds = {name: _leaf_types(field.annotation) for name, field in model.model_fields.items()}
+    withheld = [name for name in kinds if kinds[name] & {str, Any} and name not in allowed]
+    nested = [
+        name
+        for name in kinds
+        for kind in kinds[name]
+        if isinstance(kind, type) and issubclass(kind, BaseModel) and any(_fields_to_filter(kind))
+    ]
+    return withheld, nested
+
+
+def _leaf_types(annotation: Any) -> set[Any]:
+    """The types inside lists, dictionaries and unions. A Literal has fixed words, and so none."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Literal:
+        return set()
+    if origin is Annotated:
+        arguments = arguments[:1]
+    return set().union(*map(_leaf_types, arguments)) if arguments else {annotation}

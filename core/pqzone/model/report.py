@@ -79,6 +79,8 @@ class LabComparison(Model):
 class Provenance(Model):
     """Where a report came from, and how to get it again."""
 
+    zone_source: str | None
+    """The zone file's name, or `sample:ID`. A shared report has no file's name."""
     zone_sha256: str | None
     """Of the zone file as it was given. Null in a study that was stored without it."""
     soa_serial: int | None

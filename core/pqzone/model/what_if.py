@@ -25,7 +25,9 @@ MAX_TTL_SECONDS = 2**31 - 1  # RFC 2181 §8
 
 WhatIfValues = dict[str, bool | int | float | str | list[str]]
 
+MAX_WINDOW_MINUTES = 525_600
 MAX_KNOWN_RATES = 64
+NOT_TIMED = "This study did not time it."  # said of what `add_algorithm` and `add_denial` add
 _RATE = re.compile(r"[1-9]\d{0,2}([, _]\d{3}){1,3}(\.\d+)?|\d{1,12}(\.\d{1,9})?(e\d)?")
 
 
@@ -116,7 +118,7 @@ class WhatIf(Input):
     """How long before it expires a signature is replaced. Default: half its lifetime."""
     daily_change_percent: float = Field(default=1, ge=0, le=10_000)
     """Percent of the signed RRsets that change in a day."""
-    window_minutes: float = Field(default=30, ge=0.001, le=525_600)
+    window_minutes: float = Field(default=30, ge=0.001, le=MAX_WINDOW_MINUTES)
     """The publication window: the time between publications, in which a full signing must fit."""
     own_signer_seconds: float | None = Field(default=None, ge=0.001, le=1e8)
     """How long your own signer takes over this zone today, to project the times onto it."""

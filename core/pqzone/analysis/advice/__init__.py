@@ -1,1 +1,1 @@
-"""The verdict on each algorithm, and the advice that follows from the whole catalogue."""
+"""Decides: limits, costs, remedies and the search for advice. It gives findings, not sentences."""

@@ -1,42 +1,38 @@
-"""An algorithm against each of the operator's limits."""
+"""Holds a signing spec to each of the operator's limits."""
 
 from dataclasses import dataclass
 
-from pqzone import wording
+from pqzone.analysis.advice import findings
+from pqzone.analysis.advice.findings import Bound, Finding
+from pqzone.analysis.advice.footprint import Footprint, signature_bytes
 from pqzone.analysis.planning.rollover import severity
-from pqzone.analysis.sizes.keyset import KeySet, largest_usual_signature
+from pqzone.analysis.planning.validators import validator_view
+from pqzone.analysis.sizes.keyset import KeySet
 from pqzone.analysis.timing.rounds import Metric
-from pqzone.base import Basis
-from pqzone.catalogue.algorithm import AlgorithmListing
+from pqzone.base import Basis, Figure
+from pqzone.catalogue.algorithm import Algorithm, AlgorithmListing
+from pqzone.model.deployment import OnlineSigning, RateEstimate, Validation
 from pqzone.model.engine import Speed
 from pqzone.model.fit import ZoneFit
-from pqzone.model.outlook import Operations, Rollover, RolloverStage, Today
-from pqzone.model.timing import Cell
+from pqzone.model.outlook import Operations, Rollover, RolloverKind, RolloverStage, Today
+from pqzone.model.timing import SIZES_ONLY, Cell
 from pqzone.model.traffic import Traffic
-from pqzone.model.verdict import Check, Limit
-from pqzone.model.what_if import WhatIf
+from pqzone.model.verdict import CheckResult, Limit
+from pqzone.model.what_if import NOT_TIMED, WhatIf
 
-LABELS: dict[Limit, str] = {
-    "security": "Security standing",
-    "unsendable": "No unsendable response",
-    "signature-size": "Signature size",
-    "tcp-share": "TCP share",
-    "window": "Publication window",
-    "signing-rate": "Signing rate",
-    "validation-rate": "Validation rate",
-}
-ROLLOVER_NAMES = {
+SIZE_LIMITS: tuple[Limit, ...] = ("unsendable", "signature-size", "tcp-share")
+TIME_LIMITS: tuple[Limit, ...] = ("window", "signing-rate", "validation-rate")
+ROLLOVER_NAMES: dict[RolloverKind, str] = {
     "zsk": "a ZSK rollover",
     "ksk": "a KSK rollover",
     "csk": "a CSK rollover",
     "algorithm": "the algorithm rollover",
 }
-NOT_SIZED = "The zone's responses have not been sized."
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """What is known of one algorithm, under the denial and CPU level being judged."""
+    """What is known of one signing spec, under the denial and CPU level being judged."""
 
     algorithm: AlgorithmListing
     keyset: KeySet
@@ -50,152 +46,186 @@ class Evidence:
     traffic_by_denial: list[Traffic]
     operations: Operations | None
     rollovers: list[Rollover]
+    estimate: RateEstimate | None = None
+    """Its times from given rates, or else from published ones."""
+    online: OnlineSigning | None = None
+
+    @property
+    def stages(self) -> list[tuple[RolloverKind, RolloverStage]]:
+        return [(each.kind, stage) for each in self.rollovers for stage in each.stages]
+
+    @property
+    def is_today(self) -> bool:
+        return self.today is not None and self.today.algorithm == self.algorithm.id
+
+    @property
+    def given(self) -> RateEstimate | None:
+        """Only rates that the user gave can decide a limit. Published ones are for another CPU."""
+        return self.estimate if self.estimate and self.estimate.source == "given" else None
 
     def worst_stage(self) -> tuple[str, RolloverStage] | None:
-        """With its rollover's name."""
-        stages = [(ROLLOVER_NAMES[r.kind], r.stages[r.worst_stage]) for r in self.rollovers]
-        return max(stages, key=lambda each: severity(each[1]), default=None)
+        """The worst stage of any rollover, with that rollover's name."""
+        worst = max(self.stages, key=lambda each: severity(each[1]), default=None)
+        return worst and (ROLLOVER_NAMES[worst[0]], worst[1])
 
 
-def check_all(evidence: Evidence) -> list[Check]:
-    what_if = evidence.what_if
-    return [
-        _security(evidence),
-        _unsendable(evidence),
-        _signature_size(evidence),
-        _tcp_share(evidence),
+@dataclass(frozen=True)
+class Applied:
+    """One limit, the result of applying it, and the finding that decided that."""
+
+    limit: Limit
+    result: CheckResult
+    finding: Finding
+    basis: Basis | None = None
+
+
+def apply_limits(evidence: Evidence) -> dict[Limit, Applied]:
+    what_if, footprint = evidence.what_if, footprint_of(evidence)
+    sizes = (
+        size_limits(footprint, evidence.keyset, what_if)
+        if footprint
+        else [Applied(limit, "unchecked", findings.NotSized()) for limit in SIZE_LIMITS]
+    )
+    applied = [
+        security(evidence.algorithm, what_if),
+        validators(validator_view(evidence.keyset).old),
+        *sizes,
         _window(evidence),
-        _rate(evidence, "sign", what_if.min_signs_per_second),
-        _rate(evidence, "verify", what_if.min_verifies_per_second),
+        _rate(evidence, "sign", Bound.of(what_if, "min_signs_per_second")),
+        _rate(evidence, "verify", Bound.of(what_if, "min_verifies_per_second")),
+    ]
+    return {each.limit: each for each in applied}
+
+
+def footprint_of(evidence: Evidence) -> Footprint | None:
+    """The deciding numbers, taken from the report's own sections."""
+    fit, traffic = evidence.fit, evidence.traffic
+    if fit is None or traffic is None:
+        return None
+    peak, peak_rollover = traffic.tcp_share, None
+    count, basis = fit.total.unsendable, fit.basis
+    unsendable = findings.Unsendable(count, count == fit.classes["dnskey"].unsendable)
+    for kind, stage in evidence.stages:
+        if stage.tcp_share > peak.value:
+            peak, peak_rollover = stage_share(stage), kind
+    if not count and evidence.stages:
+        kind, stage = max(evidence.stages, key=lambda each: severity(each[1]))
+        if count := stage.responses.unsendable:
+            only_dnskey = count == 1 and stage.apex[0].fit == "unsendable"
+            unsendable, basis = findings.Unsendable(count, only_dnskey, kind), stage.basis
+    keyset = evidence.keyset
+    on_other_rrsets = (evidence.cell.signatures or 0) - len(keyset.dnskey_signers)
+    size = signature_bytes(keyset, on_other_rrsets // len(keyset.zone_signers) + 1)
+    return Footprint(traffic.tcp_share, peak, peak_rollover, unsendable, basis, size)
+
+
+def stage_share(stage: RolloverStage) -> Figure:
+    exact = stage.tcp_share_basis == "computed"
+    return Figure.exact(stage.tcp_share) if exact else Figure.estimate(stage.tcp_share)
+
+
+def security(algorithm: Algorithm, what_if: WhatIf) -> Applied:
+    standing = findings.Standing(algorithm)
+    if algorithm.status == "unconfirmed" and not algorithm.warning:
+        return Applied("security", "unchecked", standing)
+    return Applied("security", _result(not algorithm.warning, what_if.allow_weakened), standing)
+
+
+def validators(old: Validation) -> Applied:
+    """A zone that old validators treat as unsigned still resolves, so only bogus fails."""
+    return Applied("validators", _result(old != "bogus"), findings.Validators(old), "computed")
+
+
+def size_limits(footprint: Footprint, keyset: KeySet, what_if: WhatIf) -> list[Applied]:
+    most = Bound.of(what_if, "max_signature_bytes")
+    mtl = any(key.mtl for key in keyset.zone_signers)
+    size = findings.SignatureSize(
+        footprint.signature_bytes, most, len(keyset.zone_signers) > 1, mtl
+    )
+    ceiling = Bound.of(what_if, "max_tcp_percent")
+    tcp = findings.TcpShare(footprint.tcp_share, ceiling)
+    if under_ceiling(tcp.share.value, what_if) != under_ceiling(
+        footprint.peak_tcp_share.value, what_if
+    ):
+        tcp = findings.TcpShare(footprint.peak_tcp_share, ceiling, footprint.peak_rollover)
+    sendable = _result(not footprint.unsendable.count, what_if.allow_unsendable)
+    size_basis: Basis = "estimated" if keyset.variable else "computed"
+    return [
+        Applied("unsendable", sendable, footprint.unsendable, footprint.unsendable_basis),
+        Applied("signature-size", _result(size.signature_bytes <= most.value), size, size_basis),
+        Applied(
+            "tcp-share", _result(under_ceiling(tcp.share.value, what_if)), tcp, tcp.share.basis
+        ),
     ]
 
 
+def under_ceiling(tcp_share: float, what_if: WhatIf) -> bool:
+    return round(tcp_share * 100, 9) <= what_if.max_tcp_percent
+
+
 def within_tcp_ceiling(traffic: Traffic, what_if: WhatIf) -> bool:
-    return round(traffic.tcp_share.value * 100, 9) <= what_if.max_tcp_percent
+    return under_ceiling(traffic.tcp_share.value, what_if)
 
 
-def _why_untimed(cell: Cell) -> str:
-    """Never the cell's own reason: an engine's error may hold a name from the zone."""
-    if cell.state == "size-only":
-        return "it has no implementation here"
-    return "it has not been timed yet" if cell.state == "waiting" else "no measurement succeeded"
+def _result(passed: bool, waived: bool = False) -> CheckResult:
+    return "passed" if passed else "waived" if waived else "failed"
 
 
-def _judged(
-    limit: Limit, passed: bool, text: str, basis: Basis | None, waive: bool = False
-) -> Check:
-    if passed:
-        return Check(limit=limit, label=LABELS[limit], result="passed", text=text, basis=basis)
-    result = "waived" if waive else "failed"
-    return Check(limit=limit, label=LABELS[limit], result=result, text=text, basis=basis)
+def _untimed(limit: Limit, evidence: Evidence) -> Applied:
+    """The cell's own reason is never quoted, since an engine's error may hold a name."""
+    why = findings.Untimed(evidence.cell.state, evidence.cell.reason in (SIZES_ONLY, NOT_TIMED))
+    return Applied(limit, "unchecked", why)
 
 
-def _unchecked(limit: Limit, text: str) -> Check:
-    return Check(limit=limit, label=LABELS[limit], result="unchecked", text=text, basis=None)
-
-
-def _security(evidence: Evidence) -> Check:
-    algorithm = evidence.algorithm
-    if algorithm.status == "unconfirmed":
-        return _unchecked("security", "Its security is unconfirmed.")
-    text = algorithm.standing
-    if algorithm.warning:
-        text = f"{algorithm.warning}." if algorithm.parts else f"{algorithm.warning}. {text}"
-    return _judged("security", not algorithm.warning, text, None, evidence.what_if.allow_weakened)
-
-
-def _unsendable(evidence: Evidence) -> Check:
-    fit, worst = evidence.fit, evidence.worst_stage()
-    if fit is None:
-        return _unchecked("unsendable", NOT_SIZED)
-    count, basis, when = fit.total.unsendable, fit.basis, ""
-    dnskey = fit.classes["dnskey"].unsendable
-    if not count and worst and worst[1].responses.unsendable:
-        name, stage = worst
-        count, basis, when = stage.responses.unsendable, stage.basis, f"During {name}, "
-        dnskey = stage.apex[0].fit == "unsendable"
-    what = "the DNSKEY response" if dnskey and count == 1 else wording.counted(count, "response")
-    text = wording.capitalised(f"{when}{what} would exceed 65,535 bytes and could not be sent.")
-    if not count:
-        text = "Every response can be sent, during rollovers too."
-    return _judged("unsendable", not count, text, basis, evidence.what_if.allow_unsendable)
-
-
-def _signature_size(evidence: Evidence) -> Check:
-    keyset, limit = evidence.keyset, evidence.what_if.max_signature_bytes
-    if keyset.mtl and evidence.cell.signatures is None:
-        return _unchecked("signature-size", NOT_SIZED)
-    rrsets = (evidence.cell.signatures or 0) // len(keyset.zone_signers)
-    size = max(largest_usual_signature(keyset.zone_signers, keyset.zone_leaves(rrsets)))
-    subject = "Signatures are" if len(keyset.zone_signers) == 1 else "The larger signatures are"
-    if keyset.mtl:
-        subject = "Apart from the ladder on SOA and DNSKEY, signatures are at most"
-    side = "within" if size <= limit else "over"
-    text = f"{subject} {size:,} bytes, {side} the limit of {limit:,}."
-    basis: Basis = "estimated" if keyset.variable else "computed"
-    return _judged("signature-size", size <= limit, text, basis)
-
-
-def _tcp_share(evidence: Evidence) -> Check:
-    if evidence.traffic is None:
-        return _unchecked("tcp-share", NOT_SIZED)
-    share, ceiling = evidence.traffic.tcp_share.value, evidence.what_if.max_tcp_percent
-    passed = within_tcp_ceiling(evidence.traffic, evidence.what_if)
-    shown = wording.percent(share)
-    if not passed and shown == f"{ceiling:g}%":
-        shown = f"{share:.2%}"
-    amount = "All" if share == 1 else f"An estimated {shown} of"
-    if not shown[0].isdigit():
-        amount = f"{wording.capitalised(shown)} of"
-    side = "within" if passed else "over"
-    text = f"{amount} queries would go to TCP, {side} your ceiling of {ceiling:g}%."
-    return _judged("tcp-share", passed, text if share else "No query needs TCP.", "estimated")
-
-
-def _window(evidence: Evidence) -> Check:
+def _window(evidence: Evidence) -> Applied:
+    cell, given = evidence.cell, evidence.given
     projected = evidence.operations.projected_seconds if evidence.operations else None
-    seconds = projected or evidence.cell.sign_seconds
+    seconds = given.sign_seconds if given else projected or cell.sign_seconds
     if seconds is None:
-        return _unchecked("window", f"{wording.capitalised(_why_untimed(evidence.cell))}.")
-    minutes = evidence.what_if.window_minutes
-    window = f"your {minutes:g}-minute window"
-    about = "about " if seconds.basis == "estimated" else ""
-    took = f"{about}{wording.duration(seconds.value)}"
-    signs = f"Would sign in {took} on your signer" if projected else f"Signs in {took}"
+        return _untimed("window", evidence)
+    window = Bound.of(evidence.what_if, "window_minutes")
     low, high = seconds.low or seconds.value, seconds.high or seconds.value
-    if evidence.cell.sign and not projected:
+    if cell.sign and seconds is cell.sign_seconds:
         # Few rounds give a wide interval, which should not excuse a window that every round missed.
-        rounds = [each.seconds for each in evidence.cell.sign.rounds]
+        rounds = [each.seconds for each in cell.sign.rounds]
         low, high = max(seconds.low or 0, min(rounds)), min(high, max(rounds))
-    if low < minutes * 60 < high:
-        return _unchecked("window", f"{signs}, too close to {window} to call.")
-    if seconds.value <= minutes * 60:
-        return _judged("window", True, f"{signs}, inside {window}.", seconds.basis)
-    return _judged("window", False, f"{signs}, outside {window}.", seconds.basis)
+    too_close = low < window.value * 60 < high
+    time = findings.SigningTime(seconds, window, seconds is projected, given is not None, too_close)
+    if too_close:
+        return Applied("window", "unchecked", time)
+    return Applied("window", _result(seconds.value <= window.value * 60), time, seconds.basis)
 
 
-def _rate(evidence: Evidence, metric: Metric, least: float) -> Check:
-    """Each of two sources understates a core's rate, so the higher one counts.
+def _rate(evidence: Evidence, metric: Metric, least: Bound) -> Applied:
+    limit: Limit = "signing-rate" if metric == "sign" else "validation-rate"
+    if given := evidence.given:
+        rate: Figure | None = (
+            given.signs_per_second if metric == "sign" else given.verifies_per_second
+        )
+    else:
+        rate = _rate_of_one_core(evidence, metric)
+    if rate is None:
+        return _untimed(limit, evidence)
+    found = findings.Rate(metric, rate.value, least, given is not None)
+    return Applied(limit, _result(rate.value >= least.value), found, rate.basis)
 
-    A small zone's time is mostly set-up, and the library's is on the clock of a shared machine.
+
+def _rate_of_one_core(evidence: Evidence, metric: Metric) -> Figure | None:
+    """The higher of the cell's rate and the bare library's, since each can only understate it.
+
+    A small zone's time is mostly set-up, and the library's is from one short run.
     """
     cell, speed, signing = evidence.cell, evidence.speed, metric == "sign"
-    limit: Limit = "signing-rate" if signing else "validation-rate"
     cpu = cell.sign_cpu_seconds if signing else cell.verify_cpu_seconds
     rates = []
     if cpu and cell.signatures:
-        ladder = cell.phases.ladder if signing and cell.phases else 0
         # The ladder is one signature a key however large the zone, so it is no part of a rate.
+        ladder = cell.phases.ladder if signing and cell.phases else 0
         if (cpu_seconds := cpu.value - ladder) > 0:
             rates.append(cell.signatures / cpu_seconds)
     if speed:
         together = speed.signs_per_second if signing else speed.verifies_per_second
         rates.append(together / speed.machine.threads)
     if not rates:
-        return _unchecked(limit, f"{wording.capitalised(_why_untimed(cell))}.")
-    rate = max(rates)
-    work = "makes {} signatures" if signing else "validates {} signatures"
-    side = "at least" if rate >= least else "short of"
-    done = work.format(wording.number(float(f"{rate:.3g}")))
-    text = f"One core {done} a second, {side} the {least:,.10g} required."
-    return _judged(limit, rate >= least, text, "measured")
+        return None
+    return Figure(value=max(rates), low=None, high=None, basis=cpu.basis if cpu else "estimated")

@@ -1,0 +1,225 @@
+"""Findings: facts about one signing spec, as data.
+
+Decisions are made from these. `pqzone.reporting.words` turns them into words, last of all.
+"""
+
+from dataclasses import dataclass
+
+from pqzone.analysis.timing.rounds import Metric
+from pqzone.base import Denial, Figure
+from pqzone.catalogue.algorithm import Algorithm
+from pqzone.model.deployment import OnlineSigning, RateEstimate, Validation
+from pqzone.model.fit import ZoneFit
+from pqzone.model.outlook import RolloverKind
+from pqzone.model.timing import CellState
+from pqzone.model.verdict import Limit
+from pqzone.model.what_if import TrafficPresetId, WhatIf
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The base of all findings."""
+
+
+@dataclass(frozen=True)
+class Bound:
+    """The value of a limit, and whether the user chose it."""
+
+    value: float
+    is_default: bool
+
+    @classmethod
+    def of(cls, what_if: WhatIf, name: str) -> "Bound":
+        value = getattr(what_if, name)
+        return cls(value, value == WhatIf.model_fields[name].default)
+
+
+# What applying a limit finds. A `rollover` of None means the time between rollovers.
+
+
+@dataclass(frozen=True)
+class Standing(Finding):
+    algorithm: Algorithm
+
+
+@dataclass(frozen=True)
+class Unsendable(Finding):
+    count: int
+    only_dnskey: bool = False
+    rollover: RolloverKind | None = None
+
+
+@dataclass(frozen=True)
+class SignatureSize(Finding):
+    signature_bytes: int
+    most: Bound
+    several: bool
+    """Whether more than one algorithm signs, of which this is the larger."""
+    without_ladder: bool
+
+
+@dataclass(frozen=True)
+class TcpShare(Finding):
+    share: Figure
+    ceiling: Bound
+    rollover: RolloverKind | None = None
+
+
+@dataclass(frozen=True)
+class Validators(Finding):
+    """What validators that know only the classical algorithms make of the zone."""
+
+    old: Validation
+
+
+@dataclass(frozen=True)
+class SigningTime(Finding):
+    seconds: Figure
+    window: Bound
+    on_own_signer: bool = False
+    from_given_rates: bool = False
+    too_close_to_call: bool = False
+
+
+@dataclass(frozen=True)
+class Rate(Finding):
+    metric: Metric
+    per_second: float
+    least: Bound
+    given: bool = False
+    """Whether it is the `rates` what-if, and so for a whole device and not for one core."""
+
+
+@dataclass(frozen=True)
+class Untimed(Finding):
+    state: CellState
+    skipped: bool
+    """Whether the study was not asked to time it."""
+
+
+@dataclass(frozen=True)
+class NotSized(Finding):
+    """The zone's responses have not been sized yet."""
+
+
+# What else is worth knowing. `costly` marks what keeps a verdict from being a plain "works".
+
+
+@dataclass(frozen=True)
+class Slower(Finding):
+    metric: Metric
+    ratio: float
+    baseline: Algorithm
+
+
+@dataclass(frozen=True)
+class PublishedSpeed(Finding):
+    estimate: RateEstimate
+
+
+@dataclass(frozen=True)
+class Growth(Finding):
+    text_bytes: Figure
+    over_unsigned: float
+    today_text_bytes: Figure | None
+    """None for the algorithm that is in use today."""
+    costly: bool
+
+
+@dataclass(frozen=True)
+class ResponseFit(Finding):
+    fit: ZoneFit
+    costly: bool
+
+
+@dataclass(frozen=True)
+class LadderInDenials(Finding):
+    """Every denial carries the SOA, whose MTL signature is a full one."""
+
+
+@dataclass(frozen=True)
+class OtherDenial(Finding):
+    """Another denial would put the TCP share on the other side of the ceiling."""
+
+    denial: Denial
+    share: float
+    within: bool
+
+
+@dataclass(frozen=True)
+class TodaysKeysNeedTcp(Finding):
+    dnskey_bytes: int
+
+
+@dataclass(frozen=True)
+class RolloverTcp(Finding):
+    """A rollover sends more to TCP: either a larger share of queries, or the DNSKEY response."""
+
+    rollover: RolloverKind
+    share: Figure | None
+    dnskey_bytes: int | None
+    costly: bool
+
+
+@dataclass(frozen=True)
+class SignsOnline(Finding):
+    online: OnlineSigning | None
+
+
+@dataclass(frozen=True)
+class NotPostQuantum(Finding):
+    algorithm: Algorithm
+
+
+@dataclass(frozen=True)
+class NoNumber(Finding):
+    algorithm: Algorithm
+
+
+@dataclass(frozen=True)
+class Superseded(Finding):
+    successor: str
+
+
+@dataclass(frozen=True)
+class NotChecked(Finding):
+    limits: tuple[Limit, ...]
+    why: Finding
+
+
+# What could turn a verdict.
+
+
+@dataclass(frozen=True)
+class NearLimit(Finding):
+    limit: Limit
+    applied: Finding
+
+
+@dataclass(frozen=True)
+class OtherMix(Finding):
+    preset: TrafficPresetId
+    label: str
+    share: float
+    within: bool
+
+
+@dataclass(frozen=True)
+class FewerAskForSignatures(Finding):
+    """The TCP share would be within the ceiling if this share of queries had no DO bit."""
+
+    no_dnssec_share: float
+
+
+@dataclass(frozen=True)
+class Cookies(Finding):
+    """DNS cookies would push the TCP share over the ceiling."""
+
+    share: float
+
+
+@dataclass(frozen=True)
+class OtherLibraryDeployed(Finding):
+    """The algorithm was timed in one library, and deployed software uses another."""
+
+    algorithm: Algorithm

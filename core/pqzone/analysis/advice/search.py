@@ -1,0 +1,192 @@
+"""Searches the whole catalogue for what to run today, what to plan for and what to watch.
+
+docs/advice.md states the rule in words. Every size here is arithmetic on shapes.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, product
+from typing import get_args
+
+from pqzone.analysis.advice.checks import Applied, size_limits, under_ceiling
+from pqzone.analysis.advice.footprint import Footprint, Option, Sizer
+from pqzone.analysis.planning.validators import old_validators_see
+from pqzone.base import Denial
+from pqzone.catalogue import Catalogue, SigningSpec
+from pqzone.catalogue.algorithm import Algorithm, Status
+from pqzone.denials import DENIAL_KINDS
+from pqzone.model.study import DEFAULT_BASELINE
+
+# How much trouble each change is. Another denial can publish the zone's names, and an online one
+# puts the private key on every server.
+UDP_EFFORT, ALGORITHM_EFFORT, DENIAL_EFFORT, ONLINE_EFFORT = 1, 2, 3, 5
+# Where nothing keeps to the limits, each unit of effort must spare this share of queries from TCP.
+SHARE_PER_EFFORT = 0.02
+
+
+@dataclass(frozen=True)
+class Found:
+    """An option that the search picked."""
+
+    option: Option
+    footprint: Footprint
+    broken: list[Applied]
+    """The limits on size and TCP that it breaks."""
+
+
+class Search:
+    def __init__(self, sizer: Sizer, catalogue: Catalogue, denial: Denial) -> None:
+        """`denial` is the one that the zone is judged under, from which any other is a change."""
+        self._sizer = sizer
+        self._catalogue = catalogue
+        self._denial = denial
+        self._sound = [entry for entry in catalogue.entries if entry.sound]
+        self._current = catalogue.spec(sizer.current.algorithm)
+        self._shares: dict[SigningSpec, dict[Option, float]] = {}
+
+    @cached_property
+    def classical(self) -> Algorithm:
+        """The classical algorithm to keep beside a post-quantum one."""
+        return next(part for part in self.today.option.spec.parts if not part.post_quantum)
+
+    @cached_property
+    def today(self) -> Found:
+        """The least change that leaves the zone sound, secure for every validator, and fitting."""
+        specs = [self._catalogue.spec(e.id) for e in self._sound if not e.post_quantum]
+        specs.sort(key=lambda spec: spec.id != DEFAULT_BASELINE)
+        return self._least_change([self._current] * self.may_stay + specs)
+
+    @cached_property
+    def may_stay(self) -> bool:
+        """Whether today's signing is sound, and secure for every validator.
+
+        An RSA key has the same id under any hash, but only the catalogue's number is advised.
+        """
+        spec, keys = self._current, self._sizer.current.keyset.zone_signers
+        advised = {key.number for key in keys} <= {part.number for part in spec.zsk}
+        secure = old_validators_see(spec) == "secure"
+        return spec.algorithm.sound and spec.algorithm.iana_number and advised and secure
+
+    def is_today(self, spec: SigningSpec) -> bool:
+        return self.may_stay and spec.id == self._current.id
+
+    @cached_property
+    def plan(self) -> Found:
+        """The post-quantum algorithm that is nearest to use, beside today's until validators know
+        it. If the zone has one beside today's already, the next step is to have it alone."""
+        candidates = [entry for entry in self._sound if entry.post_quantum]
+        readiest = min(map(_readiness, candidates))
+        dual = not any(part.post_quantum for part in self._current.zsk)
+        prefix = f"{self.classical.id}+" if dual else ""
+        return self._least_change(
+            self._catalogue.spec(prefix + each.id)
+            for each in candidates
+            if _readiness(each) == readiest
+        )
+
+    @cached_property
+    def watch(self) -> Found:
+        """The sound post-quantum choice that sends the fewest queries to TCP and can be sent."""
+        found = (self._found(option) for option in self._post_quantum_by_share)
+        first = next(found)
+        return next((f for f in chain([first], found) if not f.footprint.unsendable.count), first)
+
+    @cached_property
+    def anything_fits(self) -> bool:
+        """Whether any post-quantum option keeps to the limits on size and TCP."""
+        return any(
+            not self._found(option).broken
+            for option in self._post_quantum_by_share
+            if under_ceiling(self._share(option), self._sizer.what_if)
+        )
+
+    @cached_property
+    def ksk_only(self) -> Found | None:
+        """The plan's algorithm for the KSK alone, where that fits and the plan does not."""
+        if not self.plan.broken or self._sizer.layout == "csk":
+            return None
+        new = next(part for part in self.plan.option.spec.parts if part.post_quantum)
+        found = self._least_change([self._catalogue.spec(f"{new.id}/{self.classical.id}")])
+        return None if found.broken else found
+
+    @property
+    def searched(self) -> int:
+        """How many options have been sized so far."""
+        return sum(map(len, self._shares.values()))
+
+    def share_unchanged(self, spec: SigningSpec) -> float | None:
+        """The spec's TCP share under the denial and the UDP limit that are in force."""
+        return self._options(spec).get(Option(spec, self._denial, self._sizer.what_if.udp_size))
+
+    @cached_property
+    def _post_quantum_by_share(self) -> list[Option]:
+        specs = [self._catalogue.spec(each.id) for each in self._sound if each.post_quantum]
+        order = {spec: n for n, spec in enumerate(sorted(specs, key=self._promise))}
+        keys = {
+            option: (share, self._effort(option), order[spec])
+            for spec in specs
+            for option, share in self._options(spec).items()
+        }
+        return sorted(keys, key=keys.__getitem__)
+
+    def _promise(self, spec: SigningSpec) -> tuple[int, ...]:
+        """Among algorithms with the same TCP share: fast enough, then ready, then small."""
+        algorithm = spec.algorithm
+        return self.too_slow(algorithm), *_readiness(algorithm), algorithm.signature_bytes
+
+    def too_slow(self, algorithm: Algorithm) -> bool:
+        """Whether every published rate falls short of the least rates."""
+        what_if = self._sizer.what_if
+        return bool(algorithm.published_rates) and all(
+            each.signs_per_second < what_if.min_signs_per_second
+            or each.verifies_per_second < what_if.min_verifies_per_second
+            for each in algorithm.published_rates
+        )
+
+    def _least_change(self, specs: Iterable[SigningSpec]) -> Found:
+        """The easiest option that fits. If none does, the best trade of effort against TCP."""
+        shares = {option: s for spec in specs for option, s in self._options(spec).items()}
+        for option in sorted(shares, key=self._effort):
+            if under_ceiling(shares[option], self._sizer.what_if):
+                found = self._found(option)
+                if not found.broken:
+                    return found
+        return self._found(
+            min(shares, key=lambda each: shares[each] + SHARE_PER_EFFORT * self._effort(each))
+        )
+
+    def _effort(self, option: Option) -> int:
+        denial_effort = ONLINE_EFFORT if DENIAL_KINDS[option.denial].online else DENIAL_EFFORT
+        return (
+            UDP_EFFORT * (option.udp_size != self._sizer.what_if.udp_size)
+            + ALGORITHM_EFFORT * (not self.is_today(option.spec))
+            + denial_effort * (option.denial != self._denial)
+        )
+
+    def _share(self, option: Option) -> float:
+        return self._options(option.spec)[option]
+
+    def _options(self, spec: SigningSpec) -> dict[Option, float]:
+        """The spec under each denial and UDP limit, with its TCP share."""
+        if spec not in self._shares:
+            sizer, keyset = self._sizer, self._sizer.keyset(spec)
+            self._shares[spec] = {
+                Option(spec, denial, udp_size): scenario.tcp_share_for(keyset, udp_size)
+                for (denial, scenario), udp_size in product(
+                    sizer.scenarios.items(), sizer.udp_sizes
+                )
+                if spec.signs_online or not DENIAL_KINDS[denial].online
+            }
+        return self._shares[spec]
+
+    def _found(self, option: Option) -> Found:
+        sizer = self._sizer
+        footprint = sizer.footprint(option)
+        applied = size_limits(footprint, sizer.keyset(option.spec), sizer.what_if)
+        return Found(option, footprint, [each for each in applied if each.result != "passed"])
+
+
+def _readiness(algorithm: Algorithm) -> tuple[int, int]:
+    """Sorts first what has a DNSSEC number, and then what is further along as a standard."""
+    return not algorithm.iana_number, get_args(Status).index(algorithm.status)

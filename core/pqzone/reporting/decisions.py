@@ -1,0 +1,221 @@
+"""The verdicts, the advice and the warnings: what a report decides from its other sections."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
+
+from pqzone.analysis.advice import findings
+from pqzone.analysis.advice.checks import Applied, Evidence, apply_limits
+from pqzone.analysis.advice.footprint import Option, Sizer
+from pqzone.analysis.advice.questions import rank_key
+from pqzone.analysis.advice.remedies import Mender
+from pqzone.analysis.advice.search import Found, Search
+from pqzone.analysis.advice.timed import Timed, timed
+from pqzone.analysis.advice.tipping import OtherMixes, other_mixes, tipping_points
+from pqzone.analysis.timing.rounds import CellId
+from pqzone.base import Denial
+from pqzone.catalogue import Catalogue
+from pqzone.denials import DENIAL_KINDS
+from pqzone.model.advice import Advice, Caution, Pick, Role
+from pqzone.model.verdict import Limit, Remedy, TippingPoint, Verdict
+from pqzone.model.what_if import WhatIfValues
+from pqzone.reporting.sections import Sections
+from pqzone.reporting.words import advice as advice_words
+from pqzone.reporting.words import cautions
+from pqzone.reporting.words.remedies import remedy_text
+from pqzone.reporting.words.sentences import sentence
+from pqzone.reporting.words.verdicts import verdict
+
+
+class _Row(Protocol):
+    @property
+    def algorithm(self) -> str: ...
+    @property
+    def denial(self) -> Denial: ...
+
+
+Row = TypeVar("Row", bound=_Row)
+
+
+class Decisions(Sections):
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        plain = {name: verdict(e, self._limits[name]) for name, e in self._evidence.items()}
+        ranked = sorted(plain, key=lambda name: rank_key(plain[name], self.algorithms[name]))
+        return [
+            each.model_copy(
+                update={
+                    "rank": ranked.index(name),
+                    "remedies": list(self._remedies(each)),
+                    "tipping_points": list(self._tipping_points(name)),
+                }
+            )
+            for name, each in plain.items()
+        ]
+
+    @cached_property
+    def advice(self) -> Advice | None:
+        search, current = self._search, self.setting.current
+        if search is None:
+            return None
+        found: dict[Role, Found] = {
+            "today": search.today,
+            "plan": search.plan,
+            "watch": search.watch,
+        }
+        studied = list(self._evidence.values())
+        speed = {role: timed(f.option.spec, studied, self._limits) for role, f in found.items()}
+        why: dict[Role, str] = {
+            "today": advice_words.why_today(search, current),
+            "plan": advice_words.why_plan(search, speed["plan"]),
+            "watch": advice_words.why_watch(search, speed["watch"]),
+        }
+        denials = list(self.scenarios)
+        capture = self.data.capture.summary if self.data.capture else None
+        return Advice(
+            headline=advice_words.headline(search, current),
+            picks=[self._pick(search, role, found[role], speed[role], why[role]) for role in found],
+            nearest=advice_words.nearest(search),
+            searched=search.searched,
+            denials=denials,
+            udp_sizes=self._sizer.udp_sizes,
+            scope=advice_words.scope(search.searched, denials, capture),
+        )
+
+    @cached_property
+    def warnings(self) -> list[Caution]:
+        plan, signed = self.plan, self.zone.signed
+        hashed = any(DENIAL_KINDS[each].hashed for each in plan.denials)
+        uploaded = signed.nsec3_iterations if signed else None
+        advised = [
+            *(self.advice.picks if self.advice else ()),
+            *(remedy for each in self.verdicts for remedy in each.remedies),
+        ]
+        walkable_today = signed and signed.denial and DENIAL_KINDS[signed.denial].walkable
+        walkable = not walkable_today and any(DENIAL_KINDS[e.denial].walkable for e in advised)
+        capped = {c.algorithm for c in self.cells if c.capped and c.cpu_level == "x86-64-v2"}
+        mayo = any(part.family == "mayo" for s in self.specs if s.id in capped for part in s.parts)
+        found = [
+            cautions.fragmentation(self.what_if.udp_size, self.what_if.path_mtu),
+            cautions.nsec3_iterations(max(plan.nsec3_iterations * hashed, uploaded or 0)),
+            cautions.ZONE_WALKING if walkable else None,
+            cautions.MAYO_WITHOUT_AES if mayo else None,
+        ]
+        return [each for each in found if each]
+
+    @cached_property
+    def _evidence(self) -> dict[str, Evidence]:
+        judged = self.setting.judged
+        cells = {CellId.of(cell): cell for cell in self.measured_cells}
+        daily = {CellId.of(each): each for each in self.operations}
+        speeds = {(each.algorithm, each.cpu_level): each.speed for each in self.data.speeds}
+        online = {each.algorithm: each for each in self.online}
+        evidence = {}
+        for name, algorithm in self.algorithms.items():
+            cell_id = judged._replace(algorithm=name)
+            evidence[name] = Evidence(
+                algorithm=algorithm,
+                keyset=self.keysets[name],
+                what_if=self.what_if,
+                cell=cells[cell_id],
+                baseline=self.algorithms[self.setting.baseline],
+                speed=speeds.get((name, judged.cpu_level)),
+                today=self.today,
+                fit=next(_rows_of(cell_id, self.fit), None),
+                traffic=next(_rows_of(cell_id, self.traffic), None),
+                traffic_by_denial=[each for each in self.traffic if each.algorithm == name],
+                operations=daily.get(cell_id),
+                rollovers=list(_rows_of(cell_id, self.rollovers)),
+                estimate=next(_rows_of(cell_id, self.rate_estimates), None),
+                online=online.get(name),
+            )
+        return evidence
+
+    @cached_property
+    def _limits(self) -> dict[str, dict[Limit, Applied]]:
+        return {name: apply_limits(evidence) for name, evidence in self._evidence.items()}
+
+    @cached_property
+    def _todays_catalogue(self) -> Catalogue:
+        """Advice follows the current catalogue, to which only the study's plug-ins are added."""
+        current = Catalogue.current()
+        known = {entry.id for entry in current.entries}
+        own = [entry for entry in self.catalogue.entries if entry.id not in known]
+        return current.with_entries(own) if own else current
+
+    @cached_property
+    def _sizer(self) -> Sizer:
+        current = self.setting.current
+        return Sizer(self.scenarios, self.what_if, self.plan.keys, current, self.planner)
+
+    @cached_property
+    def _search(self) -> Search | None:
+        denial = self.setting.judged.denial
+        if denial not in self.scenarios:
+            return None
+        return Search(self._sizer, self._todays_catalogue, denial)
+
+    @cached_property
+    def _other_mixes(self) -> OtherMixes:
+        return other_mixes(self.scenarios[self.setting.judged.denial])
+
+    def _remedies(self, judged: Verdict) -> Iterator[Remedy]:
+        if judged.outcome != "fails" or self._search is None:
+            return
+        spec = self.catalogue.spec(judged.algorithm)
+        mender = Mender(self._sizer, self._todays_catalogue, self._search.classical, self._limits)
+        for mend in mender.mends(spec, judged.denial):
+            name = mend.option.spec.id
+            yield Remedy(
+                **self._choice(name, mend.option, mend.accepted),
+                tcp_share=mend.tcp_share,
+                timed=name in self._evidence and self._evidence[name].cell.rounds > 0,
+                text=remedy_text(mend, spec),
+                mends=[check.limit for check in judged.checks if check.result == "failed"],
+                accepts=bool(mend.accepted),
+            )
+
+    def _tipping_points(self, name: str) -> Iterator[TippingPoint]:
+        scenario = self.scenarios.get(self.setting.judged.denial)
+        if scenario is None:
+            return
+        evidence, limits = self._evidence[name], self._limits[name]
+        for limit, finding in tipping_points(evidence, limits, scenario, self._other_mixes):
+            near = isinstance(finding, findings.NearLimit)
+            kind = "near-limit" if near else "assumption"
+            yield TippingPoint(kind=kind, limit=limit, text=sentence(finding))
+
+    def _pick(self, search: Search, role: Role, found: Found, speed: Timed, why: str) -> Pick:
+        too_slow = any(map(search.too_slow, found.option.spec.parts))
+        return Pick(
+            **self._choice(speed.spec_id, found.option, {}),
+            role=role,
+            tcp_share=found.footprint.tcp_share,
+            timed=speed.to_time is None,
+            to_time=speed.to_time,
+            fits=not found.broken,
+            why=why,
+            blockers=list(
+                advice_words.blockers(found, speed, too_slow, self.setting.judged.denial)
+            ),
+        )
+
+    def _choice(self, algorithm: str, option: Option, accepted: WhatIfValues) -> dict[str, Any]:
+        """The fields that a pick and a remedy share."""
+        what_if = option.changes(self.what_if) | accepted
+        shown: WhatIfValues = {"verdict_denial": option.denial}
+        if algorithm not in self.own_plan.algorithms:
+            shown["add_algorithm"] = algorithm
+        if option.denial not in self.own_plan.denials:
+            shown["add_denial"] = option.denial
+        return {
+            "algorithm": algorithm,
+            "label": option.spec.algorithm.label,
+            "denial": option.denial,
+            "what_if": what_if,
+            "apply": what_if | {k: v for k, v in shown.items() if v != getattr(self.what_if, k)},
+        }
+
+
+def _rows_of(cell_id: CellId, section: Iterable[Row]) -> Iterator[Row]:
+    return (each for each in section if (each.algorithm, each.denial) == cell_id[:2])

@@ -1,0 +1,96 @@
+"""Where a report came from, and the command that repeats it."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from importlib.metadata import version
+
+from pqzone.base import Input
+from pqzone.model.engine import Machine
+from pqzone.model.report import Provenance
+from pqzone.model.study import PlanSummary, StudyData, StudyOptions
+from pqzone.model.traffic import CaptureSummary
+from pqzone.model.what_if import WhatIf, WhatIfValues
+
+SAMPLE_PREFIX = "sample:"
+
+
+def provenance(
+    data: StudyData, what_if: WhatIf, defaults: WhatIf, machines: Sequence[Machine]
+) -> Provenance:
+    """`defaults` is what the report's what-ifs would be if none were given."""
+    what_ifs = what_if.model_dump(
+        mode="json", include={name for name, value in what_if if value != getattr(defaults, name)}
+    )
+    capture = data.capture.summary if data.capture else None
+    versions = {"pqzone": _version()}
+    for name in ("engine", "liboqs", "openssl") if machines else ():
+        versions[name] = ", ".join(dict.fromkeys(getattr(each, name) for each in machines))
+    return Provenance(
+        zone_source=data.zone_source,
+        zone_sha256=data.zone_sha256,
+        soa_serial=data.summary.serial,
+        capture_period=capture and _period(capture),
+        versions=versions,
+        what_ifs=what_ifs,
+        command=repeat_command(data.zone_source, data.summary.origin, data.plan, capture, what_ifs),
+    )
+
+
+def repeat_command(
+    source: str | None,
+    origin: str,
+    plan: PlanSummary,
+    capture: CaptureSummary | None,
+    what_ifs: WhatIfValues,
+) -> str:
+    """Capitals stand for what the report does not hold: files, and a name that the lab asked."""
+    words = [
+        "pqzone",
+        "compare",
+        f"./{source}" if source and source[0] == "-" else source or "ZONE",
+    ]
+    options: dict[str, object] = {
+        "origin": None if source and source.startswith(SAMPLE_PREFIX) else origin,
+        "algorithm": ",".join(plan.algorithms),
+        "denial": ",".join(plan.denials),
+        "mode": plan.mode,
+        "capture": capture and ("sample" if capture.synthetic else "CAPTURE"),
+    }
+    study = {"keys", "baseline", "nsec3_salt", "nsec3_iterations"}
+    options |= _unlike_defaults(StudyOptions, {name: getattr(plan, name) for name in sorted(study)})
+    if plan.mode != "sizes":
+        options |= {"rounds": plan.rounds, "seed": plan.seed, "threads": plan.threads}
+        options |= _unlike_defaults(StudyOptions, {"budget": plan.budget_seconds})
+        options["cpu_level"] = None if plan.cpu_levels == ["native"] else ",".join(plan.cpu_levels)
+    if plan.lab:
+        lab = _unlike_defaults(type(plan.lab), dict(plan.lab))
+        lab |= {"query": "NAME TYPE"} if "query" in lab else {}
+        options |= {"lab": True} | {f"lab_{name}": value for name, value in lab.items()}
+    return shlex.join([*words, *flags(options | what_ifs)])
+
+
+def flags(values: Mapping[str, object]) -> Iterator[str]:
+    """The values as command-line words. One that is null or false gives none."""
+    for name, value in values.items():
+        flag = "--" + name.replace("_", "-")
+        for each in value if isinstance(value, list) else [value]:
+            if each is True:
+                yield flag
+            elif each is not None and each is not False:
+                yield from (flag, f"{each:.12g}" if isinstance(each, float) else str(each))
+
+
+def _unlike_defaults(model: type[Input], values: Mapping[str, object]) -> dict[str, object]:
+    return {k: v for k, v in values.items() if v != model.model_fields[k].default}
+
+
+@cache
+def _version() -> str:
+    return version("pqzone")
+
+
+def _period(capture: CaptureSummary) -> str:
+    if capture.started_at is None or capture.ended_at is None:
+        return "not recorded"
+    return f"{capture.started_at:%Y-%m-%dT%H:%M:%SZ} to {capture.ended_at:%Y-%m-%dT%H:%M:%SZ}"

@@ -1,0 +1,95 @@
+"""Settles what a report is about: the study's plan and the what-ifs, with defaults filled in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import TypeVar
+
+from pqzone.analysis.planning.operations import refresh_days
+from pqzone.analysis.planning.today import Current, current_signing
+from pqzone.analysis.planning.traffic_mix import suited_preset
+from pqzone.analysis.timing.rounds import CellId, highest_level
+from pqzone.base import Keys
+from pqzone.catalogue import Catalogue
+from pqzone.errors import InputError
+from pqzone.model.study import PlanSummary, StudyData
+from pqzone.model.what_if import TrafficPresetId, WhatIf
+
+Choice = TypeVar("Choice", bound=str)
+
+
+@dataclass(frozen=True)
+class Setting:
+    plan: PlanSummary
+    """The study's plan, with any algorithm or denial that the what-ifs add."""
+    what_if: WhatIf
+    current: Current
+    baseline: str
+    judged: CellId
+    """The denial and CPU level to judge, and the algorithm that stands for the user's signer."""
+    rollover_keys: Keys
+    preset: TrafficPresetId
+
+
+def settle(data: StudyData, asked: WhatIf) -> Setting:
+    own = data.plan
+    timed = [each for each in own.algorithms if own.mode == "sizes" or each not in own.size_only]
+    baseline = _one_of(asked.baseline or own.baseline, timed, "time", "baseline")
+    plan = _with_additions(data, asked)
+    current = current_signing(
+        data.summary.signed,
+        asked.current_algorithm,
+        own.baseline,
+        own.keys,
+        data.uploaded,
+        own.catalogue,
+    )
+    denial = current.denial if current.denial in own.denials else None
+    denial = asked.verdict_denial or denial or own.denials[0]
+    level = asked.verdict_cpu_level or highest_level(own)
+    judged = CellId(
+        algorithm=current.algorithm if current.algorithm in timed else own.baseline,
+        denial=_one_of(denial, plan.denials, "use", "verdict_denial"),
+        cpu_level=_one_of(level, own.cpu_levels, "run at", "verdict_cpu_level"),
+    )
+    rollover_keys = asked.rollover_keys or current.keyset.layout
+    preset = asked.traffic or suited_preset(data.summary)
+    filled = {
+        "baseline": baseline,
+        "current_algorithm": current.algorithm,
+        "rollover_keys": rollover_keys,
+        "traffic": preset,
+        "refresh_days": refresh_days(asked),
+        "verdict_denial": judged.denial,
+        "verdict_cpu_level": judged.cpu_level,
+    }
+    what_if = asked.model_copy(update=filled)
+    return Setting(plan, what_if, current, baseline, judged, rollover_keys, preset)
+
+
+def _with_additions(data: StudyData, asked: WhatIf) -> PlanSummary:
+    plan, algorithm, denial = data.plan, asked.add_algorithm, asked.add_denial
+    if algorithm and algorithm not in plan.algorithms:
+        # Where the study has an entry of its own, that one is kept.
+        known = Catalogue.current().with_entries(plan.catalogue.entries)
+        algorithms = [*plan.algorithms, algorithm]
+        entries = known.entries_for(algorithms)
+        plan = plan.model_copy(update={"algorithms": algorithms, "entries": entries})
+    if denial and denial not in plan.denials:
+        if denial not in data.prepared:
+            raise InputError(
+                f"This study has no sizes under {denial}.",
+                "Run the study again: a new one has them for every denial.",
+            )
+        plan = plan.model_copy(update={"denials": [*plan.denials, denial]})
+    if plan is not data.plan:
+        for each, each_denial in product(plan.algorithms, plan.denials):
+            plan.spec(each).require(plan.keys, each_denial)
+    return plan
+
+
+def _one_of(choice: Choice, choices: Sequence[Choice], verb: str, field: str) -> Choice:
+    if choice not in choices:
+        remedy = f"Set {field} to one of: {', '.join(choices)}."
+        raise InputError(f"This study did not {verb} {choice}.", remedy)
+    return choice

@@ -1,0 +1,1 @@
+"""Turns findings into words. This is the last step: no decision is made here."""

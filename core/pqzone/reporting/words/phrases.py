@@ -1,0 +1,77 @@
+"""Says a finding in a few words: as a cost, or as the reason for an answer in the grid."""
+
+from pqzone import wording
+from pqzone.analysis.advice import findings
+from pqzone.analysis.advice.findings import Finding
+from pqzone.catalogue.algorithm import Status
+from pqzone.model.deployment import Validation
+from pqzone.reporting.words.sentences import WORK, about, sentence
+
+_STANDINGS: dict[Status, str] = {
+    "classical": "Sound today, but not against a quantum computer.",
+    "standardised": "A NIST standard.",
+    "selected": "Chosen by NIST; its standard is not final.",
+    "candidate": "No known break, but still under review.",
+    "experimental": "An experimental construction.",
+    "superseded": "Its designers have replaced this version.",
+    "unconfirmed": "Nothing is known of its standing.",
+    "below-category": "Weaker than it claims to be.",
+    "withdrawn": "Withdrawn by its designers.",
+}
+_VALIDATIONS: dict[Validation, str] = {
+    "secure": "Today's validators accept it.",
+    "insecure": "Old validators would see an unsigned zone.",
+    "bogus": "Old validators could not reach the zone.",
+}
+
+
+def cost(finding: Finding) -> str | None:
+    """None for a finding that is worth knowing but costs nothing."""
+    match finding:
+        case findings.Slower(metric=metric):
+            return f"slower {WORK[metric]}"
+        case findings.Growth(costly=True):
+            return "larger zone"
+        case findings.ResponseFit(costly=True):
+            return "more TCP"
+        case findings.RolloverTcp(costly=True):
+            return "more TCP during rollovers"
+        case findings.Validators(old="insecure"):
+            return "unsigned for old validators"
+        case findings.SignsOnline():
+            return "online signing"
+        case findings.NoNumber():
+            return "no DNSSEC standard"
+        case findings.NotChecked():
+            return "not fully checked"
+    return None
+
+
+def because(finding: Finding) -> str:
+    match finding:
+        case findings.Standing(algorithm=algorithm):
+            if algorithm.status == "classical" and not algorithm.sound:
+                return "Its key is shorter than is advised today."
+            if algorithm.status == "standardised" and not algorithm.post_quantum:
+                return "Sound, but its classical half is not quantum-safe."
+            return _STANDINGS[algorithm.status]
+        case findings.Validators(old=old):
+            return _VALIDATIONS[old]
+        case findings.NoNumber():
+            return "It has no DNSSEC algorithm number."
+        case findings.TcpShare(share=share, rollover=rollover) if share.value:
+            amount = wording.percent(share.value)
+            amount = about(share) + amount if amount[0].isdigit() else amount
+            when = " in a rollover" if rollover else ""
+            return wording.capitalised(f"{amount} of queries need TCP{when}.")
+        case findings.Unsendable(rollover=rollover):
+            return f"A response is too large to send{' in a rollover' if rollover else ''}."
+        case findings.SignatureSize(signature_bytes=size):
+            return f"A signature has {size:,} bytes."
+        case findings.SigningTime(seconds=seconds, too_close_to_call=close):
+            took = about(seconds) + wording.duration(seconds.value)
+            return f"Signs the zone in {took}{', near the window' if close else ''}."
+        case findings.Rate(metric=metric, per_second=rate):
+            verb = "Makes" if metric == "sign" else "Validates"
+            return f"{verb} only {wording.number(float(f'{rate:.2g}'))} signatures a second."
+    return sentence(finding)

@@ -1,0 +1,55 @@
+"""Says what a remedy changes."""
+
+from collections.abc import Iterator
+
+from pqzone import wording
+from pqzone.analysis.advice.remedies import Mend
+from pqzone.analysis.planning.validators import old_validators_see
+from pqzone.catalogue import SigningSpec
+from pqzone.denials import DENIAL_KINDS
+
+_ACCEPTED = {
+    "max_tcp_percent": "up to {:g}% of queries over TCP",
+    "max_signature_bytes": "signatures of {:,} bytes",
+    "window_minutes": "a {:,g}-minute window",
+    "min_signs_per_second": "{:,.10g} signatures a second",
+    "min_verifies_per_second": "{:,.10g} validations a second",
+}
+
+
+def remedy_text(mend: Mend, judged: SigningSpec) -> str:
+    steps = list(_changes(mend, judged))
+    if mend.accepted:
+        accepted = [_ACCEPTED[name].format(value) for name, value in mend.accepted.items()]
+        steps.append(f"accept {wording.listed(accepted)}")
+    text = wording.capitalised(", and ".join(steps))
+    return " ".join([f"{text}.", *_drawbacks(mend)])
+
+
+def _changes(mend: Mend, judged: SigningSpec) -> Iterator[str]:
+    option = mend.option
+    if "spec" in mend.changed:
+        ksk, zsk = (
+            wording.listed([p.label for p in s]) for s in (option.spec.ksk, option.spec.zsk)
+        )
+        if option.spec.split:
+            yield f"sign the keys with {ksk} but the rest with {zsk}"
+        else:
+            yield f"sign everything with {ksk}" if judged.split else f"use {ksk} instead"
+    if "denial" in mend.changed:
+        yield f"use {DENIAL_KINDS[option.denial].label}"
+    if "udp_size" in mend.changed:
+        yield f"raise the UDP limit to {option.udp_size:,}"
+    if "drops_standby_keys" in mend.changed:
+        yield "publish no standby keys"
+
+
+def _drawbacks(mend: Mend) -> Iterator[str]:
+    spec, kind = mend.option.spec, DENIAL_KINDS[mend.option.denial]
+    if "spec" in mend.changed and spec.split and not any(part.post_quantum for part in spec.zsk):
+        unsigned = ", and old validators see no DNSSEC" * (old_validators_see(spec) == "insecure")
+        yield f"Answers are then not quantum-safe{unsigned}."
+    if "denial" in mend.changed and kind.walkable:
+        yield "Anyone can then list the zone's names (zone walking)."
+    if "denial" in mend.changed and kind.online:
+        yield "Every server must then sign online."
