@@ -1,6 +1,11 @@
+import hashlib
+from pathlib import Path
+
 import pytest
 
 from pqzone import catalogue
+from pqzone.catalogue import Catalogue
+from pqzone.catalogue.algorithm import Algorithm
 from pqzone.errors import InputError
 
 IDS = """rsa-1280 rsa-2048 rsa-4096 ecdsa-p256 ecdsa-p384 ed25519 ed448 ml-dsa-44 ml-dsa-65
@@ -21,7 +26,7 @@ def test_released_ids_keep_their_numbers():
 
 
 def test_every_entry_has_a_dated_standing_and_the_weak_ones_a_warning():
-    for each in catalogue.algorithms():
+    for each in Catalogue.builtin().entries:
         assert each.standing and each.standing_date and each.source and each.version
         assert bool(each.warning) == (each.status in ("below-category", "withdrawn"))
         assert each.iana_number == (each.number < 123)
@@ -32,7 +37,7 @@ def test_every_entry_has_a_dated_standing_and_the_weak_ones_a_warning():
 def test_sphincs_is_never_called_slh_dsa():
     for each in catalogue.algorithms():
         if "SPHINCS" in " ".join(catalogue.scheme_candidates(each.id)):
-            assert "SLH" not in each.model_dump_json()
+            assert "SLH" not in each.label + each.version + each.standing
 
 
 def test_a_pair_adds_sizes_and_keeps_the_weaker_standing():
@@ -66,6 +71,13 @@ def test_a_custom_algorithm_has_sizes_and_nothing_else():
         ("custom:5:70000", "65,516"),
         ("custom:-5:7", "KEYBYTES"),
         ("mayo-1+mayo-2+mayo-3+mayo-5+ed448", "At most 4"),
+        ("mayo-1+mayo-2+mayo-3/mayo-5+ed448", "At most 4"),
+        ("ed448/", "no algorithm"),
+        ("ed448/ed448/ed448", "more than one slash"),
+        ("ml-dsa-44@boringssl", "@openssl or @liboqs"),
+        ("falcon-512@openssl", "falcon-512@liboqs"),
+        ("ml-dsa-44@openssl+ml-dsa-44@liboqs", "twice"),
+        ("custom:1:1@openssl", "KEYBYTES"),
     ],
 )
 def test_a_bad_id_is_refused_with_a_remedy(given, expected):
@@ -110,8 +122,97 @@ def test_a_bad_number_is_refused(flags):
         catalogue.parse_numbers(flags)
 
 
-def test_presets_name_real_algorithms():
-    presets = {each.id: each.algorithms for each in catalogue.presets()}
-    assert presets["everything"] == [each.id for each in catalogue.algorithms()]
-    assert all(set(ids) <= set(presets["everything"]) for ids in presets.values())
-    assert "ml-dsa-44" in presets["standardised"] and "ml-dsa-44" not in presets["fits-udp"]
+def test_presets_say_what_they_hold():
+    presets = {each.id: each for each in catalogue.presets()}
+    for preset in presets.values():
+        assert [catalogue.find(each).id for each in preset.algorithms] == preset.algorithms
+    assert presets["everything"].algorithms == [each.id for each in catalogue.algorithms()]
+    assert {"ml-dsa-44", "ml-dsa-44@openssl"} <= set(presets["default"].algorithms)
+    assert {"ecdsa-p256+ml-dsa-44", "ml-dsa-44/ecdsa-p256"} <= set(presets["migrations"].algorithms)
+    old, new = presets["fits-udp"], presets["small-signatures"]
+    assert (old.alias_of, old.algorithms) == (new.id, new.algorithms)
+    assert "ml-dsa-44" in presets["standardised"].algorithms
+    assert "ml-dsa-44" not in new.algorithms
+
+
+@pytest.mark.parametrize(
+    ("given", "canonical"),
+    [
+        (" ML-DSA-44 / ECDSA-P256 ", "ml-dsa-44/ecdsa-p256"),
+        ("ed448/ed448", "ed448"),
+        ("ed448+mayo-2/mayo-2 ed448", "ed448+mayo-2"),
+        ("ed448 + ml-dsa-44@OpenSSL/ed448", "ed448+ml-dsa-44@openssl/ed448"),
+        ("custom:01:02/ed448", "custom:1:2/ed448"),
+    ],
+)
+def test_an_id_has_one_canonical_form(given, canonical):
+    assert catalogue.find(given).id == catalogue.canonical_id(given) == canonical
+
+
+def test_a_split_spec_gives_each_scheme_its_role():
+    spec = Catalogue.current().spec("ecdsa-p256+ml-dsa-44@openssl/ecdsa-p256+falcon-512")
+    assert catalogue.signing_schemes(spec.id, EVERY_SCHEME) == [
+        "13:ecdsa:P-256",
+        "ksk=18:evp:ML-DSA-44",
+        "zsk=251:oqs:Falcon-512",
+    ]
+    assert spec.algorithm.signature_bytes == 64 + 666
+    with pytest.raises(InputError, match="one combined key"):
+        spec.require(keys="csk")
+
+
+def test_only_mtl_in_the_zsk_rules_out_compact_denial():
+    Catalogue.current().spec("mtl-sha2-128s/ed25519").require(denial="compact")
+    with pytest.raises(InputError, match="signs online"):
+        Catalogue.current().spec("ed25519+ml-dsa-44-mtl").require(denial="compact")
+
+
+def test_stored_entries_make_the_same_specs_without_the_catalogue():
+    ids = ["ml-dsa-44@openssl/ed25519", "custom:5:6+mayo-2", "ml-dsa-44-mtl"]
+    stored = [each.model_dump_json() for each in Catalogue.current().entries_for(ids)]
+    reopened = Catalogue.of(map(Algorithm.model_validate_json, stored))
+    assert len(stored) == 4
+    assert [reopened.spec(each) for each in ids] == [Catalogue.current().spec(each) for each in ids]
+
+
+def test_the_first_release_s_entries_are_frozen_and_their_ids_keep_their_sizes():
+    frozen = Path(catalogue.__file__).with_name("format_1.jsonl").read_bytes()
+    assert hashlib.sha256(frozen).hexdigest()[:16] == "fb2a67b778b67316"
+    assert [each.id for each in Catalogue.format_1().entries] == IDS.split()
+    for old in Catalogue.format_1().entries:
+        new = catalogue.find(old.id)
+        assert old.public_key_bytes == new.public_key_bytes
+        assert old.signature_bytes == new.signature_bytes
+
+
+def test_a_superseded_set_names_a_sound_successor_and_is_not_sound_itself():
+    for each in Catalogue.builtin().entries:
+        if each.status in ("superseded", "below-category"):
+            assert catalogue.find(each.successor).sound
+        if each.successor or each.warning or each.status == "unconfirmed":
+            assert not each.sound
+    assert not catalogue.find("custom:1:1").sound and not catalogue.find("ed448+mayo-2").sound
+    assert catalogue.find("ed448/mayo-2").successor == "ed448/mayo-2-r3"
+
+
+def test_only_the_algorithms_with_iana_numbers_have_a_released_validator():
+    for each in Catalogue.builtin().entries:
+        released = [record for record in each.support if record.state == "released"]
+        assert any("validator" in record.roles for record in released) == each.iana_number
+        assert each.known_to_old_validators == (not each.post_quantum)
+
+
+def test_an_entry_names_the_library_that_a_host_really_has():
+    openssl_only = catalogue.runnable_ids([each for each in EVERY_SCHEME if ":oqs:" not in each])
+    assert catalogue.find("ml-dsa-44").library == "liboqs"
+    assert Catalogue.current().bound_to(openssl_only).find("ml-dsa-44").library == "openssl"
+    assert catalogue.listing("ml-dsa-44", openssl_only).library_label == "OpenSSL"
+    assert not catalogue.listing("ml-dsa-44@liboqs", openssl_only).runnable
+
+
+def test_announced_entries_are_known_only_inside_the_block():
+    announced = catalogue.find("hawk-512").model_copy(update={"id": "theirs"})
+    with catalogue.extended([announced]):
+        assert catalogue.find("theirs/ed448").ksk_parts == ["theirs"]
+    with pytest.raises(InputError):
+        catalogue.find("theirs")

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "scheme/plugin.h"
+#include "util/clock.h"
 #include "util/pool.h"
 #include "util/run.h"
 

@@ -1,11 +1,9 @@
 #include "scheme/speed.h"
 
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <time.h>
 
+#include "util/clock.h"
 #include "util/pool.h"
-#include "util/run.h"
 
 /* A message is about the size of a signed DS or NSEC RRset. Each thread keeps several signatures
  * to verify, because some schemes take longer over one than over another. */
@@ -63,48 +61,24 @@ static pqz_status verify_one(const job *j, unsigned thread, uint32_t turn) {
     return check(j, thread, own->ids[turn % own->kept], &own->signatures[turn % own->kept]);
 }
 
-/* The clocks of the calling thread, and how often it has blocked. */
-typedef struct {
-    double wall_seconds, cpu_seconds;
-    long blocks;
-} moment;
-
-static moment now(void) {
-    struct timespec cpu;
-    struct rusage usage;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
-    getrusage(RUSAGE_THREAD, &usage);
-    return (moment){pqz_now_seconds(), (double)cpu.tv_sec + (double)cpu.tv_nsec * 1e-9,
-                    usage.ru_nvcsw};
-}
-
-/* One thread's calls a second. It rests on CPU time, which other work on the machine does not
- * lengthen, unless the calls wait for something, as a plug-in that drives a device does. */
-static double rate_since(const job *j, moment start, uint32_t calls) {
-    moment end = now();
-    double cpu_seconds = end.cpu_seconds - start.cpu_seconds;
-    if (end.blocks - start.blocks >= calls || cpu_seconds <= 0)
-        return calls / (end.wall_seconds - start.wall_seconds);
-    double share_of_core = PQZ_MIN(1.0, (double)pqz_cores() / j->working_threads);
-    return calls / cpu_seconds * share_of_core;
-}
-
-/* Calls the job's step on this thread until its time is up, and records the rate. */
+/* Calls the job's step on this thread until its time is up, and records the rate. The rate rests on
+ * the thread's own time, which other work on the machine does not lengthen. */
 static pqz_status repeat(void *user, unsigned thread) {
     const job *j = user;
     if (thread >= j->working_threads) return PQZ_OK;
     /* The first call warms things up. It is left out, unless it alone uses up the time. */
-    moment start = now();
+    pqz_thread_mark start = pqz_thread_mark_now();
     PQZ_TRY(j->step(j, thread, 0));
     uint32_t calls = 1;
     if (pqz_now_seconds() - start.wall_seconds < j->seconds) {
-        start = now();
+        start = pqz_thread_mark_now();
         calls = 0;
         do
             PQZ_TRY(j->step(j, thread, ++calls));
         while (pqz_now_seconds() - start.wall_seconds < j->seconds);
     }
-    j->threads[thread].per_second = rate_since(j, start, calls);
+    double share_of_core = PQZ_MIN(1.0, (double)pqz_cores() / j->working_threads);
+    j->threads[thread].per_second = calls / pqz_thread_seconds_since(&start) * share_of_core;
     return PQZ_OK;
 }
 
@@ -127,18 +101,21 @@ static pqz_status add_leaves(void *user, unsigned thread, size_t begin, size_t e
 /* Builds an MTL tree, and times the hashing of a leaf and the ladder's own signature. */
 static pqz_status measure_ladder(job *j, double *leaf_seconds, pqz_speed *out) {
     j->ops->reserve(j->batch, (pqz_batch_size){MERKLE_LEAVES, MERKLE_LEAVES});
-    double start = pqz_now_seconds();
+    pqz_clock tree = {0};
+    pqz_clock_start(&tree);
     PQZ_TRY(pqz_parallel_for(NULL, MERKLE_LEAVES, 256, add_leaves, j));
     j->ops->build(j->batch);
-    double built = pqz_now_seconds();
-    *leaf_seconds = (built - start) / MERKLE_LEAVES;
+    pqz_clock_stop(&tree);
+    *leaf_seconds = tree.seconds / MERKLE_LEAVES;
+
+    pqz_thread_mark start = pqz_thread_mark_now();
     PQZ_TRY(j->ops->finish(j->batch, 0));
     pqz_buf *full = &j->threads[0].signatures[0];
     PQZ_TRY(j->ops->sign(j->batch, 0, 0, true, (pqz_bytes){0}, full));
-    double finished = pqz_now_seconds();
+    out->fixed_sign_seconds = pqz_thread_seconds_since(&start);
+    start = pqz_thread_mark_now();
     PQZ_TRY(check(j, 0, 0, full));
-    out->fixed_sign_seconds = finished - built;
-    out->fixed_verify_seconds = pqz_now_seconds() - finished;
+    out->fixed_verify_seconds = pqz_thread_seconds_since(&start);
     return PQZ_OK;
 }
 

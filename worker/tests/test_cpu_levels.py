@@ -1,4 +1,8 @@
+"""CPU levels: what a cap hides, and that the engine runs on a CPU that really lacks it."""
+
+import os
 import platform
+import re
 import shutil
 from pathlib import Path
 
@@ -32,6 +36,61 @@ def test_each_level_says_whether_it_is_a_cap_and_agrees_with_the_others(tmp_path
         assert result["machine"]["capped"] == (level not in ("native", machine.own_level))
         other = "native" if level == "x86-64-v2" else "x86-64-v2"
         assert pqzone("verify", signed, "--cpu-level", other).returncode == 0
+
+
+# Loaded into the engine, it prints what OpenSSL and glibc believe of the CPU as the engine ends.
+SPY = r"""
+#include <openssl/crypto.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/platform/x86.h>
+__attribute__((destructor)) static void report(void) {
+    const char *mask = getenv("OPENSSL_ia32cap");
+    fprintf(stderr, "%d %s %s\n", CPU_FEATURE_ACTIVE(AVX2), mask ? mask : "-",
+            OPENSSL_info(OPENSSL_INFO_CPU_SETTINGS));
+}
+"""
+AES_NI_BIT, AVX2_BIT = 57, 5  # in OpenSSL's first and second word of capabilities
+
+
+@pytest.fixture(scope="module")
+def beliefs(tmp_path_factory):
+    """For a level: whether glibc uses AVX2, OpenSSL's mask, and OpenSSL's first two words."""
+    if "x86-64-v3" not in host.machine().levels:
+        pytest.skip("needs a CPU with AVX2 to hide")
+    source = write(tmp_path_factory.mktemp("spy"), SPY, "spy.c")
+    spy = source.with_suffix(".so")
+    tool("cc", "-shared", "-fPIC", source, "-lcrypto", "-o", spy, check=True)
+
+    def at(level):
+        command = [settings.engine_path(), "info", "--cpu-level", level]
+        said = tool(*command, env={**os.environ, "LD_PRELOAD": str(spy)}).stderr
+        glibc, mask, first, second = re.match(r"(.) (\S+) \w+=(\w+):(\w+)", said).groups()
+        return glibc == "1", mask, int(first, 16), int(second, 16)
+
+    return at
+
+
+@pytest.mark.parametrize(("level", "seen"), [("native", True), ("x86-64-v2", False)])
+def test_a_cap_hides_extensions_from_openssl_and_glibc(beliefs, level, seen):
+    glibc_avx2, _, first, second = beliefs(level)
+    assert [glibc_avx2, first >> AES_NI_BIT & 1, second >> AVX2_BIT & 1] == [seen] * 3
+
+
+@pytest.mark.parametrize(("level", "code"), [("native", "avx2"), ("x86-64-v2", "ref")])
+def test_a_cap_changes_which_of_liboqs_s_code_runs(tmp_path, beliefs, level, code):
+    """QEMU logs the name of each function that runs."""
+    if not shutil.which("qemu-x86_64"):
+        pytest.skip("needs qemu-user")
+    # With its mask already set, the engine does not restart itself, which would leave the emulator.
+    _, mask, _, _ = beliefs(level)
+    environment = dict(os.environ) if mask == "-" else {**os.environ, "OPENSSL_ia32cap": mask}
+    emulator = ["qemu-x86_64", "-cpu", "Haswell", "-d", "in_asm", "-D", tmp_path / "log"]
+    keygen = ["keygen", "--scheme", "18:oqs:ML-DSA-44", "--keys", "csk", "--out", tmp_path / "key"]
+    run = tool(*emulator, settings.engine_path(), *keygen, "--cpu-level", level, env=environment)
+    assert run.returncode == 0, run.stderr
+    ran = re.findall(r"IN: pqcrystals_ml_dsa_44_(avx2|ref)_", (tmp_path / "log").read_text())
+    assert set(ran) == {code}
 
 
 @pytest.fixture

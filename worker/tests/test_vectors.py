@@ -1,4 +1,8 @@
-"""Post-quantum schemes have no other signer to judge them, so they answer to published vectors."""
+"""Known answers for the post-quantum schemes, which have few other implementations to judge them.
+
+Published vectors belong to others and are read from a folder beside the checkout, where there is
+one. known_answers.json holds signatures of our own, made by code that passed those vectors.
+"""
 
 import json
 import subprocess
@@ -7,6 +11,7 @@ from pathlib import Path
 import dns.dnssec
 import dns.zonefile
 import pytest
+from cryptography.hazmat.primitives.asymmetric.mldsa import MLDSA44PublicKey
 
 ROOT = Path(__file__).parents[2]
 MTL = {
@@ -14,10 +19,11 @@ MTL = {
     "shake": "249:mtl-shake:SPHINCS+-SHAKE-128s-simple",
 }
 UNDERLYING_HEX = 2 * 7856
+OURS = json.loads(Path(__file__).with_name("known_answers.json").read_text())
 
 
 @pytest.fixture(scope="module")
-def ask(shared):
+def ask():
     build = ROOT / "build/engine"
     subprocess.run(["flock", f"{build}.lock", "ninja", "-C", build, "known_answers"], check=True)
 
@@ -87,3 +93,25 @@ def test_ml_dsa_44_example_validates(ask, shared):
     signature = rrsigs[0].signature.hex()
     pairs = [message, signature, flip(message, -3), signature]
     assert ask("verify", "18:oqs:ML-DSA-44", dnskey[0].key.hex(), *pairs) == ["valid", "bogus"]
+
+
+@pytest.mark.parametrize("signer", OURS["ml-dsa-44"])
+def test_our_stored_ml_dsa_signatures_validate_here_and_elsewhere(ask, signer):
+    key, message, signature = OURS["ml-dsa-44"][signer].values()
+    judge = MLDSA44PublicKey.from_public_bytes(bytes.fromhex(key))
+    judge.verify(bytes.fromhex(signature), bytes.fromhex(message))
+    pairs = [message, signature, flip(message, -3), signature, message, flip(signature, 9)]
+    assert ask("verify", "18:oqs:ML-DSA-44", key, *pairs) == ["valid", "bogus", "bogus"]
+
+
+@pytest.mark.parametrize("family", MTL)
+def test_our_stored_mtl_series_is_made_again_and_validates(ask, family):
+    stored = OURS["mtl"][family]
+    messages, expected = stored["messages"], stored["fields_before_signature"]
+    inputs = [stored["secret_key"], stored["series_id"], stored["opt_rand"]]
+    made = ask("mtl", MTL[family], *inputs, *messages)
+    assert [field[:-UNDERLYING_HEX] for field in made] == expected
+
+    fields = [field + stored["ladder_signature"] for field in expected]
+    pairs = [messages[0], fields[0], messages[-1], fields[-1], messages[1], fields[0]]
+    assert ask("verify", MTL[family], stored["public_key"], *pairs) == ["valid", "valid", "bogus"]

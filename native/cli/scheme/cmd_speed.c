@@ -3,19 +3,20 @@
 
 #include "cli/cli.h"
 #include "scheme/speed.h"
-#include "util/run.h"
+#include "util/clock.h"
 
-/* The mean of as many keys as fit the time, since RSA's and Falcon's vary a great deal. */
+/* Makes as many keys as fit in the time, because RSA's and Falcon's times vary a great deal. */
 static pqz_status time_keygen(const pqz_scheme *scheme, double seconds, double *mean_seconds) {
     pqz_buf public_key = {0}, secret_key = {0};
-    pqz_status status = PQZ_OK;
-    double start = pqz_now_seconds(), elapsed = 0;
-    for (unsigned made = 1; status == PQZ_OK && elapsed < seconds; made++) {
+    pqz_status status;
+    pqz_thread_mark start = pqz_thread_mark_now();
+    unsigned made = 0;
+    do {
         public_key.len = secret_key.len = 0;
         status = scheme->ops->keygen(scheme, &public_key, &secret_key);
-        elapsed = pqz_now_seconds() - start;
-        *mean_seconds = elapsed / made;
-    }
+        made++;
+    } while (status == PQZ_OK && pqz_now_seconds() - start.wall_seconds < seconds);
+    *mean_seconds = pqz_thread_seconds_since(&start) / made;
     pqz_buf_free(&public_key);
     pqz_buf_free(&secret_key);
     return status;
