@@ -85,7 +85,8 @@ def test_openssl_and_liboqs_verify_each_other(tmp_path, algorithm, signer, verif
 def test_a_liboqs_that_reuses_a_name_does_not_run_it_under_the_old_id(tmp_path, pqzone):
     """This engine claims liboqs 0.17 but has round 2's sizes. MAYO-3's are round 3's too."""
     claim = """sed 's/"liboqs": *"[^"]*"/"liboqs":"0.17.0-rc1"/'"""
-    engine = write(tmp_path, f'#!/bin/sh\n"{settings.engine_path()}" "$@" | {claim}\n', "engine")
+    script = f'#!/bin/bash\nexec "{settings.engine_path()}" "$@" > >({claim})\n'
+    engine = write(tmp_path, script, "engine")
     engine.chmod(0o755)
     ids = ["mayo-2", "mayo-3", "uov-ip-pkc", "mayo-2-r3", "uov-ip-r3", "mayo-3-r3", "falcon-512"]
     run = pqzone("algorithms", *ids, "--json", env={**os.environ, "PQZONE_ENGINE": str(engine)})

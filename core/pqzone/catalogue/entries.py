@@ -173,7 +173,7 @@ def why_size_only(algorithm: Algorithm) -> tuple[str, str]:
         )
     enable = raw_entries().get(algorithm.base_id, {}).get("enable")
     if algorithm.libraries:
-        cause = f"{label} is size-only here: the installed libraries lack this version of it."
+        cause = f"{label} is size-only here: the installed libraries lack it."
         return cause, enable or "Build pqzone with a liboqs that has it, such as 0.13."
     cause = f"{label} is size-only: neither liboqs nor OpenSSL implements it."
     if algorithm.mtl:
