@@ -25,7 +25,7 @@ def prepare_all(zone: Zone, signing: Signing, watch: Watch = UNWATCHED) -> dict[
 
     `signing` gives the keys and the NSEC3 parameters.
     """
-    return _remembered(zone, _flags(signing, _possible_denials(zone, signing)), watch)
+    return _remembered(zone, _flags(signing, possible_denials(zone, signing)), watch)
 
 
 def prepare(zone: Zone, signing: Signing, watch: Watch = UNWATCHED) -> Prepared:
@@ -69,7 +69,7 @@ def write_index(
     if algorithm_id:
         flags = [*_flags(signing, [signing.denial]), *_tailoring(algorithm_id)]
     else:
-        flags = _flags(signing, _possible_denials(zone, signing))
+        flags = _flags(signing, possible_denials(zone, signing))
     return _validated(_prepare(zone, [*flags, "--out", out], watch))
 
 
@@ -96,7 +96,7 @@ def query_shapes(
     return QueryShapes.model_validate(_with_chain(zone, "queries", signing, watch, *flags))
 
 
-def _possible_denials(zone: Zone, signing: Signing) -> list[Denial]:
+def possible_denials(zone: Zone, signing: Signing) -> list[Denial]:
     """The signing's own denial is always among them, so that the engine says what is wrong."""
     origin_bytes = sum(len(label) + 1 for label in labels_of(zone.summary.origin)) + 1
     hashable = origin_bytes <= MAX_HASHED_ORIGIN_BYTES
