@@ -1,0 +1,159 @@
+/* The headers of IPv4, IPv6, UDP and TCP. Checksums are not checked, since a host that offloads
+ * them captures packets before they are filled in. */
+#include <netinet/in.h>
+
+#include "capture/input/network.h"
+
+enum {
+    IPV4_HEADER_BYTES = 20,
+    IPV4_MORE_FRAGMENTS = 0x2000,
+    IPV4_OFFSET_BITS = 0x1fff,
+    IPV6_HEADER_BYTES = 40,
+    IPV6_EXTENSION_BYTES = 8,
+    UDP_HEADER_BYTES = 8,
+    TCP_HEADER_BYTES = 20,
+    TCP_SYN = 0x02,
+    PORT_DNS = 53,
+    PORT_NETBIOS = 137,
+};
+
+/* A packet while its headers are taken off. */
+typedef struct ip_packet {
+    pqz_arrival arrival;
+    uint8_t protocol;
+    pqz_bytes payload;
+    size_t lost_bytes; /* by which the snap length shortened the payload */
+} ip_packet;
+
+static pqz_bytes after(pqz_bytes bytes, size_t skipped) {
+    assert(skipped <= bytes.len);
+    return (pqz_bytes){bytes.data + skipped, bytes.len - skipped};
+}
+
+/* A digest of both addresses, which lie side by side in both versions of IP, and of `seed`. */
+static uint64_t digest_of(const ip_packet *ip, uint64_t seed) {
+    return XXH3_64bits_withSeed(ip->arrival.source.data, 2 * ip->arrival.source.len, seed);
+}
+
+/* Drops the link's padding. A stated length of 0 comes from segmentation offload, and says nothing.
+ */
+static void limit_payload(ip_packet *ip, size_t stated_bytes) {
+    if (stated_bytes > ip->payload.len)
+        ip->lost_bytes = stated_bytes - ip->payload.len;
+    else if (stated_bytes)
+        ip->payload.len = stated_bytes;
+}
+
+/* Returns false while there is no whole datagram to go on with. */
+static bool take_fragment(pqz_network *network, ip_packet *ip, uint32_t id, size_t offset,
+                          bool more) {
+    pqz_fragment fragment = {digest_of(ip, (uint64_t)id << 8 | ip->protocol), offset, more,
+                             ip->payload};
+    if (!ip->lost_bytes)
+        return pqz_reassemble_datagram(network, &fragment, ip->arrival.time, &ip->payload);
+    return offset == 0; /* the beginning of a cut datagram still shows what it was */
+}
+
+static bool not_dns(pqz_network *network) {
+    pqz_intake_skip(network->intake, PQZ_SKIP_NOT_DNS);
+    return false;
+}
+
+/* These two return whether `ip` now holds a payload. If not, the packet has been dealt with. */
+static bool read_ipv4(pqz_network *network, pqz_bytes packet, ip_packet *ip) {
+    const uint8_t *header = packet.data;
+    size_t header_bytes = (header[0] & 15u) * 4, total_bytes = pqz_get16(header + 2);
+    if (header_bytes < IPV4_HEADER_BYTES || header_bytes > packet.len ||
+        (total_bytes && total_bytes <= header_bytes) || IN_MULTICAST(pqz_get32(header + 16)))
+        return not_dns(network);
+    ip->arrival.source = (pqz_bytes){header + 12, 4};
+    ip->arrival.destination = (pqz_bytes){header + 16, 4};
+    ip->protocol = header[9];
+    ip->payload = after(packet, header_bytes);
+    limit_payload(ip, total_bytes ? total_bytes - header_bytes : 0);
+    unsigned fragment = pqz_get16(header + 6) & (IPV4_MORE_FRAGMENTS | IPV4_OFFSET_BITS);
+    return !fragment ||
+           take_fragment(network, ip, pqz_get16(header + 4), (fragment & IPV4_OFFSET_BITS) * 8,
+                         fragment & IPV4_MORE_FRAGMENTS);
+}
+
+static bool is_ipv6_extension(uint8_t protocol) {
+    return protocol == IPPROTO_HOPOPTS || protocol == IPPROTO_ROUTING ||
+           protocol == IPPROTO_DSTOPTS || protocol == IPPROTO_FRAGMENT;
+}
+
+static bool read_ipv6(pqz_network *network, pqz_bytes packet, ip_packet *ip) {
+    const uint8_t *header = packet.data;
+    if (packet.len < IPV6_HEADER_BYTES || header[24] == 0xff) /* multicast */
+        return not_dns(network);
+    ip->arrival.source = (pqz_bytes){header + 8, 16};
+    ip->arrival.destination = (pqz_bytes){header + 24, 16};
+    ip->protocol = header[6];
+    ip->payload = after(packet, IPV6_HEADER_BYTES);
+    limit_payload(ip, pqz_get16(header + 4));
+    for (bool fragmented = false; is_ipv6_extension(ip->protocol);) {
+        const uint8_t *extension = ip->payload.data;
+        bool is_fragment = ip->protocol == IPPROTO_FRAGMENT;
+        if (ip->payload.len < IPV6_EXTENSION_BYTES || (is_fragment && fragmented))
+            return not_dns(network);
+        size_t bytes = IPV6_EXTENSION_BYTES * (is_fragment ? 1 : extension[1] + 1u);
+        if (bytes > ip->payload.len) return not_dns(network);
+        ip->protocol = extension[0];
+        ip->payload = after(ip->payload, bytes);
+        fragmented |= is_fragment;
+        if (is_fragment && !take_fragment(network, ip, pqz_get32(extension + 4),
+                                          pqz_get16(extension + 2) & ~7u, extension[3] & 1))
+            return false;
+    }
+    return true;
+}
+
+/* DNS is taken from any port, as test servers use others than 53. Multicast DNS and NetBIOS look
+ * the same but are meant for no authoritative server. */
+static bool read_ports(ip_packet *ip) {
+    uint16_t from = pqz_get16(ip->payload.data), to = pqz_get16(ip->payload.data + 2);
+    ip->arrival.surely_dns = from == PORT_DNS || to == PORT_DNS;
+    return ip->arrival.surely_dns || (from != PORT_NETBIOS && to != PORT_NETBIOS);
+}
+
+static bool read_udp(pqz_network *network, ip_packet *ip) {
+    if (ip->payload.len < UDP_HEADER_BYTES || !read_ports(ip)) return false;
+    size_t stated_bytes = pqz_get16(ip->payload.data + 4);
+    ip->arrival.partial = stated_bytes > ip->payload.len;
+    if (stated_bytes >= UDP_HEADER_BYTES && !ip->arrival.partial) ip->payload.len = stated_bytes;
+    pqz_intake_message(network->intake, after(ip->payload, UDP_HEADER_BYTES), &ip->arrival);
+    return true;
+}
+
+static bool read_tcp(pqz_network *network, ip_packet *ip) {
+    if (ip->payload.len < TCP_HEADER_BYTES || !read_ports(ip)) return false;
+    const uint8_t *header = ip->payload.data;
+    size_t header_bytes = (size_t)(header[12] >> 4) * 4;
+    if (header_bytes < TCP_HEADER_BYTES || header_bytes > ip->payload.len) return false;
+    pqz_segment segment = {.sequence = pqz_get32(header + 4),
+                           .syn = header[13] & TCP_SYN,
+                           .data = after(ip->payload, header_bytes),
+                           .lost_bytes = ip->lost_bytes};
+    if (!segment.syn && !segment.data.len && !segment.lost_bytes) return true;
+    segment.flow = digest_of(ip, pqz_get32(header));
+    ip->arrival.by_tcp = true;
+    pqz_follow_connection(network, &segment, &ip->arrival);
+    return true;
+}
+
+void pqz_network_packet(pqz_network *network, pqz_bytes packet, pqz_time time) {
+    ip_packet ip = {.arrival.time = time};
+    unsigned version = packet.len >= IPV4_HEADER_BYTES ? packet.data[0] >> 4 : 0;
+    bool has_payload = version == 4   ? read_ipv4(network, packet, &ip)
+                       : version == 6 ? read_ipv6(network, packet, &ip)
+                                      : not_dns(network);
+    if (!has_payload || (ip.protocol == IPPROTO_UDP && read_udp(network, &ip)) ||
+        (ip.protocol == IPPROTO_TCP && read_tcp(network, &ip)))
+        return;
+    not_dns(network);
+}
+
+void pqz_network_finish(pqz_network *network) {
+    pqz_datagrams_finish(network);
+    pqz_connections_finish(network);
+}
