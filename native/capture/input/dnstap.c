@@ -69,9 +69,9 @@ static void start_reader(dnstap_file *file) {
     if (!(file->reader = fstrm_reader_init(NULL, &io))) pqz_out_of_memory();
 }
 
-static pqz_status open_dnstap(pqz_source *source) {
-    dnstap_file *file = source->state = pqz_alloc(1, sizeof *file);
-    file->stream = &source->stream;
+static pqz_status open_dnstap(pqz_input *input) {
+    dnstap_file *file = input->state = pqz_alloc(1, sizeof *file);
+    file->stream = &input->stream;
     start_reader(file);
     return PQZ_OK;
 }
@@ -110,8 +110,8 @@ static void take_event(pqz_intake *intake, const Pqz__Event *event) {
         pqz_intake_message(intake, (pqz_bytes){message.data, message.len}, &arrival);
 }
 
-static bool advance_dnstap(pqz_source *source) {
-    dnstap_file *file = source->state;
+static bool advance_dnstap(pqz_input *input) {
+    dnstap_file *file = input->state;
     const uint8_t *data;
     size_t len;
     fstrm_res result = fstrm_reader_read(file->reader, &data, &len);
@@ -121,7 +121,7 @@ static bool advance_dnstap(pqz_source *source) {
         return true;
     }
     if (result != fstrm_res_success) {
-        pqz_stream_end(&source->stream, file->ran_out ? PQZ_CUT_OFF : PQZ_DAMAGED,
+        pqz_stream_end(&input->stream, file->ran_out ? PQZ_CUT_OFF : PQZ_DAMAGED,
                        file->ran_out ? NULL : "a frame cannot be read");
         return false;
     }
@@ -129,14 +129,14 @@ static bool advance_dnstap(pqz_source *source) {
     ProtobufCAllocator arena = {arena_alloc, arena_free, file};
     const Pqz__Frame *frame = pqz__frame__unpack(&arena, len, data);
     if (frame && frame->event)
-        take_event(source->intake, frame->event);
+        take_event(input->intake, frame->event);
     else
-        pqz_intake_skip(source->intake, PQZ_SKIP_MALFORMED);
+        pqz_intake_skip(input->intake, PQZ_SKIP_MALFORMED);
     return true;
 }
 
-static void close_dnstap(pqz_source *source) {
-    dnstap_file *file = source->state;
+static void close_dnstap(pqz_input *input) {
+    dnstap_file *file = input->state;
     fstrm_reader_destroy(&file->reader);
     free(file);
 }

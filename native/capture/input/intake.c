@@ -105,8 +105,7 @@ void pqz_intake_query(pqz_intake *intake, const pqz_found *found, const pqz_arri
     *query = (pqz_asked){found->type, found->udp_size, found->flags, (uint8_t)found->name.len, 0};
     copy_lowered(query->name, found->name);
     if (!is_in_zone(intake, query)) {
-        if (!intake->skipped[PQZ_SKIP_OTHER_ZONE]++)
-            memcpy(intake->other_zone, query->name, query->name_len);
+        pqz_intake_skip(intake, PQZ_SKIP_OTHER_ZONE);
         return;
     }
     if (arrival->by_tcp) {

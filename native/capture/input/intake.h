@@ -3,7 +3,7 @@
 #pragma once
 
 #include "capture/input/rates.h"
-#include "zone/name.h"
+#include "rdata/name.h"
 
 typedef enum pqz_skip {
     PQZ_SKIP_RESPONSE,
@@ -78,7 +78,6 @@ typedef struct pqz_intake {
     pqz_buf *batch; /* queries are appended here */
     uint64_t queries, udp_queries, udp_query_bytes, retries;
     uint64_t skipped[PQZ_SKIPS];
-    uint8_t other_zone[PQZ_NAME_MAX]; /* the first name skipped for that reason */
     pqz_rates rates;
     pqz_truncation *truncations;
     /* A uniform sample of the queries, one in 2^sample_level, for finding the most-asked names. */

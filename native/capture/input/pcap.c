@@ -52,29 +52,29 @@ static ssize_t read_stream(void *stream, char *out, size_t len) {
     return (ssize_t)pqz_stream_read(stream, out, len);
 }
 
-static pqz_status choose_link(const pqz_source *source, packet_file *file) {
+static pqz_status choose_link(const pqz_input *input, packet_file *file) {
     int number = pcap_datalink(file->pcap);
     for (size_t i = 0; i < PQZ_COUNT(link_types); i++) {
         file->link = link_types[i];
         if (file->link.number == number) return PQZ_OK;
     }
-    return pqz_fail_at(PQZ_EINPUT, source->stream.path, 0,
+    return pqz_fail_at(PQZ_EINPUT, input->stream.path, 0,
                        "Capture on an Ethernet, loopback or raw IP interface, or on \"any\".",
                        "Its packets have the link type %s, which pqzone does not read.",
                        pcap_datalink_val_to_description_or_dlt(number));
 }
 
-static pqz_status open_packets(pqz_source *source) {
-    packet_file *file = source->state = pqz_alloc(1, sizeof *file);
-    file->network.intake = source->intake;
-    FILE *stdio = fopencookie(&source->stream, "r", (cookie_io_functions_t){.read = read_stream});
+static pqz_status open_packets(pqz_input *input) {
+    packet_file *file = input->state = pqz_alloc(1, sizeof *file);
+    file->network.intake = input->intake;
+    FILE *stdio = fopencookie(&input->stream, "r", (cookie_io_functions_t){.read = read_stream});
     if (!stdio) pqz_out_of_memory();
     setvbuf(stdio, file->buffer, _IOFBF, sizeof file->buffer);
     __fsetlocking(stdio, FSETLOCKING_BYCALLER); /* locks would cost more than the reading */
     char fault[PCAP_ERRBUF_SIZE];
-    if ((file->pcap = pcap_fopen_offline(stdio, fault))) return choose_link(source, file);
+    if ((file->pcap = pcap_fopen_offline(stdio, fault))) return choose_link(input, file);
     fclose(stdio);
-    return pqz_fail_at(PQZ_EINPUT, source->stream.path, 0, "Copy the capture again.",
+    return pqz_fail_at(PQZ_EINPUT, input->stream.path, 0, "Copy the capture again.",
                        "It begins like a capture, but its header cannot be read: %s.", fault);
 }
 
@@ -102,18 +102,18 @@ static void take_frame(u_char *user, const struct pcap_pkthdr *header, const u_c
                        pqz_time_of(header->ts.tv_sec, header->ts.tv_usec));
 }
 
-static bool advance_packets(pqz_source *source) {
-    packet_file *file = source->state;
+static bool advance_packets(pqz_input *input) {
+    packet_file *file = input->state;
     int count = pcap_dispatch(file->pcap, PACKETS_AT_ONCE, take_frame, (u_char *)file);
     if (count < 0 && feof(pcap_file(file->pcap)))
-        pqz_stream_end(&source->stream, PQZ_CUT_OFF, NULL);
+        pqz_stream_end(&input->stream, PQZ_CUT_OFF, NULL);
     else if (count < 0)
-        pqz_stream_end(&source->stream, PQZ_DAMAGED, pcap_geterr(file->pcap));
+        pqz_stream_end(&input->stream, PQZ_DAMAGED, pcap_geterr(file->pcap));
     return count > 0;
 }
 
-static void close_packets(pqz_source *source) {
-    packet_file *file = source->state;
+static void close_packets(pqz_input *input) {
+    packet_file *file = input->state;
     pqz_network_finish(&file->network);
     if (file->pcap) pcap_close(file->pcap);
     free(file);

@@ -1,0 +1,167 @@
+#include "capture/counts.h"
+
+#include "response/shape_json.h"
+
+_Static_assert(sizeof(pqz_count_key) == 16, "a key must have no padding");
+
+static void add(pqz_table *counts, const pqz_count *more) {
+    pqz_count *count = pqz_table_entry(counts, &more->key, sizeof more->key, sizeof *count);
+    count->queries += more->queries;
+    count->name_bytes += more->name_bytes;
+}
+
+void pqz_count_queries(pqz_sizer *sizer, pqz_sizer_scratch *scratch, pqz_bytes queries,
+                       uint32_t name, pqz_table *counts) {
+    const pqz_asked *group[PQZ_SIZED_AT_ONCE];
+    pqz_sized sized[PQZ_SIZED_AT_ONCE][PQZ_SIZINGS_MAX];
+    while (queries.len) {
+        size_t taken = 0;
+        while (taken < PQZ_SIZED_AT_ONCE && queries.len)
+            group[taken++] = pqz_asked_next(&queries);
+        pqz_size_queries(sizer, scratch, group, taken, sized);
+        for (size_t i = 0; i < taken; i++)
+            for (size_t sizing = 0; sizing < sizer->count; sizing++) {
+                const pqz_asked *query = group[i];
+                pqz_count_key key = {sized[i][sizing], query->udp_size, query->flags,
+                                     (uint8_t)sizing, name};
+                add(counts, &(pqz_count){key, 1, query->name_len});
+            }
+    }
+}
+
+void pqz_counts_merge(pqz_table *into, pqz_table *from) {
+    const pqz_count *counts = from->entries;
+    for (size_t i = 0; i < from->count; i++)
+        add(into, &counts[i]);
+    pqz_table_free(from);
+}
+
+static uint32_t kind_of(const pqz_count_key *key) {
+    return (uint32_t)key->flags << 16 | key->udp_size;
+}
+
+static int compare_counts(const void *a, const void *b) {
+    const pqz_count_key *x = a, *y = b;
+    if (x->sizing != y->sizing) return PQZ_ORDER(x->sizing, y->sizing);
+    if (x->name != y->name) return PQZ_ORDER(x->name, y->name);
+    if (x->sized != y->sized) return PQZ_ORDER(x->sized, y->sized);
+    return PQZ_ORDER(kind_of(x), kind_of(y));
+}
+
+/* A pattern, and the number that the sizer gave it. */
+typedef struct numbered_pattern {
+    pqz_shape shape;
+    uint32_t number;
+} numbered_pattern;
+
+static int compare_patterns(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(pqz_shape));
+}
+
+/* Threads number the patterns as they meet them. This sorts them, and renumbers the counts to suit.
+ * The caller frees the result. */
+static numbered_pattern *sort_patterns(const pqz_table *patterns, pqz_count *counts, size_t count) {
+    numbered_pattern *sorted = pqz_alloc(patterns->count + 1, sizeof *sorted);
+    uint32_t *rank = pqz_alloc(patterns->count + 1, sizeof *rank);
+    for (uint32_t i = 0; i < patterns->count; i++)
+        sorted[i] = (numbered_pattern){((const pqz_shape *)patterns->entries)[i], i};
+    qsort(sorted, patterns->count, sizeof *sorted, compare_patterns);
+    for (uint32_t i = 0; i < patterns->count; i++)
+        rank[sorted[i].number] = i;
+    for (pqz_count *each = counts; each < counts + count; each++) {
+        pqz_sized sized = each->key.sized;
+        each->key.sized = pqz_sized_of(rank[pqz_sized_pattern(sized)], pqz_sized_required(sized),
+                                       pqz_sized_optional(sized));
+    }
+    free(rank);
+    return sorted;
+}
+
+/* The index of a 32-bit value in a table of them, to which it is added if it is new. */
+static size_t index_in(pqz_table *table, uint32_t value) {
+    const uint32_t *entry = pqz_table_entry(table, &value, sizeof value, sizeof value);
+    return (size_t)(entry - (const uint32_t *)table->entries);
+}
+
+typedef enum { PATTERN, KIND, REQUIRED, OPTIONAL, COUNT, NAME_BYTES, NAME } column;
+static const char *const column_names[] = {"pattern", "kind",       "required_bytes", "optional_bytes",
+                                           "count",   "name_bytes", "name"};
+
+/* Writes the counts as columns. Patterns and kinds become indexes into the two tables. */
+static void columns_json(pqz_json *json, const char *key, const pqz_count *begin,
+                         const pqz_count *end, pqz_table *patterns, pqz_table *kinds) {
+    pqz_json_object(json, key);
+    column last = begin < end && begin->key.name == PQZ_UNNAMED ? NAME_BYTES : NAME;
+    for (column which = 0; which <= last; which++) {
+        pqz_json_array(json, column_names[which]);
+        for (const pqz_count *each = begin; each < end; each++) {
+            pqz_sized sized = each->key.sized;
+            const uint64_t values[] = {
+                [PATTERN] = which == PATTERN ? index_in(patterns, pqz_sized_pattern(sized)) : 0,
+                [KIND] = which == KIND ? index_in(kinds, kind_of(&each->key)) : 0,
+                [REQUIRED] = pqz_sized_required(sized),
+                [OPTIONAL] = pqz_sized_optional(sized),
+                [COUNT] = each->queries,
+                [NAME_BYTES] = each->name_bytes,
+                [NAME] = each->key.name,
+            };
+            pqz_json_uint(json, NULL, values[which]);
+        }
+        pqz_json_close(json);
+    }
+    pqz_json_close(json);
+}
+
+/* Writes the counts of one sizing, in which the named ones come first. */
+static void reduction_json(pqz_json *json, const pqz_chain *chain, const pqz_count *begin,
+                           const pqz_count *end, const numbered_pattern *sorted, pqz_table *kinds) {
+    const pqz_count *unnamed = begin;
+    while (unnamed < end && unnamed->key.name != PQZ_UNNAMED)
+        unnamed++;
+    pqz_table patterns = {0};
+    pqz_json_object(json, NULL);
+    pqz_json_uint(json, "zone_signatures", chain->signed_rrsets);
+    columns_json(json, "counts", unnamed, end, &patterns, kinds);
+    columns_json(json, "named", begin, unnamed, &patterns, kinds);
+    pqz_json_object(json, "patterns");
+    pqz_json_array(json, "numbers");
+    for (size_t i = 0; i < patterns.count; i++)
+        pqz_shape_numbers(json, &sorted[((const uint32_t *)patterns.entries)[i]].shape, 1, 0);
+    pqz_json_close(json);
+    pqz_json_close(json);
+    pqz_json_close(json);
+    pqz_table_free(&patterns);
+}
+
+static void kind_json(pqz_json *json, uint32_t kind) {
+    uint32_t flags = kind >> 16, udp_size = kind & UINT16_MAX;
+    const char *by_tcp = flags & PQZ_ASKED_AGAIN ? "tcp-retry" : "tcp";
+    pqz_json_object(json, NULL);
+    pqz_json_bool(json, "dnssec_ok", flags & PQZ_ASKED_DNSSEC_OK);
+    pqz_json_uint_or_null(json, "udp_size", udp_size, udp_size != PQZ_NO_EDNS);
+    pqz_json_bool(json, "udp_size_assumed", flags & PQZ_ASKED_SIZE_UNKNOWN);
+    pqz_json_bool(json, "cookie", flags & PQZ_ASKED_COOKIE);
+    pqz_json_string(json, "transport", flags & PQZ_ASKED_BY_TCP ? by_tcp : "udp");
+    pqz_json_close(json);
+}
+
+void pqz_counts_members(pqz_json *json, const pqz_sizer *sizer, pqz_table *counts) {
+    numbered_pattern *sorted = sort_patterns(&sizer->patterns, counts->entries, counts->count);
+    pqz_table_sort(counts, sizeof(pqz_count), compare_counts);
+    const pqz_count *all = counts->entries;
+    pqz_table kinds = {0};
+    pqz_json_array(json, "reductions");
+    for (size_t sizing = 0, end = 0; counts->count && sizing < sizer->count; sizing++) {
+        size_t begin = end;
+        while (end < counts->count && all[end].key.sizing == sizing)
+            end++;
+        reduction_json(json, sizer->sizings[sizing].chain, all + begin, all + end, sorted, &kinds);
+    }
+    pqz_json_close(json);
+    pqz_json_array(json, "kinds");
+    for (size_t i = 0; i < kinds.count; i++)
+        kind_json(json, ((const uint32_t *)kinds.entries)[i]);
+    pqz_json_close(json);
+    pqz_table_free(&kinds);
+    free(sorted);
+}

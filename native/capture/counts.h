@@ -1,0 +1,32 @@
+/* The histogram that a capture is reduced to: how many queries of each kind get each size. */
+#pragma once
+
+#include "capture/sizer.h"
+
+enum { PQZ_NAMES_KEPT = 200, PQZ_UNNAMED = 255 };
+
+typedef struct pqz_count_key {
+    pqz_sized sized;
+    uint16_t udp_size;
+    uint8_t flags; /* as in pqz_asked */
+    uint8_t sizing;
+    uint32_t name; /* one of the most-asked names, or PQZ_UNNAMED in the histogram of all queries */
+} pqz_count_key;
+
+typedef struct pqz_count {
+    pqz_count_key key;
+    uint64_t queries, name_bytes;
+} pqz_count;
+
+/* Sizes the queries and counts them in `counts`, a table of pqz_count. */
+void pqz_count_queries(pqz_sizer *sizer, pqz_sizer_scratch *scratch, pqz_bytes queries,
+                       uint32_t name, pqz_table *counts);
+/* Moves all counts of one table into another. */
+void pqz_counts_merge(pqz_table *into, pqz_table *from);
+/* Writes the members "kinds" and "reductions". Their order does not depend on that of the queries,
+ * nor so on the threads. The table is sorted on the way, and can only be freed afterwards. */
+void pqz_counts_members(pqz_json *json, const pqz_sizer *sizer, pqz_table *counts);
+
+/* names.c. Finds the most-asked names in a sample of queries, writes the member "names", and counts
+ * the queries for each under its index. */
+void pqz_count_names(pqz_json *json, pqz_sizer *sizer, pqz_bytes sample, pqz_table *counts);

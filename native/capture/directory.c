@@ -1,0 +1,125 @@
+#include "capture/directory.h"
+
+#include "dnssec/chain.h"
+#include "response/response.h"
+
+enum {
+    /* These two extend a node's own flags. */
+    HAS_WILDCARD = 16,
+    HAS_HOSTS_BELOW = 32, /* a delegation with a name server below it */
+    FIRST_META_TYPE = 128,
+};
+
+/* Names are told apart by a 64-bit digest alone. Among a billion queries, the chance that any is
+ * mistaken for another name is below one in a billion. */
+struct pqz_directory_entry {
+    uint64_t digest;
+    uint32_t node; /* 0 in a free entry: the apex has none */
+    uint8_t flags;
+};
+
+/* The name's entry, or the free one where it belongs. */
+static pqz_directory_entry *entry_for(const pqz_directory *directory, uint64_t digest) {
+    size_t at = (size_t)((digest >> 32) * directory->entry_count >> 32);
+    while (directory->entries[at].node && directory->entries[at].digest != digest)
+        at = at + 1 == directory->entry_count ? 0 : at + 1;
+    return &directory->entries[at];
+}
+
+/* Compares bytes, not labels. A false match only sends a query the slow way. */
+static bool ends_with(pqz_bytes name, pqz_bytes ending) {
+    return name.len >= ending.len &&
+           memcmp(name.data + name.len - ending.len, ending.data, ending.len) == 0;
+}
+
+/* Whether one of the node's name servers has a name that ends in `ending`. */
+static bool has_host_at(pqz_node node, pqz_bytes ending) {
+    pqz_rrset ns = {0};
+    if (!pqz_node_rrset(node, PQZ_TYPE_NS, &ns)) return false;
+    for (pqz_bytes host; pqz_rdata_next(&ns.records, &host);)
+        if (ends_with(host, ending)) return true;
+    return false;
+}
+
+static void mark_wildcard(pqz_directory *directory, pqz_bytes wildcard) {
+    pqz_bytes parent = {wildcard.data + 2, wildcard.len - 2};
+    if (parent.len == directory->image->origin_len)
+        directory->apex_flags |= HAS_WILDCARD;
+    else
+        entry_for(directory, XXH3_64bits(parent.data, parent.len))->flags |= HAS_WILDCARD;
+}
+
+void pqz_directory_build(const pqz_image *image, pqz_directory *out) {
+    pqz_node apex = pqz_image_node(image, 0);
+    *out = (pqz_directory){.image = image, .apex_flags = apex.flags};
+    out->entry_count = image->node_count + (size_t)image->node_count / 2 + 1;
+    out->entries = pqz_alloc(out->entry_count, sizeof *out->entries);
+    pqz_rrset soa;
+    if (pqz_node_rrset(apex, PQZ_TYPE_SOA, &soa)) {
+        const uint8_t *name = pqz_rrset_first(&soa).data;
+        for (size_t i = 0; i < PQZ_COUNT(out->soa_names); name += out->soa_names[i++].len)
+            out->soa_names[i] = (pqz_bytes){name, pqz_name_len(name)};
+    }
+    for (uint32_t index = 1; index < image->node_count; index++) {
+        pqz_node node = pqz_image_node(image, index);
+        if (node.flags & PQZ_NODE_OCCLUDED) continue;
+        pqz_bytes name = {node.name, node.name_len};
+        uint64_t digest = XXH3_64bits(name.data, name.len);
+        uint8_t flags = node.flags | (has_host_at(node, name) ? HAS_HOSTS_BELOW : 0);
+        *entry_for(out, digest) = (pqz_directory_entry){digest, index, flags};
+        /* A parent comes before its children, so it has its entry by now. */
+        if (pqz_name_is_wildcard(node.name)) mark_wildcard(out, name);
+    }
+}
+
+void pqz_directory_free(pqz_directory *directory) {
+    free(directory->entries);
+    *directory = (pqz_directory){0};
+}
+
+/* Whether some denial answers this type in a way of its own, wherever the name leads. */
+static bool is_special(uint16_t type) {
+    return type == PQZ_TYPE_NSEC || type == PQZ_TYPE_RRSIG ||
+           (type >= FIRST_META_TYPE && type < PQZ_TYPE_ANY);
+}
+
+/* `parent_flags` are those of the closest encloser. */
+static bool is_plain_nxdomain(const pqz_directory *directory, uint8_t parent_flags,
+                              pqz_bytes missing) {
+    bool may_be_nsec3_owner = missing.data[0] == PQZ_HASH_LABEL_BYTES;
+    return !(parent_flags & HAS_WILDCARD) && !may_be_nsec3_owner &&
+           !ends_with(directory->soa_names[0], missing) &&
+           !ends_with(directory->soa_names[1], missing);
+}
+
+pqz_destination pqz_directory_find(const pqz_directory *directory, const pqz_asked *query) {
+    const uint8_t *name = query->name;
+    size_t apex_at = query->name_len - (size_t)directory->image->origin_len, labels = 0;
+    uint8_t label_at[PQZ_LABELS_MAX], flags = directory->apex_flags;
+    for (size_t at = 0; at < apex_at; at += name[at] + 1u)
+        label_at[labels++] = (uint8_t)at;
+
+    pqz_destination to = {PQZ_TO_OTHER, 0, true, {name + apex_at, query->name_len - apex_at}};
+    while (labels && !(flags & (PQZ_NODE_CUT | PQZ_NODE_DNAME))) {
+        labels--;
+        to.subject = (pqz_bytes){name + label_at[labels], query->name_len - label_at[labels]};
+        const pqz_directory_entry *entry =
+            entry_for(directory, XXH3_64bits(to.subject.data, to.subject.len));
+        if (!entry->node) {
+            to.subject_exists = false;
+            if (!is_special(query->type) && is_plain_nxdomain(directory, flags, to.subject))
+                to.kind = PQZ_TO_NO_NAME;
+            return to;
+        }
+        to.node = entry->node;
+        flags = entry->flags;
+    }
+    if (!(flags & PQZ_NODE_CUT) || is_special(query->type)) return to;
+    if (!labels && query->type == PQZ_TYPE_DS) return to; /* the parent answers that itself */
+    if (labels && flags & HAS_HOSTS_BELOW) {
+        pqz_bytes child = {name + label_at[labels - 1], query->name_len - label_at[labels - 1]};
+        if (has_host_at(pqz_image_node(directory->image, to.node), child)) return to;
+    }
+    to.kind = PQZ_TO_REFERRAL;
+    return to;
+}

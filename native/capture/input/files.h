@@ -1,0 +1,31 @@
+/* Reads several files as one capture, whatever the format and compression of each. */
+#pragma once
+
+#include "capture/input/format.h"
+
+/* What became of one file. */
+typedef struct pqz_file_facts {
+    const char *path;
+    const pqz_format *format;
+    uint64_t queries;
+    pqz_ending ending;
+    pqz_text_facts text;
+} pqz_file_facts;
+
+typedef struct pqz_files {
+    pqz_file_facts *facts;
+    size_t count, current;
+    uint64_t max_bytes, bytes_left; /* once decompressed, for all files together */
+    uint64_t file_bytes_done, file_bytes_total; /* for progress; the total is 0 with a pipe */
+    pqz_input input;
+    pqz_intake intake;
+} pqz_files;
+
+/* Borrows the paths and `origin`. Close the result whether or not this succeeds. */
+pqz_status pqz_files_open(const char *const *paths, size_t count, const uint8_t *origin,
+                          uint64_t max_bytes, pqz_files *out);
+/* Replaces the contents of `batch` with the next queries. It is left empty at the end. */
+pqz_status pqz_files_next(pqz_files *files, pqz_buf *batch);
+/* Writes the members that tell of the files, and of all that the intake counted. */
+void pqz_files_members(pqz_json *json, const pqz_files *files);
+void pqz_files_close(pqz_files *files);

@@ -1,0 +1,56 @@
+/* Sizes the responses to captured queries under several denials. Most queries are answered like an
+ * earlier one, so a cache that all threads share spares nearly all the work. */
+#pragma once
+
+#include <pthread.h>
+
+#include "capture/directory.h"
+#include "response/shaper.h"
+
+/* A response's size, packed into one word. A pattern is a shape without its bytes: only its class
+ * and its signatures. Bytes beyond what a message can hold are capped. */
+typedef uint64_t pqz_sized;
+enum { PQZ_SIZED_BITS = 20, PQZ_SIZED_BYTES_MAX = (1 << PQZ_SIZED_BITS) - 1 };
+
+static inline uint32_t pqz_sized_required(pqz_sized sized) {
+    return sized & PQZ_SIZED_BYTES_MAX;
+}
+static inline uint32_t pqz_sized_optional(pqz_sized sized) {
+    return sized >> PQZ_SIZED_BITS & PQZ_SIZED_BYTES_MAX;
+}
+static inline uint32_t pqz_sized_pattern(pqz_sized sized) {
+    return (uint32_t)(sized >> 2 * PQZ_SIZED_BITS);
+}
+static inline pqz_sized pqz_sized_of(uint32_t pattern, uint32_t required, uint32_t optional) {
+    return ((uint64_t)pattern << PQZ_SIZED_BITS | optional) << PQZ_SIZED_BITS | required;
+}
+
+typedef struct pqz_cache_bucket pqz_cache_bucket;
+
+/* What the threads share. */
+typedef struct pqz_sizer {
+    const pqz_sizing *sizings;
+    size_t count;
+    pqz_directory directory;
+    pqz_cache_bucket *cache;
+    size_t bucket_count;
+    pthread_mutex_t patterns_lock;
+    pqz_table patterns; /* of pqz_shape */
+} pqz_sizer;
+
+/* What each thread has for itself. Zeroed, it is ready. */
+typedef struct pqz_sizer_scratch {
+    pqz_shaper *for_all, *for_one[PQZ_SIZINGS_MAX];
+} pqz_sizer_scratch;
+
+/* Borrows the sizings, whose chains must all belong to one image. */
+void pqz_sizer_open(pqz_sizer *sizer, const pqz_sizing *sizings, size_t count);
+void pqz_sizer_close(pqz_sizer *sizer);
+void pqz_sizer_scratch_free(pqz_sizer_scratch *scratch);
+
+enum { PQZ_SIZED_AT_ONCE = 32 };
+
+/* Writes the size of each query's response under each sizing. It takes several queries at once, so
+ * that it can fetch their cache lines side by side. */
+void pqz_size_queries(pqz_sizer *sizer, pqz_sizer_scratch *scratch, const pqz_asked *const *queries,
+                      size_t count, pqz_sized out[][PQZ_SIZINGS_MAX]);
