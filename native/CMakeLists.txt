@@ -18,14 +18,21 @@ find_library(oqs liboqs.a PATHS "${PQZONE_LIBOQS}" PATH_SUFFIXES lib lib64 lib/$
   NO_DEFAULT_PATH NO_CACHE REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libcrypto>=3.0 ldns zlib libidn2 libxxhash)
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libcrypto>=3.0 ldns zlib libidn2 libxxhash
+  libpcap libfstrm libprotobuf-c liblzma libzstd)
+
+find_program(protoc_c protoc-c REQUIRED)
+set(dnstap "${CMAKE_CURRENT_SOURCE_DIR}/capture/input/dnstap.proto")
+add_custom_command(OUTPUT dnstap.pb-c.c dnstap.pb-c.h DEPENDS "${dnstap}"
+  COMMAND "${protoc_c}" --c_out=. -I "${CMAKE_CURRENT_SOURCE_DIR}/capture/input" "${dnstap}" VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS util/*.c rdata/*.c zone/*.c reader/*.c scheme/*.c
   dnssec/*.c response/*.c capture/*.c lab/*.c)
 if(NOT PQZONE_MTL)
   list(FILTER sources EXCLUDE REGEX "scheme/mtl[^/]*\\.c$")
 endif()
-add_library(pqz STATIC ${sources})
+add_library(pqz STATIC ${sources} dnstap.pb-c.c)
+target_include_directories(pqz SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(pqz PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(pqz SYSTEM PUBLIC "${PQZONE_LIBOQS}/include")
 target_compile_definitions(pqz PUBLIC _GNU_SOURCE PQZ_MTL=$<BOOL:${PQZONE_MTL}>)

@@ -84,8 +84,8 @@ static size_t index_in(pqz_table *table, uint32_t value) {
 }
 
 typedef enum { PATTERN, KIND, REQUIRED, OPTIONAL, COUNT, NAME_BYTES, NAME } column;
-static const char *const column_names[] = {"pattern", "kind",       "required_bytes", "optional_bytes",
-                                           "count",   "name_bytes", "name"};
+static const char *const column_names[] = {
+    "pattern", "kind", "required_bytes", "optional_bytes", "count", "name_bytes", "name"};
 
 /* Writes the counts as columns. Patterns and kinds become indexes into the two tables. */
 static void columns_json(pqz_json *json, const char *key, const pqz_count *begin,

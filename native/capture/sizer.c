@@ -149,10 +149,12 @@ static void finish_lookup(pqz_sizer *sizer, pqz_sizer_scratch *scratch, const pq
         if (!recall(sizer, begun->keys[i], &out[i])) {
             /* Keys that differ by proof miss one at a time. Most others miss all together. */
             if (begun->keyed_by_proof || !question.dnssec_ok) {
-                if (!scratch->for_one[i]) scratch->for_one[i] = pqz_shaper_new(&sizer->sizings[i], 1);
+                if (!scratch->for_one[i])
+                    scratch->for_one[i] = pqz_shaper_new(&sizer->sizings[i], 1);
                 pqz_shaper_ask(scratch->for_one[i], question, &shapes[i]);
             } else if (!has_shapes) {
-                if (!scratch->for_all) scratch->for_all = pqz_shaper_new(sizer->sizings, sizer->count);
+                if (!scratch->for_all)
+                    scratch->for_all = pqz_shaper_new(sizer->sizings, sizer->count);
                 pqz_shaper_ask(scratch->for_all, question, shapes);
                 has_shapes = true;
             }

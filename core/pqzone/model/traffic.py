@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from pqzone.base import Basis, Denial, Figure, Model, ResponseClass
-from pqzone.model.shapes import Shape
+from pqzone.model.shapes import PackedShapes
 
 TrafficPresetId = Literal["root", "tld", "ordinary"]
 
@@ -144,6 +144,8 @@ class QueryKind(Model):
     dnssec_ok: bool
     udp_size: int | None
     """Null without EDNS. Never below 512, and always 65,535 for EDNS over TCP."""
+    udp_size_assumed: bool = False
+    """The capture's format has no UDP sizes, so the query is taken to allow any."""
     cookie: bool
     transport: Literal["udp", "tcp", "tcp-retry"]
 
@@ -185,7 +187,7 @@ class Reduction(Model):
     nsec3_iterations: int = 0
     zone_signatures: int
     """The number of signed RRsets, which sizes MTL's ladder."""
-    patterns: list[Shape]
+    patterns: PackedShapes
     """Shapes that hold only a response's class and signatures. The rows add the other bytes."""
     counts: QueryCounts
     named: NamedCounts = NamedCounts()

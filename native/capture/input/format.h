@@ -30,5 +30,5 @@ typedef struct pqz_format {
     void (*close)(pqz_input *input);
 } pqz_format;
 
-extern const pqz_format pqz_pcap_format, pqz_pcapng_format, pqz_dnstap_format,
-    pqz_query_log_format, pqz_name_list_format;
+extern const pqz_format pqz_pcap_format, pqz_pcapng_format, pqz_dnstap_format, pqz_query_log_format,
+    pqz_name_list_format;

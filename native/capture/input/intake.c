@@ -62,7 +62,8 @@ static bool is_retry(pqz_intake *intake, const pqz_found *found, const pqz_arriv
     if (!intake->truncations || intake->retries == intake->udp_queries) return false;
     uint64_t digest = digest_of(arrival->source, found);
     pqz_truncation *seen = &intake->truncations[digest % TRUNCATION_SLOTS];
-    if (seen->digest != digest || llabs(arrival->time - seen->time) > RETRY_WITHIN_SECONDS * PQZ_SECOND)
+    if (seen->digest != digest ||
+        llabs(arrival->time - seen->time) > RETRY_WITHIN_SECONDS * PQZ_SECOND)
         return false;
     *seen = (pqz_truncation){0};
     return true;
@@ -115,7 +116,8 @@ void pqz_intake_query(pqz_intake *intake, const pqz_found *found, const pqz_arri
         if (query->udp_size != PQZ_NO_EDNS) query->udp_size = PQZ_ANY_UDP_SIZE;
     } else {
         intake->udp_queries++;
-        intake->udp_query_bytes += found->message_bytes ? found->message_bytes : plain_query_bytes(found);
+        intake->udp_query_bytes +=
+            found->message_bytes ? found->message_bytes : plain_query_bytes(found);
     }
     intake->queries++;
     intake->batch->len += pqz_asked_bytes(query);

@@ -21,6 +21,7 @@ enum {
 typedef struct ip_packet {
     pqz_arrival arrival;
     uint8_t protocol;
+    bool multicast;
     pqz_bytes payload;
     size_t lost_bytes; /* by which the snap length shortened the payload */
 } ip_packet;
@@ -64,10 +65,11 @@ static bool read_ipv4(pqz_network *network, pqz_bytes packet, ip_packet *ip) {
     const uint8_t *header = packet.data;
     size_t header_bytes = (header[0] & 15u) * 4, total_bytes = pqz_get16(header + 2);
     if (header_bytes < IPV4_HEADER_BYTES || header_bytes > packet.len ||
-        (total_bytes && total_bytes <= header_bytes) || IN_MULTICAST(pqz_get32(header + 16)))
+        (total_bytes && total_bytes <= header_bytes))
         return not_dns(network);
     ip->arrival.source = (pqz_bytes){header + 12, 4};
     ip->arrival.destination = (pqz_bytes){header + 16, 4};
+    ip->multicast = IN_MULTICAST(pqz_get32(header + 16));
     ip->protocol = header[9];
     ip->payload = after(packet, header_bytes);
     limit_payload(ip, total_bytes ? total_bytes - header_bytes : 0);
@@ -84,10 +86,10 @@ static bool is_ipv6_extension(uint8_t protocol) {
 
 static bool read_ipv6(pqz_network *network, pqz_bytes packet, ip_packet *ip) {
     const uint8_t *header = packet.data;
-    if (packet.len < IPV6_HEADER_BYTES || header[24] == 0xff) /* multicast */
-        return not_dns(network);
+    if (packet.len < IPV6_HEADER_BYTES) return not_dns(network);
     ip->arrival.source = (pqz_bytes){header + 8, 16};
     ip->arrival.destination = (pqz_bytes){header + 24, 16};
+    ip->multicast = header[24] == 0xff;
     ip->protocol = header[6];
     ip->payload = after(packet, IPV6_HEADER_BYTES);
     limit_payload(ip, pqz_get16(header + 4));
@@ -113,7 +115,7 @@ static bool read_ipv6(pqz_network *network, pqz_bytes packet, ip_packet *ip) {
 static bool read_ports(ip_packet *ip) {
     uint16_t from = pqz_get16(ip->payload.data), to = pqz_get16(ip->payload.data + 2);
     ip->arrival.surely_dns = from == PORT_DNS || to == PORT_DNS;
-    return ip->arrival.surely_dns || (from != PORT_NETBIOS && to != PORT_NETBIOS);
+    return ip->arrival.surely_dns || !(ip->multicast || from == PORT_NETBIOS || to == PORT_NETBIOS);
 }
 
 static bool read_udp(pqz_network *network, ip_packet *ip) {

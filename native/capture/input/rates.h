@@ -14,7 +14,8 @@ typedef int64_t pqz_time;
 /* PQZ_NO_TIME if it is not between the years 1970 and 9999. */
 static inline pqz_time pqz_time_of(int64_t seconds, int64_t microseconds) {
     bool valid = seconds >= 0 && seconds < INT64_C(253402300000);
-    return valid ? seconds * PQZ_SECOND + (uint64_t)microseconds % PQZ_SECOND : PQZ_NO_TIME;
+    return valid ? seconds * PQZ_SECOND + (int64_t)((uint64_t)microseconds % PQZ_SECOND)
+                 : PQZ_NO_TIME;
 }
 
 typedef struct pqz_rate_page {

@@ -138,7 +138,8 @@ static size_t decompress(pqz_stream *stream, uint8_t *out, size_t len) {
     room left = {out, len};
     while (left.len && !stream->ended) {
         pqz_bytes *in = &stream->raw_left;
-        if (!in->len) *in = (pqz_bytes){stream->raw.data, read_file(stream, stream->raw.data, RAW_BYTES)};
+        if (!in->len)
+            *in = (pqz_bytes){stream->raw.data, read_file(stream, stream->raw.data, RAW_BYTES)};
         while (stream->between_frames && in->len && !*in->data) /* zeros may pad a frame */
             in->data++, in->len--;
         bool no_input = !in->len && stream->file_ended;
@@ -147,7 +148,8 @@ static size_t decompress(pqz_stream *stream, uint8_t *out, size_t len) {
             continue;
         }
         size_t room_before = left.len;
-        const char *fault = stream->codec->step(stream->decoder, in, &left, &stream->between_frames);
+        const char *fault =
+            stream->codec->step(stream->decoder, in, &left, &stream->between_frames);
         bool stuck = no_input && left.len == room_before && !stream->between_frames;
         if (fault || stuck) pqz_stream_end(stream, fault ? PQZ_DAMAGED : PQZ_CUT_OFF, fault);
         stream->ended = fault || stuck;

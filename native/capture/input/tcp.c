@@ -11,7 +11,7 @@ enum {
     LENGTH_BYTES = 2,
     /* How much of a message is read. The rest of a longer one is passed over. */
     KEPT_BYTES = 1024,
-    EARLY_SEGMENTS_MAX = 16,   /* in one flow */
+    EARLY_SEGMENTS_MAX = 16,    /* in one flow */
     EARLY_BYTES_MAX = 16 << 20, /* in all flows */
     /* A segment that is further than this from the expected one belongs to a new connection. */
     SEQUENCE_REACH = 1 << 24,

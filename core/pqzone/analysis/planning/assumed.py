@@ -83,7 +83,7 @@ class _Grouped:
         key[table.soa] += 1
         key[table.dnskey] = -1 - table.dnskey
         for part in (table.required, table.optional):
-            for column in (part.rrsigs, part.rrsig_bytes, part.depth):
+            for column in (part.rrsigs, part.rrsig_bytes, part.depth, table.fresh_rrsigs):
                 key = np.unique(key * (column.max() + 1) + column, return_inverse=True)[1]
         first_rows = np.unique(key, return_index=True)[1]
         shapes = [table.shapes[row] for row in first_rows.tolist()]
@@ -105,7 +105,8 @@ def _signatures_only(shape: Shape) -> Shape:
 
 
 def _without_signatures(shape: Shape) -> Shape:
-    flags = {"soa": False, "dnskey": False, "keys_omitted": False}
+    flags = {"soa": False, "dnskey": False, "keys_omitted": False, "fresh_rrsigs": 0}
+    flags["keys_unsigned"] = shape.dnskey and not shape.keys_omitted
     return shape.model_copy(update={"required": _NOTHING, "optional": _NOTHING, **flags})
 
 

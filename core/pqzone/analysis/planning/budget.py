@@ -21,14 +21,21 @@ def signature_budget(scenario: Scenario, algorithm_ids: Sequence[str]) -> Signat
     classes = {name: r for name, r in table.rows_of.items() if name != "dnskey" and len(r)}
     rows = np.concatenate(list(classes.values()))
     shares, traffic_shares = _fractions(table.count[rows]), _traffic_shares(scenario)
+    by_query = _affordable_by_query(scenario)
+    exact = what_if.udp_size <= POINTER_REACH_BYTES
+    exact_traffic = exact and scenario.captured and scenario.captured.is_exact
     return SignatureBudget(
         **dict(_limits(affordable[rows], table.count[rows])),
         denial=scenario.denial,
         udp_size=what_if.udp_size,
         classes={name: _limits(affordable[r], table.count[r]) for name, r in classes.items()},
-        curve=_curve(affordable[rows], shares, _affordable_by_query(scenario), traffic_shares),
+        curve=_curve(affordable[rows], shares, by_query, traffic_shares),
         marks=[_mark(scenario, each, rows, shares, traffic_shares) for each in algorithm_ids],
-        basis="computed" if what_if.udp_size <= POINTER_REACH_BYTES else "estimated",
+        basis="computed" if exact else "estimated",
+        traffic_basis="computed" if exact_traffic else "estimated",
+        unsigned_traffic_share=round(
+            float(traffic_shares[by_query == MAX_MESSAGE_BYTES].sum()), 10
+        ),
     )
 
 

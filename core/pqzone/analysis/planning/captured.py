@@ -25,8 +25,8 @@ class Captured:
     named: Workload
     """The sampled queries for the most-asked names. `name_of_row` says which."""
     name_of_row: Ints
-    exact: bool
-    """False if the capture was reduced with other NSEC3 parameters than those asked for."""
+    is_exact: bool
+    """False if the capture rests on assumptions, or was reduced with other NSEC3 parameters."""
 
     @classmethod
     def of(cls, capture: Capture, denial: DenialSpec) -> "Captured":
@@ -39,7 +39,7 @@ class Captured:
             return kept
         more_bytes = (len(denial.salt) - len(reduction.nsec3_salt)) // 2
         workload, named = (_salted(each, more_bytes) for each in (kept.workload, kept.named))
-        return replace(kept, workload=workload, named=named, exact=False)
+        return replace(kept, workload=workload, named=named, is_exact=False)
 
     @classmethod
     def _built(cls, capture: Capture, reduction: Reduction) -> "Captured":
@@ -51,11 +51,12 @@ class Captured:
         )
         # The copy has no reductions, so that the cache does not refer back to its holder.
         facts = capture.model_copy(update={"reductions": []})
-        return cls(facts, workload, named, _ints(reduction.named.name), exact=True)
+        is_exact = capture.summary.basis != "estimated"
+        return cls(facts, workload, named, _ints(reduction.named.name), is_exact)
 
     def basis(self, keyset: KeySet, largest_bytes: int) -> Basis:
         """Of a figure that depends on the sizes of responses up to `largest_bytes`."""
-        if not self.exact or self.capture.summary.basis == "estimated":
+        if not self.is_exact:
             return "estimated"
         return Responses.of(self.workload.patterns, keyset, MIN_UDP_SIZE, False).basis(
             largest_bytes

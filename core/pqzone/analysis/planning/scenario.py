@@ -81,6 +81,11 @@ class Scenario:
         shares = self.workload.pattern_shares * signed
         return {name: float(shares[rows].sum()) for name, rows in patterns.rows_of.items()}
 
+    @cached_property
+    def fresh_signatures(self) -> float:
+        """How many RRsets compact denial must sign anew for the average query."""
+        return float(self.workload.pattern_shares @ self.workload.patterns.fresh_rrsigs)
+
     def responses(self, keyset: KeySet) -> Responses:
         return Responses.of(self.table, keyset, self.what_if.udp_size, self.what_if.cookies)
 
