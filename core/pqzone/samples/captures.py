@@ -96,7 +96,7 @@ def synthetic_capture(
         ):
             name = apex if label in ("@", "?") else owner
             if label == "?":
-                label = "x" + "".join(rng.choices(SYLLABLES, k=rng.randint(1, 6)))  # noqa: PLW2901
+                label = "x" + "".join(rng.choices(SYLLABLES, k=rng.randint(1, 6)))
             if label not in ("", "@"):
                 name = _wire(label)[:-1] + name
             header = struct.pack("!6H", serial & 0xFFFF, 0, 1, 0, 0, bool(opt))

@@ -14,7 +14,7 @@ from pqzone.samples.captures import sample_of, synthetic_capture
 from pqzone_worker.cache import Cache
 from pqzone_worker.captures.summary import Counted, nothing_for_zone, summarise
 from pqzone_worker.engine import UNWATCHED, Watch, file_called
-from pqzone_worker.shapes import _possible_denials as possible_denials
+from pqzone_worker.shapes import possible_denials
 from pqzone_worker.zones import STANDARD_INPUT, Signing, Zone
 
 MAX_FILES = 1000
