@@ -50,3 +50,10 @@ void pqz_validator_free(pqz_validator *validator);
  * SOA or DNSKEY RRset first, since they carry the ladders. */
 const char *pqz_validator_check(pqz_validator *validator, unsigned thread, const uint8_t *owner,
                                 const pqz_rrset *rrset, pqz_bytes rrsig);
+/* The same, except that it accepts a revoked key, which is then for the caller to judge. It sets
+ * *key_flags to the flags of the key that the signature names, or to 0 if there is no such key. */
+const char *pqz_validator_check_any_key(pqz_validator *validator, unsigned thread,
+                                        const uint8_t *owner, const pqz_rrset *rrset,
+                                        pqz_bytes rrsig, uint16_t *key_flags);
+/* The reason that is given for a signature by a revoked key. */
+extern const char pqz_revoked_signature[];

@@ -1,3 +1,4 @@
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,9 +10,12 @@
 /* Keys that share a tag must each be tried, so a hostile zone could multiply the work. */
 enum { KEYS_MAX = 256, TRIES_MAX = 8 };
 
+const char pqz_revoked_signature[] = "The signature is by a revoked key, which validates nothing "
+                                     "but its own revocation (RFC 5011 section 2.1).";
+
 typedef struct {
     uint8_t number;
-    uint16_t tag;
+    uint16_t tag, flags;
     const pqz_scheme *scheme; /* NULL: nothing here implements the algorithm */
     pqz_verifier *verifier;
     bool usable;
@@ -48,7 +52,8 @@ pqz_validator *pqz_validator_new(const pqz_schemes *schemes, const uint8_t *orig
     for (pqz_bytes rdata; validator->key_count < KEYS_MAX && pqz_rdata_next(&rest, &rdata);) {
         if (!pqz_is_zone_key(rdata)) continue;
         zone_key *key = &validator->keys[validator->key_count++];
-        key->number = rdata.data[3];
+        key->number = rdata.data[PQZ_DNSKEY_AT_ALGORITHM];
+        key->flags = pqz_get16(rdata.data);
         key->tag = pqz_key_tag(rdata);
         key->scheme = scheme_for(schemes, key->number);
         pqz_bytes field = pqz_dnskey_public_key(rdata);
@@ -68,6 +73,7 @@ void pqz_validator_free(pqz_validator *validator) {
     free(validator);
 }
 
+/* Formats a reason into the thread's own buffer. */
 PQZ_PRINTF(2) static const char *say(thread_state *own, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -93,6 +99,7 @@ static const char *check_times(thread_state *own, const uint8_t *head, uint32_t 
     return NULL;
 }
 
+/* Checks the signature over the thread's message with one key. Returns NULL if it is good. */
 static const char *try_key(thread_state *own, unsigned thread, const zone_key *key,
                            pqz_bytes signature) {
     if (!key->scheme)
@@ -111,29 +118,46 @@ static const char *try_key(thread_state *own, unsigned thread, const zone_key *k
                status == PQZ_ENOLADDER ? "no valid MTL ladder covers it" : "the library failed");
 }
 
-static const char *try_keys(const pqz_validator *validator, thread_state *own, unsigned thread,
-                            const uint8_t *head, pqz_bytes signature) {
-    uint16_t tag = pqz_get16(head + RRSIG_AT_TAG);
-    uint8_t number = head[RRSIG_AT_ALGORITHM];
-    const char *reason = NULL;
-    for (size_t i = 0, tries = 0; i < validator->key_count && tries < TRIES_MAX; i++) {
-        const zone_key *key = &validator->keys[i];
-        if (key->tag != tag || key->number != number) continue;
-        tries++;
-        reason = try_key(own, thread, key, signature);
-        if (!reason) return NULL;
+/* The first key from `index` on that the signature names, or key_count if there is none. */
+static size_t next_named_key(const pqz_validator *validator, const uint8_t *head, size_t index) {
+    for (; index < validator->key_count; index++) {
+        const zone_key *key = &validator->keys[index];
+        if (key->tag == pqz_get16(head + RRSIG_AT_TAG) && key->number == head[RRSIG_AT_ALGORITHM])
+            break;
     }
-    if (reason) return reason;
-    return say(own, "No DNSKEY has the signature's algorithm %u and key tag %u.", number, tag);
+    return index;
 }
 
-const char *pqz_validator_check(pqz_validator *validator, unsigned thread, const uint8_t *owner,
-                                const pqz_rrset *rrset, pqz_bytes rrsig) {
+/* Tries each key that the signature names. If one fits, *key_flags becomes its flags. */
+static const char *try_keys(const pqz_validator *validator, thread_state *own, unsigned thread,
+                            const uint8_t *head, pqz_bytes signature, uint16_t *key_flags) {
+    const char *reason = NULL;
+    size_t i = next_named_key(validator, head, 0);
+    for (size_t tries = 0; i < validator->key_count && tries < TRIES_MAX; tries++) {
+        reason = try_key(own, thread, &validator->keys[i], signature);
+        if (!reason) {
+            *key_flags = validator->keys[i].flags;
+            return NULL;
+        }
+        i = next_named_key(validator, head, i + 1);
+    }
+    if (reason) return reason;
+    return say(own, "No DNSKEY has the signature's algorithm %u and key tag %u.",
+               head[RRSIG_AT_ALGORITHM], pqz_get16(head + RRSIG_AT_TAG));
+}
+
+const char *pqz_validator_check_any_key(pqz_validator *validator, unsigned thread,
+                                        const uint8_t *owner, const pqz_rrset *rrset,
+                                        pqz_bytes rrsig, uint16_t *key_flags) {
+    assert(thread < pqz_threads());
+    *key_flags = 0;
     thread_state *own = &validator->threads[thread];
     size_t head_len = PQZ_RRSIG_FIXED_BYTES + validator->origin_len;
     if (rrsig.len < head_len ||
         memcmp(rrsig.data + PQZ_RRSIG_FIXED_BYTES, validator->origin, validator->origin_len) != 0)
         return "The signature's signer is not this zone.";
+    size_t named = next_named_key(validator, rrsig.data, 0);
+    if (named < validator->key_count) *key_flags = validator->keys[named].flags;
     if (pqz_get16(rrsig.data + RRSIG_AT_TYPE) != rrset->type)
         return "The signature covers another type.";
     unsigned labels = pqz_name_labels(owner), signed_labels = rrsig.data[RRSIG_AT_LABELS];
@@ -142,7 +166,7 @@ const char *pqz_validator_check(pqz_validator *validator, unsigned thread, const
     if (reason) return reason;
 
     uint8_t wildcard[PQZ_NAME_MAX];
-    if (signed_labels < labels) { /* RFC 4035 §5.3.2 */
+    if (signed_labels < labels) { /* the wildcard was signed (RFC 4035 §5.3.2) */
         for (; labels > signed_labels; labels--)
             owner = pqz_name_parent(owner);
         pqz_set16(wildcard, 1 << 8 | '*');
@@ -153,5 +177,13 @@ const char *pqz_validator_check(pqz_validator *validator, unsigned thread, const
     pqz_buf_add(&own->message, rrsig.data, head_len);
     pqz_add_signed_records(&own->message, owner, rrset);
     return try_keys(validator, own, thread, rrsig.data,
-                    (pqz_bytes){rrsig.data + head_len, rrsig.len - head_len});
+                    (pqz_bytes){rrsig.data + head_len, rrsig.len - head_len}, key_flags);
+}
+
+const char *pqz_validator_check(pqz_validator *validator, unsigned thread, const uint8_t *owner,
+                                const pqz_rrset *rrset, pqz_bytes rrsig) {
+    uint16_t flags;
+    const char *reason =
+        pqz_validator_check_any_key(validator, thread, owner, rrset, rrsig, &flags);
+    return !reason && flags & PQZ_KEY_REVOKED ? pqz_revoked_signature : reason;
 }

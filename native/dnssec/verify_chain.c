@@ -8,6 +8,8 @@
 #include "util/pool.h"
 
 enum { STEP = 256, CHAINS_MAX = 4 };
+/* The lowest limit among today's validators: BIND 9.20, PowerDNS Recursor and Knot Resolver. */
+enum { ITERATIONS_ACCEPTED = 50 };
 
 /* What the NSEC3 check has learnt of a node. */
 enum {
@@ -37,6 +39,7 @@ typedef struct {
     uint32_t record_count;
 } job;
 
+/* Whether the name has records of this zone other than those that signing adds to it. */
 static bool has_data(pqz_node node) {
     if (node.flags & PQZ_NODE_OCCLUDED) return false;
     for (pqz_rrset rrset; pqz_node_next(&node, &rrset);)
@@ -51,6 +54,7 @@ static pqz_bytes expected_bitmap(const job *j, unsigned thread, pqz_node node, u
     return pqz_buf_bytes(bitmap);
 }
 
+/* Returns NULL, or what is wrong with the node's NSEC record, or with its lack of one. */
 static const char *check_nsec(const job *j, unsigned thread, uint32_t index) {
     pqz_node node = pqz_image_node(j->image, index);
     pqz_rrset nsec;
@@ -80,15 +84,14 @@ static const char *check_nsec(const job *j, unsigned thread, uint32_t index) {
 
 static pqz_status check_nsec_nodes(void *user, unsigned thread, size_t begin, size_t end) {
     const job *j = user;
-    pqz_sweep_evict(j->image, begin, end);
+    pqz_image_evict(j->image, begin, end);
     for (uint32_t i = (uint32_t)begin; i < end; i++) {
         const char *reason = check_nsec(j, thread, i);
-        if (reason) pqz_add_finding(j->verdict, i, PQZ_TYPE_NSEC, "%s", reason);
+        if (reason) pqz_add_finding(&j->verdict->errors, i, PQZ_TYPE_NSEC, "%s", reason);
     }
     return PQZ_OK;
 }
 
-/* NSEC3 and NSEC3PARAM start alike. */
 static pqz_chain_params read_params(pqz_bytes rdata) {
     pqz_chain_params params = {.denial = PQZ_NSEC3,
                                .iterations = pqz_get16(rdata.data + PQZ_NSEC3_AT_ITERATIONS),
@@ -113,12 +116,14 @@ static unsigned own_records(const job *j, pqz_node node, pqz_bytes *out) {
     return count;
 }
 
+/* Whether the node holds a record of the chain being checked. If so, `hash` is its owner's. */
 static bool is_record(const job *j, uint32_t index, uint8_t hash[PQZ_HASH_BYTES]) {
     pqz_node node = pqz_image_node(j->image, index);
     return node.name_len == 1 + PQZ_HASH_LABEL_BYTES + j->image->origin_len &&
            own_records(j, node, &(pqz_bytes){0}) && pqz_nsec3_unlabel(node.name, hash);
 }
 
+/* Notes the facts of an NSEC3 record, and checks that it points at the next one. */
 static const char *learn_record(const job *j, uint32_t index, pqz_bytes rdata) {
     if (!is_record(j, index, j->hashes[index].hash))
         return "The NSEC3 record's owner is not a hash directly under the apex.";
@@ -130,7 +135,7 @@ static const char *learn_record(const job *j, uint32_t index, pqz_bytes rdata) {
     uint8_t next_hash[PQZ_HASH_BYTES];
     uint32_t next = index;
     do {
-        pqz_sweep_evict(j->image, next, next + 1);
+        pqz_image_evict(j->image, next, next + 1);
         next = next + 1 < j->image->node_count ? next + 1 : 0;
     } while (!is_record(j, next, next_hash));
     if (*next_field == PQZ_HASH_BYTES && memcmp(next_field + 1, next_hash, PQZ_HASH_BYTES) == 0)
@@ -138,6 +143,7 @@ static const char *learn_record(const job *j, uint32_t index, pqz_bytes rdata) {
     return "The chain is broken: the NSEC3 record does not point at the next one.";
 }
 
+/* Notes whether the node is a record of the chain or a name that needs one. Returns any fault. */
 static const char *learn_node(const job *j, unsigned thread, uint32_t index) {
     pqz_node node = pqz_image_node(j->image, index);
     j->hashes[index].node = index;
@@ -159,10 +165,10 @@ static const char *learn_node(const job *j, unsigned thread, uint32_t index) {
 
 static pqz_status learn_nodes(void *user, unsigned thread, size_t begin, size_t end) {
     const job *j = user;
-    pqz_sweep_evict(j->image, begin, end);
+    pqz_image_evict(j->image, begin, end);
     for (uint32_t i = (uint32_t)begin; i < end; i++) {
         const char *reason = learn_node(j, thread, i);
-        if (reason) pqz_add_finding(j->verdict, i, PQZ_TYPE_NSEC3, "%s", reason);
+        if (reason) pqz_add_finding(&j->verdict->errors, i, PQZ_TYPE_NSEC3, "%s", reason);
     }
     return PQZ_OK;
 }
@@ -178,7 +184,7 @@ static void match_names(const job *j) {
         if (!exact) continue;
         j->facts[record] |= IS_USED;
         if (j->bitmap_digests[i] != j->bitmap_digests[record])
-            pqz_add_finding(j->verdict, i, PQZ_TYPE_NSEC3,
+            pqz_add_finding(&j->verdict->errors, i, PQZ_TYPE_NSEC3,
                             "The types in this name's NSEC3 record are not those that it has.");
     }
 }
@@ -194,19 +200,19 @@ static void find_missing(const job *j) {
     for (uint32_t i = 0; i < j->image->node_count; i++) {
         uint8_t facts = j->facts[i];
         if (!(facts & IS_NAME)) continue;
-        pqz_sweep_evict(j->image, i, i + 1);
+        pqz_image_evict(j->image, i, i + 1);
         unsigned depth = pqz_name_labels(pqz_image_node(j->image, i).name) - apex_labels;
         bool stays = facts & (HAS_RECORD | NEEDS_RECORD);
         for (unsigned above = depth; stays && above > 0 && path[above - 1].excused; above--) {
             path[above - 1].excused = false;
             pqz_add_finding(
-                j->verdict, path[above - 1].node, PQZ_TYPE_NSEC3,
+                &j->verdict->errors, path[above - 1].node, PQZ_TYPE_NSEC3,
                 "The chain is broken: this empty non-terminal's NSEC3 record is missing.");
         }
         path[depth].node = i;
         path[depth].excused = !stays && (facts & OPTS_OUT || (depth && path[depth - 1].excused));
         if (!(facts & HAS_RECORD) && !path[depth].excused)
-            pqz_add_finding(j->verdict, i, PQZ_TYPE_NSEC3,
+            pqz_add_finding(&j->verdict->errors, i, PQZ_TYPE_NSEC3,
                             "The chain is broken: this name's NSEC3 record is missing.");
     }
 }
@@ -222,7 +228,7 @@ static void check_nsec3_chain(job *j) {
     j->records = (pqz_hashed *)records.data;
     j->record_count = (uint32_t)(records.len / sizeof(pqz_hashed));
     if (!j->record_count) {
-        pqz_add_finding(j->verdict, 0, PQZ_TYPE_NSEC3PARAM,
+        pqz_add_finding(&j->verdict->errors, 0, PQZ_TYPE_NSEC3PARAM,
                         "The chain is missing: no NSEC3 record has these parameters.");
         return;
     }
@@ -231,7 +237,7 @@ static void check_nsec3_chain(job *j) {
     for (const pqz_hashed *record = j->records; record < j->records + j->record_count; record++)
         if (!(j->facts[record->node] & IS_USED))
             pqz_add_finding(
-                j->verdict, record->node, PQZ_TYPE_NSEC3,
+                &j->verdict->errors, record->node, PQZ_TYPE_NSEC3,
                 "The chain has an NSEC3 record that is the hash of no name in the zone.");
     pqz_buf_free(&records);
 }
@@ -246,9 +252,15 @@ static unsigned check_nsec3_chains(job *j, pqz_bytes nsec3params) {
     for (pqz_bytes rdata; pqz_rdata_next(&nsec3params, &rdata);) {
         if (rdata.data[PQZ_NSEC3_AT_FLAGS]) continue; /* to be ignored (RFC 5155 §4.1.2) */
         j->params = read_params(rdata);
+        if (j->params.iterations > ITERATIONS_ACCEPTED)
+            pqz_add_finding(
+                &j->verdict->warnings, 0, PQZ_TYPE_NSEC3PARAM,
+                "The chain has %u extra iterations. Above %d, some validators treat its "
+                "denials as insecure. RFC 9276 asks for none.",
+                j->params.iterations, ITERATIONS_ACCEPTED);
         if (++chains > CHAINS_MAX || rdata.data[0] != PQZ_NSEC3_SHA1 ||
             j->params.iterations > PQZ_NSEC3_ITERATIONS_MAX)
-            pqz_add_finding(j->verdict, 0, PQZ_TYPE_NSEC3PARAM,
+            pqz_add_finding(&j->verdict->errors, 0, PQZ_TYPE_NSEC3PARAM,
                             "The chain could not be checked: the limits are hash algorithm 1, %d "
                             "iterations and %d chains.",
                             PQZ_NSEC3_ITERATIONS_MAX, CHAINS_MAX);
@@ -263,7 +275,7 @@ static unsigned check_nsec3_chains(job *j, pqz_bytes nsec3params) {
 
 static bool has_any_nsec3(const pqz_image *image) {
     for (uint32_t i = 0; i < image->node_count; i++) {
-        pqz_sweep_evict(image, i, i + 1);
+        pqz_image_evict(image, i, i + 1);
         if (pqz_node_rrset(pqz_image_node(image, i), PQZ_TYPE_NSEC3, &(pqz_rrset){0})) return true;
     }
     return false;
@@ -278,7 +290,7 @@ void pqz_verify_chain(const pqz_image *image, pqz_verdict *verdict) {
         pqz_node_rrset(apex, PQZ_TYPE_NSEC3PARAM, &rrset) && check_nsec3_chains(&j, rrset.records);
     if (!has_nsec && !has_nsec3 && has_any_nsec3(image)) {
         pqz_add_finding(
-            verdict, 0, PQZ_TYPE_NSEC3PARAM,
+            &verdict->errors, 0, PQZ_TYPE_NSEC3PARAM,
             "The zone has NSEC3 records, but the NSEC3PARAM that names their chain is missing.");
     } else if (has_nsec || !has_nsec3) {
         pqz_parallel_for("chain", image->node_count, STEP, check_nsec_nodes, &j);

@@ -80,7 +80,8 @@ static uint64_t count_findings(const char *text, const pqz_schemes *schemes, uin
     pqz_image image = {0};
     REQUIRE(compile_text(text, (pqz_compile_options){.keep_dnssec = true}, &image) == PQZ_OK);
     pqz_verdict *verdict = pqz_verify_zone(&image, schemes, now);
-    uint64_t findings = verdict->finding_count;
+    uint64_t findings = verdict->errors.count;
+    CHECK(verdict->warnings.count == 0);
     CHECK(verdict->signatures == signatures);
     free(verdict);
     pqz_image_close(&image);

@@ -54,3 +54,9 @@ uint32_t pqz_image_find(const pqz_image *image, const uint8_t *name, bool *exact
     if (exact) *exact = pqz_name_equal(pqz_image_node(image, low).name, name);
     return low;
 }
+
+void pqz_image_evict(const pqz_image *image, size_t begin, size_t end) {
+    enum { EVERY_BYTES = 16 << 20 };
+    if (image->offsets[begin] / EVERY_BYTES != image->offsets[end] / EVERY_BYTES)
+        pqz_store_evict(image->contents);
+}

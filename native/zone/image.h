@@ -53,6 +53,9 @@ pqz_status pqz_image_open(const char *path, bool checked, pqz_image *out);
 void pqz_image_close(pqz_image *image);
 /* The last node that does not sort after `name`, which is within the zone. */
 uint32_t pqz_image_find(const pqz_image *image, const uint8_t *name, bool *exact);
+/* A sweep through the image calls this as it starts on nodes [begin, end). Every few megabytes it
+ * takes the image's pages out of resident memory, so that this does not grow with the zone. */
+void pqz_image_evict(const pqz_image *image, size_t begin, size_t end);
 
 static inline pqz_node pqz_image_node(const pqz_image *image, uint32_t index) {
     const uint8_t *at = image->contents.data + image->offsets[index];

@@ -20,4 +20,8 @@ MOVED: dict[str, str] = {
     "pqzone_worker.commands.verify": "pqzone_worker.commands.zone.verify",
     "pqzone_worker.lab.commands": "pqzone_worker.commands.lab.app",
     "pqzone_worker.lab.display": "pqzone_worker.commands.lab.display",
+    "pqzone_worker.study:prepare": "pqzone_worker.shapes:prepare",
+    "pqzone_worker.study:query_shapes": "pqzone_worker.shapes:query_shapes",
+    "pqzone_worker.study:tailored_shapes": "pqzone_worker.shapes:tailored_shapes",
+    "pqzone_worker.study:tally": "pqzone_worker.shapes:tally",
 }

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from pqzone.errors import InputError, OriginNeeded, PqzoneError
-from pqzone_worker import settings
+from pqzone_worker import locks, settings
 from pqzone_worker.libcrypto import find_libcrypto, preload_name
 
 POLL_SECONDS = 0.25
@@ -34,6 +34,7 @@ class Progress:
     phase: str  # the engine's word, such as "read" or "sign"; "wait" while the host is busy
     done: int = 0
     total: int = 0  # 0 when unknown
+    detail: str = ""  # while waiting, a sentence that says for whom; it changes rarely
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ UNWATCHED = Watch()
 def engine_command(
     command: str, *arguments: object, schemes: Sequence[str] = (), lock: bool = True
 ) -> tuple[list[str], dict[str, str]]:
-    """The words and environment of an engine that dies with the thread that starts it."""
+    """The command line and environment for an engine, which dies with the thread that starts it."""
     words = [str(_engine()), command, *map(str, arguments), "--parent", str(os.getpid())]
     if lock:
         words += ["--lock", str(settings.lock_path())]
@@ -85,16 +86,19 @@ def run_engine(
     pass_fds: Sequence[int] = (),
     output: Callable[[bytes], object] | None = None,
 ) -> Any:
-    """The command's JSON result; or None, if `output` takes what the engine prints."""
+    """Runs one engine command and returns its JSON result.
+
+    If `output` is given, it receives what the engine prints, and the result is None.
+    """
     words, environment = engine_command(command, *arguments, schemes=schemes, lock=lock)
     watch.check()
     printed = bytearray()
-    events = _Events(watch)
     with subprocess.Popen(
         words, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, pass_fds=pass_fds
     ) as process:
+        events = _Events(watch, process.pid)
         try:
-            for is_result, data in _read(process, watch):
+            for is_result, data in _read(process, events.poll):
                 take = (output or printed.extend) if is_result else events.feed
                 take(data)
             process.wait()
@@ -118,7 +122,7 @@ def error_from(event: dict[str, Any]) -> PqzoneError:
 
 @contextmanager
 def file_called(name: str | None, path: str) -> Iterator[None]:
-    """Errors about `path`, which means nothing to the user, call it by that name."""
+    """Within this block, errors about the temporary file `path` call it `name` instead."""
     try:
         yield
     except PqzoneError as error:
@@ -128,7 +132,7 @@ def file_called(name: str | None, path: str) -> Iterator[None]:
 
 
 def engine_stamp() -> str:
-    """Changes when the engine is replaced, so that nothing cached outlives the code behind it."""
+    """A string that changes whenever the engine is replaced. It is part of every cache key."""
     status = _engine().stat()
     return f"{status.st_size}-{status.st_mtime_ns}"
 
@@ -144,13 +148,29 @@ def _engine() -> Path:
 
 
 class _Events:
-    """Takes the engine's standard error, in pieces of any size."""
+    """Reads the events on the engine's standard error, which arrives in pieces of any size."""
 
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, watch: Watch, engine_pid: int) -> None:
         self.error: dict[str, Any] | None = None
         self.other_lines: list[str] = []  # from the loader or a library
         self._watch = watch
+        self._engine_pid = engine_pid
         self._partial = b""
+        self._waiting = False
+        self._told = ""
+
+    def poll(self) -> None:
+        """Stops if the caller asks. While the engine waits for the host, says who holds it."""
+        self._watch.check()
+        if not self._waiting:
+            return
+        turn = settings.lock_path()
+        holder = locks.holder_of([turn, Path(f"{turn}.gate")])
+        if holder == self._engine_pid:
+            self._waiting = False
+        elif (detail := locks.describe_wait(holder)) != self._told:
+            self._told = detail
+            self._watch.progress(Progress("wait", detail=detail))
 
     def feed(self, data: bytes) -> None:
         *lines, self._partial = (self._partial + data).split(b"\n")
@@ -162,6 +182,7 @@ class _Events:
                 event = None
             match event:
                 case {"event": "progress", "phase": phase, "done": done, "total": total}:
+                    self._waiting, self._told = phase == "wait", ""
                     self._watch.progress(Progress(phase, done, total))
                 case {"event": "error"}:
                     self.error = event
@@ -169,8 +190,13 @@ class _Events:
                     self.other_lines = [*self.other_lines, text][-_KEPT_OTHER_LINES:]
 
 
-def _read(process: "subprocess.Popen[bytes]", watch: Watch) -> Iterator[tuple[bool, bytes]]:
-    """What the engine writes, and whether it is on standard output, until both streams end."""
+def _read(
+    process: "subprocess.Popen[bytes]", poll: Callable[[], None]
+) -> Iterator[tuple[bool, bytes]]:
+    """Yields what the engine writes, and whether that is on standard output, until it ends.
+
+    Meanwhile it calls `poll` every POLL_SECONDS.
+    """
     assert process.stdout and process.stderr
     with selectors.DefaultSelector() as selector:
         selector.register(process.stdout, selectors.EVENT_READ, True)
@@ -183,7 +209,7 @@ def _read(process: "subprocess.Popen[bytes]", watch: Watch) -> Iterator[tuple[bo
                 else:
                     selector.unregister(stream.fileobj)
             if time.monotonic() - checked_at >= POLL_SECONDS:
-                watch.check()
+                poll()
                 checked_at = time.monotonic()
 
 
@@ -197,6 +223,7 @@ def _abandon(process: "subprocess.Popen[bytes]", words: list[str]) -> None:
 
 
 def _crash(status: int, said: list[str]) -> Exception:
+    """The exception for an engine that ended without a result or an error event."""
     if status == -signal.SIGPIPE:
         return BrokenPipeError()
     if status == -signal.SIGKILL:

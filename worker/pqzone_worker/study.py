@@ -4,23 +4,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pqzone import catalogue
 from pqzone.analysis.timing.plan import speeds_needed
 from pqzone.base import CpuLevel, Denial
 from pqzone.errors import PqzoneError
-from pqzone.model.engine import Measurement, Tally
-from pqzone.model.shapes import QueryShapes, Shapes
+from pqzone.model.engine import Measurement
 from pqzone.model.study import (
     ChainTime,
     LibrarySpeed,
     PlannedMeasurement,
     PlanSummary,
-    Prepared,
     RoundResult,
     StudyOptions,
 )
 from pqzone_worker import host
-from pqzone_worker.cache import Cache, digest, remembered
+from pqzone_worker.cache import Cache, digest
 from pqzone_worker.engine import UNWATCHED, Watch, run_engine
 from pqzone_worker.zones import Signing, Zone
 
@@ -29,38 +26,12 @@ def signing_of(study: StudyOptions | PlanSummary, denial: Denial) -> Signing:
     return Signing(denial, study.keys, study.nsec3_salt, study.nsec3_iterations)
 
 
-def prepare(zone: Zone, signing: Signing, watch: Watch = UNWATCHED) -> Prepared:
-    """The counts and shapes under one denial, worked out once."""
-    shapes = Shapes.model_validate(_counted(zone, "shapes", signing, watch))
-    return Prepared(tally=tally(zone, signing, watch), shapes=shapes)
-
-
-def tally(zone: Zone, signing: Signing, watch: Watch = UNWATCHED) -> Tally:
-    return Tally.model_validate(_counted(zone, "tally", signing, watch))
-
-
-def tailored_shapes(
-    zone: Zone, signing: Signing, algorithm_id: str, watch: Watch = UNWATCHED
-) -> Shapes:
-    """Shapes for one algorithm only, which stay exact past the reach of name compression."""
-    flags = _tailoring(algorithm_id)
-    return Shapes.model_validate(_with_chain(zone, "shapes", signing, watch, *flags))
-
-
-def query_shapes(
-    zone: Zone, signing: Signing, algorithm_id: str, file: Path, watch: Watch = UNWATCHED
-) -> QueryShapes:
-    """A tailored shape for each `name type` line of the file."""
-    flags = ["--queries", file, *_tailoring(algorithm_id)]
-    return QueryShapes.model_validate(_with_chain(zone, "queries", signing, watch, *flags))
-
-
 def library_speeds(options: StudyOptions, watch: Watch = UNWATCHED) -> list[LibrarySpeed]:
-    """What planning needs. An entry that crashes is left out, so that only its cells fail."""
+    """Times each library briefly, for planning. One that fails is left out of the result."""
     if options.mode == "sizes":
         return []
     speeds = []
-    for entry, level in speeds_needed(options, host.runnable_ids()):
+    for entry, level in speeds_needed(options, host.runnable_ids(options.all_algorithms)):
         with suppress(PqzoneError):
             speed = host.planning_speed(entry, level, options.threads, watch)
             speeds.append(LibrarySpeed(algorithm=entry, cpu_level=level, speed=speed))
@@ -70,6 +41,7 @@ def library_speeds(options: StudyOptions, watch: Watch = UNWATCHED) -> list[Libr
 def time_chain(
     zone: Zone, plan: PlanSummary, denial: Denial, cpu_level: CpuLevel, watch: Watch = UNWATCHED
 ) -> ChainTime:
+    """Times building the denial chain, which quick mode adds to its samples."""
     flags = [*signing_of(plan, denial).chain_flags, *host.timing_flags(cpu_level, plan.threads)]
     result = zone.mending(lambda: zone.run("chain", *flags, watch=watch), watch)
     return ChainTime(
@@ -87,7 +59,7 @@ def measure(
     study_id: str,
     watch: Watch = UNWATCHED,
 ) -> RoundResult:
-    """One round of one cell, with keys that last until `discard_keys(study_id)`."""
+    """Measures one round of one cell. Its keys are kept until `discard_keys(study_id)`."""
     signing = signing_of(plan, planned.denial)
     schemes = host.signing_schemes(planned.algorithm)
 
@@ -125,21 +97,3 @@ def export_signed(
         return zone.run("sign", *signing.flags, "--out", out, schemes=schemes, watch=watch)
 
     return Measurement.model_validate(zone.mending(run, watch))
-
-
-def _tailoring(algorithm_id: str) -> list[object]:
-    sizes = ("mtl" if part.mtl else part.signature_bytes for part in catalogue.parts(algorithm_id))
-    return ["--signature-bytes", ",".join(map(str, sizes))]
-
-
-def _counted(zone: Zone, command: str, signing: Signing, watch: Watch) -> Any:
-    path = zone.folder / f"{command}-{digest(*signing.flags)}"
-    return remembered(path, watch, lambda: _with_chain(zone, command, signing, watch))
-
-
-def _with_chain(zone: Zone, command: str, signing: Signing, watch: Watch, *flags: object) -> Any:
-    def run() -> Any:
-        chain = zone.chain(signing, watch)
-        return zone.run(command, *signing.flags, "--chain", chain, *flags, watch=watch)
-
-    return zone.mending(run, watch)

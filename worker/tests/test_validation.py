@@ -137,12 +137,13 @@ def test_a_missing_signature_is_bogus(ours, tmp_path, denial, owner, rrtype):
     assert blamed(errors_of(rewritten(tmp_path, lines))) == {(owner, rrtype)}
 
 
-def test_a_signature_of_each_algorithm_is_needed(tmp_path):
+def test_a_missing_algorithm_is_only_a_warning(tmp_path):
     signed, _ = sign(write(tmp_path, TRICKY), "ecdsa-p256+mayo-2")
     assert pqzone("verify", signed).returncode == 0
     lost = ["mail.example.", "3600", "IN", "RRSIG", "A", "249"]
     lines = [words for words in records(signed) if words[:6] != lost]
-    assert blamed(errors_of(rewritten(tmp_path, lines))) == {("mail.example.", "A")}
+    result = result_of(pqzone("verify", rewritten(tmp_path, lines), "--json"))
+    assert (result["valid"], blamed(result["warnings"])) == (True, {("mail.example.", "A")})
 
 
 @pytest.mark.parametrize(

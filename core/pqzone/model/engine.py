@@ -1,6 +1,18 @@
-"""What the engine reports (docs/engine.md), but for response shapes."""
+"""The engine's results, as docs/engine.md describes them. Response shapes are in shapes.py."""
+
+from collections.abc import Iterable
 
 from pqzone.base import CpuLevel, Denial, Model
+from pqzone.catalogue.algorithm import Algorithm
+
+# A correction below either of these is within what any machine loses to interrupts and wake-ups.
+CORRECTED_SHARE = 0.05
+CORRECTED_SECONDS = 0.001
+
+
+def is_corrected(seconds: float, lost_seconds: float) -> bool:
+    """Whether enough was left out of a time that it should be labelled as corrected."""
+    return lost_seconds > max(CORRECTED_SHARE * seconds, CORRECTED_SECONDS)
 
 
 class Machine(Model):
@@ -28,6 +40,12 @@ class Machine(Model):
     ldns: str
     mtl: bool
     """Whether Merkle Tree Ladder mode was built in."""
+
+    def libraries_of(self, algorithms: Iterable[Algorithm]) -> str:
+        """The libraries that run these algorithms here, with their versions, to show by a time."""
+        versions = {"openssl": f" {self.openssl}", "liboqs": f" {self.liboqs}"}
+        named = (f"{a.library_label}{versions.get(a.library or '', '')}" for a in algorithms)
+        return " + ".join(dict.fromkeys(named))
 
 
 class ZoneWarning(Model):

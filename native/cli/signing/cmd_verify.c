@@ -3,13 +3,15 @@
 
 #include "cli/cli.h"
 #include "dnssec/verify.h"
-#include "zone/text.h"
+#include "rdata/text.h"
+#include "util/run.h"
 
-static void print_findings(pqz_json *json, const pqz_image *image, const pqz_verdict *verdict) {
+static void print_findings(pqz_json *json, const char *key, const pqz_image *image,
+                           const pqz_findings *findings) {
     pqz_buf text = {0};
-    pqz_json_array(json, "errors");
-    for (size_t i = 0; i < PQZ_MIN(verdict->finding_count, PQZ_FINDINGS_KEPT); i++) {
-        const pqz_finding *finding = &verdict->findings[i];
+    pqz_json_array(json, key);
+    for (size_t i = 0; i < PQZ_MIN(findings->count, PQZ_FINDINGS_KEPT); i++) {
+        const pqz_finding *finding = &findings->kept[i];
         pqz_json_object(json, NULL);
         text.len = 0;
         pqz_name_text(&text, pqz_image_node(image, finding->node).name);
@@ -27,13 +29,16 @@ static void print_findings(pqz_json *json, const pqz_image *image, const pqz_ver
 static void print_verdict(const pqz_image *image, const pqz_verdict *verdict) {
     pqz_clock signatures = verdict->signatures_clock, chain = verdict->chain_clock;
     pqz_json json = pqz_json_begin(stdout);
-    pqz_json_bool(&json, "valid", verdict->finding_count == 0);
+    pqz_json_bool(&json, "valid", verdict->errors.count == 0);
     pqz_json_uint(&json, "signatures", verdict->signatures);
-    print_findings(&json, image, verdict);
-    pqz_json_uint(&json, "error_count", verdict->finding_count);
+    print_findings(&json, "errors", image, &verdict->errors);
+    pqz_json_uint(&json, "error_count", verdict->errors.count);
+    print_findings(&json, "warnings", image, &verdict->warnings);
+    pqz_json_uint(&json, "warning_count", verdict->warnings.count);
     pqz_json_string(&json, "denial", verdict->denial);
     pqz_json_double(&json, "seconds", signatures.seconds + chain.seconds);
     pqz_json_double(&json, "cpu_seconds", signatures.cpu_seconds + chain.cpu_seconds);
+    pqz_json_double(&json, "lost_seconds", signatures.lost_seconds + chain.lost_seconds);
     pqz_json_uint(&json, "peak_rss_bytes", pqz_peak_rss_bytes());
     pqz_json_object(&json, "phases");
     pqz_json_double(&json, "verify_signatures", signatures.seconds);
@@ -52,7 +57,7 @@ PQZ_COMMAND(verify) {
     PQZ_TRY(pqz_arg_image(args, &image));
     pqz_verdict *verdict = pqz_verify_zone(&image, &schemes, (uint32_t)now);
     print_verdict(&image, verdict);
-    pqz_status status = verdict->finding_count ? PQZ_EBOGUS : PQZ_OK;
+    pqz_status status = verdict->errors.count ? PQZ_EBOGUS : PQZ_OK;
     free(verdict);
     pqz_image_close(&image);
     return status;

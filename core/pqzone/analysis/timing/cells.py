@@ -190,7 +190,7 @@ class Measured:
             "sampled_signatures": round(fmean(sampled)) if sampled else None,
             "machine": self.machines.index(runs[0].machine),
             "capped": runs[0].machine.capped and spec.cappable,
-            "library": libraries_of(spec, runs[0].machine),
+            "library": runs[0].machine.libraries_of(spec.parts),
         }
 
     def _times(self, cell_id: CellId, metric: Metric) -> dict[str, Any]:
@@ -239,13 +239,6 @@ class Measured:
                 corrected_rounds=len(corrected),
             ),
         }
-
-
-def libraries_of(spec: SigningSpec, machine: Machine) -> str:
-    """The libraries that run a spec on that machine, with their versions, to show by a time."""
-    versions = {"openssl": f" {machine.openssl}", "liboqs": f" {machine.liboqs}"}
-    named = (f"{part.library_label}{versions.get(part.library or '', '')}" for part in spec.parts)
-    return " + ".join(dict.fromkeys(named))
 
 
 def _advice(ratios: list[float], allowed_rounds: int) -> str:

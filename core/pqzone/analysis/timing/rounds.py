@@ -6,7 +6,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from pqzone.base import Basis, CpuLevel, Denial
-from pqzone.model.engine import Machine, Measurement
+from pqzone.model.engine import Machine, Measurement, is_corrected
 from pqzone.model.study import (
     MAX_MEASUREMENTS,
     MAX_ROUNDS,
@@ -20,10 +20,6 @@ Metric = Literal["sign", "verify"]
 METRICS: tuple[Metric, ...] = ("sign", "verify")
 # From the least that a CPU must have to the most.
 LEVEL_ORDER: tuple[CpuLevel, ...] = ("x86-64-v2", "x86-64-v3", "x86-64-v4", "native")
-
-# A correction below either of these is within what any machine loses to interrupts and wake-ups.
-CORRECTED_SHARE = 0.05
-CORRECTED_SECONDS = 0.001
 
 Rounds = Mapping[int, Measurement]
 
@@ -90,7 +86,7 @@ def corrected_rounds(rounds: Rounds, metric: Metric) -> set[int]:
     return {
         number
         for number, time in seconds(rounds, metric).items()
-        if lost_seconds(rounds[number], metric) > max(CORRECTED_SHARE * time, CORRECTED_SECONDS)
+        if is_corrected(time, lost_seconds(rounds[number], metric))
     }
 
 

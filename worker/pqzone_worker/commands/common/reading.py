@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
-from pqzone import catalogue
+from pqzone import catalogue, wording
+from pqzone.denials import DenialSpec
 from pqzone.errors import InputError, OriginNeeded
-from pqzone.model.engine import ZoneSummary
+from pqzone.model.engine import ZoneSummary, is_corrected
 from pqzone_worker.cache import digest
 from pqzone_worker.engine import Progress, Watch
 from pqzone_worker.terminal import Status
-from pqzone_worker.zones import STANDARD_INPUT, ImageCache, Zone, ZoneSource, open_file
+from pqzone_worker.zones import STANDARD_INPUT, ImageCache, Signing, Zone, ZoneSource, open_file
 
 SAMPLE_PREFIX = "sample:"
 SHOWN_WARNINGS = 10
@@ -41,6 +42,7 @@ def read_zone(
     engine_flags: Sequence[object] = (),
     shown_warnings: int | None = SHOWN_WARNINGS,
 ) -> Iterator[Zone]:
+    """Opens a command's ZONE argument, and prints the first of the reader's warnings."""
     refuse_keyboard(file)
     status.step(f"Reading {display_name(file)}")
     if (sample := sample_id(file)) is not None:
@@ -82,13 +84,35 @@ def say_warnings(
 
 
 def say_standing(algorithm_id: str, status: Status) -> None:
+    """Warns if the algorithm is weakened or superseded."""
     algorithm = catalogue.find(algorithm_id)
     if algorithm.warning:
         status.say(f"warning: {algorithm.label}: {algorithm.warning}")
+    if algorithm.successor:
+        status.say(f"note: {algorithm.label} is superseded by {algorithm.successor}.")
+
+
+def say_other_denial(summary: ZoneSummary, signing: Signing, status: Status) -> None:
+    """Says so if a signed upload has another denial, or other NSEC3 parameters, than this run."""
+    signed = summary.signed
+    if signed is None or signed.denial is None:
+        return
+    own = DenialSpec.of(signed.denial, signed.nsec3_salt or "", signed.nsec3_iterations or 0)
+    used = DenialSpec.of(signing.denial, signing.nsec3_salt, signing.nsec3_iterations)
+    if own == used:
+        return
+    flags = f"--denial {own.kind.id}"
+    flags += f" --nsec3-salt {own.salt}" if own.salt else ""
+    flags += f" --nsec3-iterations {own.iterations}" if own.iterations else ""
+    instead = "other parameters" if own.kind == used.kind else used.kind.label
+    status.say(
+        f"note: The upload is signed with {own.kind.label}, but this run uses {instead}. "
+        f"For the upload's own denial, give {flags}."
+    )
 
 
 def _open_sample(name: str, origin: str | None, watch: Watch) -> AbstractContextManager[Zone]:
-    from pqzone.samples import find_sample  # few runs need it
+    from pqzone.samples import find_sample  # imported late, since few runs need it
 
     sample = find_sample(name)
 
@@ -101,3 +125,11 @@ def _open_sample(name: str, origin: str | None, watch: Watch) -> AbstractContext
 
     source = ZoneSource(digest(SAMPLE_PREFIX, name), origin, generate, SAMPLE_PREFIX + name)
     return ImageCache().open(source, watch)
+
+
+def timed_once(seconds: float, lost_seconds: float) -> str:
+    """A time that was measured once, and whether it was corrected for other work."""
+    text = f"{wording.duration(seconds)}, measured once"
+    if is_corrected(seconds, lost_seconds):
+        text += f" and corrected for {wording.duration(lost_seconds)} lost to other work or a pause"
+    return text

@@ -1,3 +1,5 @@
+"""`pqzone inspect`."""
+
 import sys
 from collections.abc import Mapping
 from typing import Annotated
@@ -6,7 +8,7 @@ from typer import Option
 
 from pqzone import wording
 from pqzone.errors import InputError
-from pqzone.model.engine import Signed, ZoneSummary
+from pqzone.model.engine import Signed, SignedKey, ZoneSummary
 from pqzone_worker.commands.common.options import AllowInclude, AsJson, Origin, ZoneFile
 from pqzone_worker.commands.common.reading import read_zone
 from pqzone_worker.terminal import Status, print_facts, print_json, styled, zone_name
@@ -30,7 +32,7 @@ def inspect(
     ):
         status.clear()
         if records:
-            # No lock, or a pager would hold up every measurement on the host.
+            # It takes no lock, since a pager would then hold up every measurement on the host.
             zone.run("records", lock=False, output=sys.stdout.buffer.write)
         elif as_json:
             print_json(zone.summary.model_dump(mode="json"))
@@ -52,6 +54,7 @@ def _print_summary(zone: ZoneSummary) -> None:
                 f"{wording.size(zone.wire_bytes)} on the wire",
             ),
             ("signed", _signed(zone.signed) if zone.signed else "no"),
+            *((f"key {key.tag}", _key(key)) for key in (zone.signed.keys if zone.signed else ())),
             ("dropped", _counts(zone.dropped | left_out)),
             ("warnings", f"{zone.warning_count:,}"),
             ("read in", wording.duration(zone.read_seconds)),
@@ -69,3 +72,14 @@ def _signed(signed: Signed) -> str:
     parts.append(wording.counted(len(signed.keys), "DNSKEY record"))
     parts.append(wording.DENIAL_LABELS[signed.denial] if signed.denial else "no denial chain")
     return ", ".join(parts)
+
+
+def _key(key: SignedKey) -> str:
+    """Describes a key by what it signs, which its flags do not always tell."""
+    rrsets = key.signed_rrsets or 0
+    signed = ["the keys"] * bool(key.signs_keys) + ["CDS"] * bool(key.signs_cds)
+    signed += [wording.counted(rrsets, "other RRset" if signed else "RRset")] * bool(rrsets)
+    return (
+        f"flags {key.flags}, algorithm {key.number}, {key.key_bytes:,} bytes; "
+        f"signs {' and '.join(signed) or 'nothing'}"
+    )

@@ -1,3 +1,5 @@
+"""`pqzone sample`."""
+
 import sys
 from dataclasses import asdict
 from pathlib import Path

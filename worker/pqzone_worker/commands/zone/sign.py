@@ -1,3 +1,5 @@
+"""`pqzone sign`."""
+
 import shutil
 import sys
 from contextlib import ExitStack, nullcontext, redirect_stdout
@@ -7,11 +9,21 @@ from typing import Annotated, Any
 from typer import Option
 
 from pqzone import catalogue, wording
+from pqzone.base import Denial
+from pqzone.catalogue.algorithm import Algorithm
+from pqzone.catalogue.data import library_of
+from pqzone.denials import DENIAL_KINDS
 from pqzone.errors import InputError
+from pqzone.model.engine import Machine, is_corrected
 from pqzone_worker import host
 from pqzone_worker.cache import Cache
 from pqzone_worker.commands.common import options as flags
-from pqzone_worker.commands.common.reading import read_zone, say_standing
+from pqzone_worker.commands.common.reading import (
+    read_zone,
+    say_other_denial,
+    say_standing,
+    timed_once,
+)
 from pqzone_worker.terminal import Status, print_facts, print_json, styled, zone_name
 
 _PASSED_ON = ("text_bytes", "wire_bytes", "mean_signature_bytes", "ds", "machine")
@@ -44,13 +56,12 @@ def sign(
 
     The keys are not kept: pqzone is an instrument, not a production signer.
     """
+    _refuse_online(denial)
+    catalogue.Catalogue.current().spec(algorithm).require(keys, denial)
     schemes = host.signing_schemes(algorithm, catalogue.parse_numbers(number or []))
     timing = host.timing_flags(cpu_level, threads)
-    arguments = [
-        *flags.signing_from(denial, keys, nsec3_salt, nsec3_iterations).flags,
-        *_validity(inception, expiration),
-        *timing,
-    ]
+    signing = flags.signing_from(denial, keys, nsec3_salt, nsec3_iterations)
+    arguments = [*signing.flags, *_validity(inception, expiration), *timing]
     if not _is_stream(out):
         flags.check_writable(out, file)
     with ExitStack() as stack:
@@ -59,8 +70,9 @@ def sign(
         zone = stack.enter_context(
             read_zone(file, origin, allow_include, status, cached=False, engine_flags=timing)
         )
+        say_other_denial(zone.summary, signing, status)
         status.step(f"Signing with {algorithm}")
-        # A pipe is filled afterwards, so its reader neither slows the clock nor holds the lock.
+        # The zone goes to a file first, so that a slow pipe cannot hold up the host's lock.
         path = stack.enter_context(Cache().scratch()) / "signed" if _is_stream(out) else Path(out)
         signed = zone.run("sign", *arguments, "--out", path, schemes=schemes, watch=status.watch)
         status.clear()
@@ -74,6 +86,9 @@ def sign(
         "keys": keys,
         "signatures": signed["signatures"],
         "seconds": signed["sign_seconds"],
+        "lost_seconds": signed["sign_lost_seconds"],
+        "corrected": is_corrected(signed["sign_seconds"], signed["sign_lost_seconds"]),
+        "library": Machine(**signed["machine"]).libraries_of(_served(algorithm, schemes)),
         "cpu_seconds": signed["sign_cpu_seconds"],
         "read_seconds": zone.summary.read_seconds,
         "peak_rss_bytes": max(signed["peak_rss_bytes"], zone.summary.peak_rss_bytes),
@@ -85,6 +100,24 @@ def sign(
             print_json(result)
         else:
             _print_result(result, zone.summary.text_bytes)
+
+
+def _refuse_online(denial: Denial) -> None:
+    """Refuses before the zone is read, which can take minutes."""
+    if (kind := DENIAL_KINDS[denial]).online:
+        raise InputError(
+            f"A zone file cannot hold {kind.label}: its records are made and signed for each "
+            "query (RFC 9824).",
+            "Choose another --denial, or serve the zone with `pqzone lab serve --online`.",
+        )
+
+
+def _served(algorithm_id: str, schemes: list[str]) -> list[Algorithm]:
+    """The spec's parts, each with the library whose scheme was chosen for it."""
+    return [
+        part.served_by(library_of(scheme.partition(":")[2]))
+        for part, scheme in zip(catalogue.parts(algorithm_id), schemes, strict=True)
+    ]
 
 
 def _validity(inception: str | None, expiration: str | None) -> list[object]:
@@ -127,11 +160,12 @@ def _print_result(result: dict[str, Any], unsigned_bytes: int) -> None:
     print_facts(
         [
             ("signatures", f"{result['signatures']:,}"),
-            ("signing", f"{wording.duration(result['seconds'])}, measured once ({phases})"),
+            ("signing", f"{timed_once(result['seconds'], result['lost_seconds'])} ({phases})"),
+            ("library", result["library"]),
             ("reading", wording.duration(result["read_seconds"])),
             ("as text", f"{wording.size(result['text_bytes'])}, {growth} the unsigned zone"),
             ("on the wire", wording.size(result["wire_bytes"])),
-            ("peak memory", wording.size(result["peak_rss_bytes"])),
+            ("peak memory", f"{wording.size(result['peak_rss_bytes'])}, pqzone's own"),
             ("machine", host.describe(result["machine"])),
         ]
     )
