@@ -4,10 +4,13 @@ It needs no pg_dump, and any later release can read it, by migrating from the ma
 """
 
 import gzip
+import hashlib
 import json
 import tarfile
 import tempfile
 import zlib
+from collections.abc import Callable
+from contextlib import ExitStack
 from io import BytesIO
 from typing import IO, Any
 
@@ -15,15 +18,15 @@ import psycopg
 from psycopg.sql import SQL, Identifier
 from sqlalchemy import Connection, Engine, MetaData, Table, func, select
 
-from pqzone.errors import InputError, PqzoneError
+from pqzone.errors import InputError
 from pqzone_server.kit import database
 from pqzone_server.kit.files import FileStore
 from pqzone_server.kit.tables import Base, ZoneRow, now
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 CHUNK_BYTES = 1 << 20
-# Exports are not saved, since they can be made again; nor are browsers' sessions.
+# Signed exports and indexes of names can be made again, and browsers can sign in again.
 LEFT_OUT = {"tasks": "WHERE kind NOT IN ('export', 'names')", "sessions": "WHERE false"}
 DAMAGE = (
     *(EOFError, gzip.BadGzipFile, zlib.error, tarfile.TarError),
@@ -32,7 +35,7 @@ DAMAGE = (
 
 
 def _tables(connection: Connection) -> list[Table]:
-    """Ours, as they are in the database, each after those that it refers to."""
+    """Our tables as the database has them, each after the tables that it refers to."""
     metadata = MetaData()
     metadata.reflect(connection, only=lambda name, _: name in Base.metadata.tables)
     return metadata.sorted_tables
@@ -55,8 +58,28 @@ def _add(tar: tarfile.TarFile, name: str, content: IO[bytes]) -> None:
     tar.addfile(entry, content)
 
 
-def write(engine: Engine, files: FileStore, out: IO[bytes]) -> int:
-    """One consistent moment of a server that may be running. Gives the number of zone files."""
+def _add_zone(tar: tarfile.TarFile, files: FileStore, sha256: str) -> bool:
+    """A file that is missing or damaged leaves only a mark, so that the rest is still saved."""
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(files.zone(sha256).open("rb"))
+            whole = hashlib.file_digest(file, "sha256").hexdigest() == sha256
+        except OSError:
+            whole = False
+        _add(tar, f"{'zones' if whole else 'lost'}/{sha256}", file if whole else BytesIO())
+    return whole
+
+
+def write(
+    engine: Engine,
+    files: FileStore,
+    out: IO[bytes],
+    on_lost: Callable[[str], None] = lambda zone_name: None,
+) -> int:
+    """Saves one consistent moment of a server that may be running. Gives the number of zone files.
+
+    `on_lost` is called with the name of each zone whose file could not be saved.
+    """
     snapshot = engine.execution_options(isolation_level="REPEATABLE READ")
     with (
         snapshot.begin() as connection,
@@ -83,25 +106,19 @@ def write(engine: Engine, files: FileStore, out: IO[bytes]) -> int:
                 with _cursor(connection).copy(query) as rows:
                     spool.writelines(rows)
                 _add(tar, f"tables/{name}", spool)
-        for sha256 in hashes:
-            try:
-                with files.zone(sha256).open("rb") as file:
-                    _add(tar, f"zones/{sha256}", file)
-            except FileNotFoundError:
-                raise PqzoneError(
-                    f"The zone file {files.zone(sha256)} is missing.",
-                    "Check --data. If the zone was deleted just now, run the backup again.",
-                ) from None
-    return len(hashes)
+        lost = [sha256 for sha256 in hashes if not _add_zone(tar, files, sha256)]
+        names = select(ZoneRow.name, ZoneRow.found_origin, ZoneRow.id)
+        for name, origin, zone_id in connection.execute(names.where(ZoneRow.sha256.in_(lost))):
+            on_lost(f"{name or origin or 'Unnamed zone'} ({zone_id})")
+    return len(hashes) - len(lost)
 
 
 def _damaged(why: str) -> InputError:
     return InputError(f"This is not a whole pqzone backup: {why}.", "Nothing was restored.")
 
 
-def _member(tar: tarfile.TarFile, name: str) -> IO[bytes]:
-    """Members are read in order and never unpacked by their own names."""
-    entry = tar.next()
+def _member(tar: tarfile.TarFile, entry: tarfile.TarInfo | None, name: str) -> IO[bytes]:
+    """The content of an entry that must have this name. Nothing is unpacked by its own name."""
     content = tar.extractfile(entry) if entry and entry.name == name and entry.isfile() else None
     if content is None:
         raise _damaged(f"{name} is missing")
@@ -109,14 +126,14 @@ def _member(tar: tarfile.TarFile, name: str) -> IO[bytes]:
 
 
 def _read_manifest(tar: tarfile.TarFile) -> dict[str, Any]:
-    manifest: dict[str, Any] = json.load(_member(tar, MANIFEST))
+    manifest: dict[str, Any] = json.load(_member(tar, tar.next(), MANIFEST))
     if manifest["format"] > FORMAT or manifest["revision"] not in database.known_revisions():
         raise InputError("A newer release of pqzone made this backup.", "Install that release.")
     return manifest
 
 
 def _make_empty(connection: Connection, revision: str) -> None:
-    """`pqzone migrate`, or a first start, may have made the tables already."""
+    """Leaves empty tables at that revision. An earlier start may have made newer ones."""
     tables = _tables(connection)
     if database.current_revision(connection):
         if connection.scalar(select(func.count()).select_from(ZoneRow)):
@@ -148,7 +165,7 @@ def _load_zone(files: FileStore, sha256: str, content: IO[bytes]) -> None:
 
 
 def read(engine: Engine, files: FileStore, source: IO[bytes]) -> int:
-    """All of it or none of it. Gives the number of zone files."""
+    """Restores all of a backup or none of it. Gives the number of zone files."""
     try:
         with (
             engine.begin() as connection,
@@ -158,11 +175,15 @@ def read(engine: Engine, files: FileStore, source: IO[bytes]) -> int:
             manifest = _read_manifest(tar)
             _make_empty(connection, manifest["revision"])
             for name, columns in manifest["tables"].items():
-                _load_table(connection, name, columns, _member(tar, f"tables/{name}"))
+                _load_table(connection, name, columns, _member(tar, tar.next(), f"tables/{name}"))
+            loaded = 0
             for sha256 in manifest["zones"]:
-                _load_zone(files, sha256, _member(tar, f"zones/{sha256}"))
+                entry = tar.next()
+                if not (entry and entry.name == f"lost/{sha256}"):
+                    _load_zone(files, sha256, _member(tar, entry, f"zones/{sha256}"))
+                    loaded += 1
             inflated.read()  # gzip's checksum is at the end
             database.migrate(connection)
-            return len(manifest["zones"])
+            return loaded
     except DAMAGE as error:
         raise _damaged(str(error).partition("\n")[0]) from None

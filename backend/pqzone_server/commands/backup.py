@@ -16,20 +16,31 @@ from pqzone_server.kit.files import FileStore
 from pqzone_server.stack.folder import Folder
 
 
+def _warn_of_lost_file(zone_name: str) -> None:
+    warning = (
+        f"Warning: the file of the zone {zone_name} is missing or damaged, so the backup lacks it. "
+        "Its studies are saved. Upload the same file again to mend it."
+    )
+    print(warning, file=sys.stderr)
+
+
 def backup(
     file: Annotated[Path, typer.Argument(help="Where to write it, such as pqzone.tar.gz.")],
     data: DataDir = None,
 ) -> None:
-    """Save the database and the zones in one file. The server may be running."""
+    """Save the database, the zones and the reduced captures in one file, while the server runs."""
     settings = load_settings(data)
     if file.is_dir() or not file.parent.is_dir():
         raise InputError("A backup cannot be written there.", "Name a file.", file=str(file))
+    if settings.database_url and not (settings.data_dir / "zones").is_dir():
+        cause = f"{settings.data_dir} is not the server's data folder: it has no zones."
+        raise InputError(cause, "Name that folder with --data.")
     with (
         open_database(settings) as engine,
         tempfile.TemporaryDirectory(dir=file.parent) as folder,
         tempfile.NamedTemporaryFile(dir=folder, delete=False) as draft,
     ):
-        zones = archive.write(engine, FileStore(settings), draft)
+        zones = archive.write(engine, FileStore(settings), draft, _warn_of_lost_file)
         draft.flush()
         os.fsync(draft.fileno())
         Path(draft.name).replace(file)  # an older backup stays until this one is whole

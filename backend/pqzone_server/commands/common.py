@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from pydantic_settings import SettingsError
 from sqlalchemy import Engine, exc
 
+from pqzone.broker_url import celery_settings
 from pqzone.errors import InputError, PqzoneError
 from pqzone_server.kit import database
 from pqzone_server.kit.settings import Settings
@@ -32,13 +33,16 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")
 def load_settings(data: Path | None) -> Settings:
     remedy = "docs/service.md lists the settings."
     try:
-        return Settings(data_dir=data) if data else Settings()
+        settings = Settings(data_dir=data) if data else Settings()
     except ValidationError as error:
         first = error.errors()[0]
         name = f"PQZONE_{str(first['loc'][0]).upper()}"
         raise InputError(f"{name} is not usable: {first['msg']}.", remedy) from None
     except SettingsError:
         raise InputError("PQZONE_PUBLIC_ZONES is not JSON.", remedy) from None
+    if settings.broker_url:
+        celery_settings(settings.broker_url.get_secret_value(), {})  # refuses a bad address
+    return settings
 
 
 def usable_port(host: str, port: int) -> int:

@@ -26,6 +26,13 @@ Sort = Annotated[
         "By default the newest zone comes first.",
     ),
 ]
+InTheWayOf = Annotated[
+    str | None,
+    Query(
+        max_length=200,
+        description="Only the zones that stand in this algorithm's way. The totals stay the same.",
+    ),
+]
 
 
 async def _refresh_some(request: Request, context: Ctx, search: Searching) -> bool:
@@ -45,11 +52,17 @@ async def _refresh_all(request: Request, context: Ctx, search: Searching) -> Non
 
 
 @router.get("/fleet", dependencies=[Depends(_refresh_for_page)])
-def get_fleet(context: Ctx, paging: Paging, search: Searching, sort: Sort = None) -> FleetPage:
+def get_fleet(
+    context: Ctx,
+    paging: Paging,
+    search: Searching,
+    sort: Sort = None,
+    in_the_way_of: InTheWayOf = None,
+) -> FleetPage:
     """Each zone's latest verdicts and advice, with the totals over all that match."""
     with context.session() as db:
         rows = service.brief_rows(db, search, sort)
-        page = paging.of_list(rows)
+        page = paging.of_list(service.in_the_way(rows, in_the_way_of))
         return FleetPage(
             items=service.with_sentences(db, page.items),
             next=page.next,
@@ -65,9 +78,12 @@ def get_fleet(context: Ctx, paging: Paging, search: Searching, sort: Sort = None
     responses=reports.CSV,
     dependencies=[Depends(_refresh_all)],
 )
-def get_fleet_csv(context: Ctx, search: Searching, sort: Sort = None) -> Response:
+def get_fleet_csv(
+    context: Ctx, search: Searching, sort: Sort = None, in_the_way_of: InTheWayOf = None
+) -> Response:
     """The whole table for a spreadsheet."""
     with context.session() as db:
-        rows = service.with_sentences(db, service.brief_rows(db, search, sort))
+        rows = service.in_the_way(service.brief_rows(db, search, sort), in_the_way_of)
+        rows = service.with_sentences(db, rows)
     headers = {"Content-Disposition": 'attachment; filename="pqzone-fleet.csv"'}
     return Response(fleet_csv(rows), media_type="text/csv", headers=headers)

@@ -16,7 +16,7 @@ from sqlalchemy.orm import Session
 
 from pqzone.errors import PqzoneError
 from pqzone.model.what_if import WhatIf
-from pqzone.reporting.fleet import FleetProblem, FleetZone, fleet_zone, refused_zone
+from pqzone.reporting.fleet import FleetProblem, FleetZone, fleet_totals, fleet_zone, refused_zone
 from pqzone_server.fleet.schemas import FleetRow
 from pqzone_server.kit.context import Context
 from pqzone_server.kit.describing import Search
@@ -144,6 +144,16 @@ def _sorted(rows: list[FleetRow], sort: str) -> list[FleetRow]:
     key: Callable[[FleetRow], Any] = SORTS.get(name, tcp_share)
     known = sorted((row for row in rows if key(row) is not None), key=key, reverse=name != sort)
     return known + [row for row in rows if key(row) is None]
+
+
+def in_the_way(rows: list[FleetRow], algorithm: str | None) -> list[FleetRow]:
+    """Those that stand in the algorithm's way, or all of them if none is named."""
+
+    def blocks(row: FleetRow) -> bool:
+        totals = fleet_totals([row]).algorithms
+        return any(each.algorithm == algorithm and each.in_the_way for each in totals)
+
+    return list(filter(blocks, rows)) if algorithm else rows
 
 
 def with_sentences(db: Session, rows: Sequence[FleetRow]) -> list[FleetRow]:

@@ -1,7 +1,10 @@
 """Plans a study on the server, from whatever is known so far."""
 
+from collections.abc import Collection
+
 from sqlalchemy.orm import Session
 
+from pqzone import catalogue
 from pqzone.analysis.timing.plan import plan_study
 from pqzone.errors import InputError
 from pqzone.model.engine import ZoneSummary
@@ -26,6 +29,13 @@ def suited_to(zone: ZoneRow, options: StudyOptions) -> StudyOptions:
         except InputError as error:
             raise invalid_field("lab.query", error) from None
     return options.for_zone(summary)
+
+
+def defaults(zone: ZoneRow, runnable: Collection[str]) -> StudyOptions:
+    """The default preset, without any choice of library that no worker has."""
+    [preset] = (each for each in catalogue.presets() if each.id == "default")
+    algorithms = [each for each in preset.algorithms if "@" not in each or each in runnable]
+    return suited_to(zone, StudyOptions(algorithms=algorithms))
 
 
 def estimate(

@@ -72,7 +72,7 @@ class Study(Output):
     note: str | None = None
     state: StudyState
     progress: StudyProgress
-    lab_failed: int = Field(0, description="How many of `progress.failed` were runs of the lab.")
+    lab_failed: int = Field(0, description="Runs of the lab that failed, or did not validate.")
     has_report: bool = Field(
         False, description="True once sizes and advice exist, which is before the first timing."
     )

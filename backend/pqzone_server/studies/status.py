@@ -1,6 +1,6 @@
 """What a study is doing at the moment, and how long it still has to go."""
 
-from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy import ColumnElement, or_, select
 from sqlalchemy.orm import Session
 
 from pqzone.model.study import PlanSummary, StudyOptions
@@ -82,8 +82,15 @@ def _remaining_seconds(study: StudyRow, task: TaskRow | None) -> float | None:
 
 
 def _failed_lab_runs(db: Session, study: StudyRow) -> int:
-    failed = (TaskRow.study_id == study.id) & (TaskRow.state == "failed") & (TaskRow.kind == "lab")
-    return study.failed and (db.scalar(select(func.count()).where(failed)) or 0)
+    if not study.options["lab"]:
+        return 0
+    runs = select(TaskRow.result).where(
+        TaskRow.study_id == study.id, TaskRow.kind == "lab", TaskRow.state.in_(["done", "failed"])
+    )
+    return sum(
+        not (result and all(each["validated"] for each in result["deliveries"].values()))
+        for result in db.scalars(runs)
+    )
 
 
 def show(db: Session, settings: Settings, study: StudyRow) -> Study:

@@ -17,6 +17,7 @@ from pqzone_server.kit.paging import Page, Paging
 from pqzone_server.kit.receiving import describe_upload, is_json, parse_body, receive_upload
 from pqzone_server.kit.schema import PREFIX
 from pqzone_server.kit.tables import StudyRow, ZoneRow, ZoneState
+from pqzone_server.queue import workers
 from pqzone_server.studies import estimates
 from pqzone_server.zones import service
 from pqzone_server.zones.schemas import (
@@ -104,7 +105,8 @@ def describe_zone(zone_id: UUID, body: Description, context: Ctx) -> Zone:
 def get_zone_defaults(zone_id: UUID, context: Ctx) -> StudyOptions:
     """The options to offer for a new study of this zone."""
     with context.session() as db:
-        return estimates.suited_to(find(db, ZoneRow, zone_id), StudyOptions())
+        runnable = workers.runnable_ids(db, context.settings)
+        return estimates.defaults(find(db, ZoneRow, zone_id), runnable)
 
 
 @router.post("/zones/{zone_id}/read", status_code=202)

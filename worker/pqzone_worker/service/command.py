@@ -9,18 +9,18 @@ from collections.abc import Callable
 from typing import Annotated, Literal, TypeVar
 
 import httpx
-import redis
 import typer
 
 from pqzone import protocol
 from pqzone.base import validated
+from pqzone.broker_url import celery_settings
 from pqzone.errors import InputError, PqzoneError
 from pqzone.logs import configure_logs
-from pqzone.retry import Unreachable, until_answered
+from pqzone.retry import until_answered
 from pqzone_worker import host, settings
 from pqzone_worker.service.agent import Agent, alive_file, instance_id
 from pqzone_worker.service.client import Client, NameInDoubt
-from pqzone_worker.service.consumer import consume
+from pqzone_worker.service.consumer import consume, ping
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ def worker(
     ] = False,
 ) -> None:
     """Take measurements for a server. Needs no database password and no shared disk."""
-    # Apart from the command line's images, since the server says which of these to drop.
+    # A worker's cache is kept apart from the command line's, because the server empties it.
     cache = settings.cache_dir()
     os.environ["PQZONE_CACHE_DIR"] = str(cache if cache.name == "worker" else cache / "worker")
     if check:
@@ -67,7 +67,7 @@ def worker(
     configure_logs(log_level, [token])
     settings.cache_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
     client, hello = Client(server, token), _hello(name or platform.node(), max_cpu_level)
-    _wait_for("broker", lambda: _ping(broker))
+    _wait_for("broker", lambda: ping(broker))
     welcome = _register(client, hello)
     fields = {"worker_id": welcome.worker_id, "cpu_levels": ",".join(hello.machine.levels)}
     log.info("Worker registered", extra={"fields": fields})
@@ -86,8 +86,7 @@ def worker(
 def _check_flags(server: str, broker: str, token: str) -> None:
     if not server.startswith(("http://", "https://")):
         raise InputError("--server must be a URL.", "Give it as http://HOST:8053.")
-    if not broker.startswith(("redis://", "rediss://")):
-        raise InputError("--broker must be a Redis URL.", "Give it as redis://:PASSWORD@HOST:6379.")
+    celery_settings(broker, {})  # refuses a bad address
     if not token:
         remedy = "On the server, `pqzone token create NAME --role worker` makes one."
         raise InputError("--token is missing.", remedy)
@@ -122,16 +121,6 @@ def _register(client: Client, hello: protocol.Hello) -> protocol.Welcome:
             raise
 
     return _wait_for("server", ask)
-
-
-def _ping(broker: str) -> None:
-    try:
-        with redis.Redis.from_url(broker, socket_timeout=5, socket_connect_timeout=5) as client:
-            client.ping()
-    except (redis.AuthenticationError, ValueError) as error:
-        raise InputError(f"The broker cannot be used: {error}", "Check --broker.") from error
-    except redis.RedisError as error:
-        raise Unreachable(str(error)) from error
 
 
 def _wait_for(what: str, call: Callable[[], T]) -> T:

@@ -1,12 +1,17 @@
 """Celery, set up for tasks whose state lives in PostgreSQL."""
 
+import ssl
 import warnings
 from collections.abc import Callable
 
+import redis
 from celery import Celery, signals
 from celery.exceptions import SecurityWarning
 
+from pqzone.broker_url import celery_settings
+from pqzone.errors import InputError
 from pqzone.protocol import TASK_NAME
+from pqzone.retry import Unreachable
 
 # Threads only wait for engines, which take turns at the host's lock. There are enough for the
 # three measurements that the server hands over at once, and for reading and preparing beside them.
@@ -19,12 +24,30 @@ REDIS_OPTIONS = {
 }
 
 
+def ping(broker: str) -> None:
+    """Raises Unreachable if the broker may yet answer, and InputError if waiting cannot help."""
+    app = Celery(set_as_current=False)
+    app.conf.update(celery_settings(broker, REDIS_OPTIONS))
+    try:
+        with app.connection_for_read() as connection:
+            connection.transport.create_channel(connection.transport).close()
+    except (redis.AuthenticationError, redis.ResponseError, ValueError) as error:
+        raise InputError(f"The broker cannot be used: {error}", "Check --broker.") from error
+    except (redis.RedisError, OSError) as error:
+        if isinstance(error.__context__, ssl.SSLCertVerificationError):
+            cause = f"The broker's certificate was refused: {error.__context__.verify_message}"
+            remedy = "If your own CA signed it, add ?ssl_ca_certs=FILE to --broker."
+            raise InputError(f"{cause.rstrip('.')}.", remedy) from error
+        raise Unreachable(str(error)) from error
+
+
 def consume(
     broker: str, queues: list[str], run_task: Callable[[str], None], on_stop: Callable[[], None]
 ) -> None:
     """Returns after SIGTERM or Ctrl-C, once the running tasks have."""
-    app = Celery("pqzone", broker=broker)
+    app = Celery("pqzone")
     app.conf.update(
+        celery_settings(broker, REDIS_OPTIONS),
         # Acknowledged on receipt, so the visibility timeout never starts a long task twice.
         # The server sends again whatever is lost with a worker.
         task_acks_late=False,
@@ -35,7 +58,6 @@ def consume(
         worker_cancel_long_running_tasks_on_connection_loss=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
-        broker_transport_options=REDIS_OPTIONS,
     )
 
     @app.task(name=TASK_NAME)
