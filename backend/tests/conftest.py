@@ -8,6 +8,7 @@ import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import psycopg
 import pytest
 from service_stack import ZONE, Stack
 
@@ -60,11 +61,21 @@ def stack(tmp_path_factory, publisher):
             public_zones=json.dumps(listed),
             max_upload_bytes=300 << 20,
             max_zone_bytes=20 << 20,
+            max_link_what_ifs=6,
             log_level="debug",
         )
         running.environment |= {"SSL_CERT_FILE": str(publisher.certificate), "no_proxy": "*"}
         with running:
             yield running
+
+
+@pytest.fixture
+def empty_database(stack):
+    """The URL of a second database in the shared PostgreSQL, as the C locale makes them."""
+    with psycopg.connect(stack.database_url, autocommit=True) as connection:
+        connection.execute("CREATE DATABASE other TEMPLATE template0 ENCODING SQL_ASCII")
+        yield stack.database_url.removesuffix("postgres") + "other"
+        connection.execute("DROP DATABASE other WITH (FORCE)")
 
 
 @pytest.fixture(scope="session")

@@ -167,8 +167,12 @@ class Stack:
     def private(self):
         return Folder(self.data).private()
 
+    @property
+    def database_url(self):
+        return self.environment.get("PQZONE_DATABASE_URL") or self.private.database_url
+
     def sql(self, query, *values):
-        with psycopg.connect(self.private.database_url) as connection:
+        with psycopg.connect(self.database_url) as connection:
             cursor = connection.execute(query, values or None)
             return cursor.fetchall() if cursor.description else None
 
@@ -183,11 +187,16 @@ class Stack:
         assert response.is_success, response.text
         return response.json()
 
+    def patch(self, path, **body):
+        response = self.api.patch(path, json=body)
+        assert response.is_success, response.text
+        return response.json()
+
     def token(self, role):
         return self.post("/tokens", name=f"a {role} of the tests", role=role)["token"]
 
     def settled(self, path):
-        """A zone, study or export, once it has stopped changing."""
+        """A zone, capture, study or export, once it has stopped changing."""
         busy = ("reading", "queued", "running")
         return eventually(lambda: (found := self.get(path))["state"] not in busy and found)
 
@@ -200,6 +209,12 @@ class Stack:
         """Starts a study, and gives its path."""
         study = self.post("/studies", zone_id=zone["id"], **(SMALL_STUDY | options))
         return f"/studies/{study['id']}"
+
+    def sized(self, zone, **options):
+        """The path of a finished study that timed nothing."""
+        path = self.begin(zone, **{"mode": "sizes", "algorithms": ["falcon-512"], **options})
+        assert self.settled(path)["state"] == "done", self.get(path)
+        return path
 
     def assert_exact(self, path):
         """The study ends with each planned measurement, once."""

@@ -11,11 +11,15 @@ import psycopg
 import pytest
 import redis
 from service_stack import ADMIN_TOKEN
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from pqzone_server.access.guesses import Guesses
-from pqzone_server.access.tokens import new_secret
+from pqzone_server.access.tokens import new_secret, show
 from pqzone_server.coordinator.router import router as work_router
+from pqzone_server.kit import database
 from pqzone_server.kit.problems import Refusal
+from pqzone_server.kit.tables import TokenRow
 
 OPEN_PATHS = re.compile(r"/healthz|/api/v1/shared/.*")
 
@@ -185,3 +189,30 @@ def test_the_private_stores_need_their_passwords_which_only_the_owner_can_read(s
     assert stack.redis().config_get("bind") == {"bind": "127.0.0.1"}
     for path in (stack.data, *stack.data.iterdir()):
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path
+
+
+def test_a_blank_name_is_refused(stack):
+    assert stack.api.post("/tokens", json={"name": "  "}).json()["errors"][0]["field"] == "name"
+    assert stack.post("/tokens", name=" padded ")["name"] == "padded"
+
+
+def test_a_token_says_what_revoking_it_would_do(stack):
+    tokens = stack.get("/tokens", limit=500)["items"]
+    [own_worker] = (each for each in tokens if each["built_in"])
+    assert "starts it again" in own_worker["on_revoke"]
+    with Session(database.connect(stack.database_url)) as db:  # never committed
+        admin, *others = db.scalars(select(TokenRow).filter_by(role="admin").order_by(TokenRow.seq))
+        assert show(db, admin).on_revoke is None
+        for other in others:
+            db.delete(other)
+        assert "last admin" in show(db, admin).on_revoke
+
+
+def test_two_services_on_one_host_do_not_sign_each_other_out(stack):
+    """A browser's cookies ignore the port, and so does this client's jar."""
+    browser, ports = stack.client(), [{"Host": f"127.0.0.1:{port}"} for port in (8053, 8054)]
+    for host in ports:
+        browser.get(stack.link, headers=host)
+    assert [browser.get("/session", headers=host).status_code for host in ports] == [200, 200]
+    browser.delete("/session", headers=ports[1])
+    assert [browser.get("/session", headers=host).status_code for host in ports] == [200, 401]

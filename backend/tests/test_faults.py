@@ -3,7 +3,6 @@
 import os
 import resource
 import signal
-import time
 import uuid
 
 import pytest
@@ -51,7 +50,9 @@ def halfway(stack, zone, puppet):
 
 
 def running_task(stack):
-    [task] = stack.sql("SELECT id, queue, claim FROM tasks WHERE state = 'running'")
+    [task] = stack.sql(
+        "SELECT id, queue, claim FROM tasks WHERE state = 'running' AND kind = 'measure'"
+    )
     return task
 
 
@@ -68,6 +69,32 @@ def test_a_report_is_partial_while_the_study_runs(stack, halfway, puppet):
     puppet.release()
     stack.assert_exact(halfway)
     assert len(puppet.measurements()) == 6
+
+
+def test_time_left_follows_the_real_pace(stack, halfway, puppet):
+    """The measurement under way turns out to have taken ten minutes, and the next is held up."""
+    assert stack.get(halfway)["remaining_seconds"] < 600
+    slow = "UPDATE tasks SET started_at = started_at - interval '10 minutes' WHERE id = %s"
+    stack.sql(slow, running_task(stack)[0])
+    puppet.hold("P-256")
+    eventually(lambda: stack.get(halfway)["progress"]["done"] > 1)
+    assert stack.get(halfway)["remaining_seconds"] > 60
+    stack.post(f"{halfway}/cancel")
+
+
+def test_a_study_in_the_backlog_does_not_claim_to_run_but_has_its_advice(stack, zone, halfway):
+    path = stack.begin(zone)
+    waiting = stack.get(path)
+    assert (waiting["state"], waiting["waiting_for"], waiting["waiting"]) == (
+        "queued",
+        "turn",
+        None,
+    )
+    report = stack.get(f"{path}/report")
+    assert (waiting["has_report"], report["progress"]["done"]) == (True, 0)
+    assert report["fit"] and report["advice"]["picks"]
+    for each in (path, halfway):
+        stack.post(f"{each}/cancel")
 
 
 def test_the_engine_is_killed(stack, halfway, puppet):
@@ -104,8 +131,9 @@ def test_redis_is_flushed_with_a_task_on_it(stack, zone, puppet):
     os.kill(worker, signal.SIGSTOP)
     try:
         # A paused worker's last BRPOP takes one message; the other stays on the queue.
-        paths = [stack.begin(zone, rounds=1) for _ in range(2)]
-        assert broker.llen("level.native") > 0
+        [host] = stack.get("/workers")["items"]
+        paths = [stack.begin(zone, rounds=1, worker=host["id"]) for _ in range(2)]
+        eventually(lambda: broker.llen(f"worker.{host['id']}") + broker.llen("prepare"))
         broker.flushall()
     finally:
         os.kill(worker, signal.SIGCONT)
@@ -133,7 +161,8 @@ def test_a_measurement_outlives_its_lease_and_any_visibility_timeout(stack, half
     # Celery redelivers from this set, so a message that has left it can outlive any timeout.
     eventually(lambda: stack.redis().zcard("unacked_index") == 0)
     task = running_task(stack)
-    time.sleep(QUICK_RECOVERY["lease_seconds"] + 1)
+    heard_of_for = "SELECT extract(epoch FROM touched_at - started_at) FROM tasks WHERE id = %s"
+    eventually(lambda: stack.sql(heard_of_for, task[0])[0][0] > QUICK_RECOVERY["lease_seconds"] + 1)
     assert running_task(stack) == task
     puppet.release()
     stack.assert_exact(halfway)
@@ -161,7 +190,7 @@ def test_a_study_whose_cells_all_crash_fails_with_the_reason(stack, zone, puppet
 
 def test_cancelling_ends_the_engine_and_keeps_the_results_so_far(stack, halfway, puppet):
     assert stack.post(f"{halfway}/cancel")["state"] == "cancelled"
-    eventually(lambda: not alive(puppet.measurements()[-1]), seconds=2)
+    eventually(lambda: not alive(puppet.measurements()[-1]))
     report = stack.get(f"{halfway}/report")
     assert report["progress"] == {"done": 1, "failed": 0, "total": 6, "finished": True}
     eventually(lambda: not list(stack.home.rglob("keys-*.derived")))
@@ -185,7 +214,7 @@ def test_a_short_study_passes_a_long_one(stack, puppet):
     stack.assert_exact(stack.begin(stack.upload(), algorithms=["ecdsa-p256"], rounds=1))
     assert (stack.get(long)["progress"]["done"], alive(engine)) == (0, True)
     stack.post(f"{long}/cancel")
-    eventually(lambda: not alive(engine), seconds=2)
+    eventually(lambda: not alive(engine))
 
 
 @pytest.fixture

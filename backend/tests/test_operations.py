@@ -10,16 +10,20 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from prometheus_client.parser import text_string_to_metric_families
-from service_stack import Stack
+from service_stack import ZONE, Stack
 from sqlalchemy import Column, Integer, MetaData
 
 from pqzone.errors import InputError
 from pqzone.model.report import Report
 from pqzone_server import archive
 from pqzone_server.kit import database
+from pqzone_server.kit.broker import Broker
+from pqzone_server.kit.context import Context
 from pqzone_server.kit.files import FileStore
+from pqzone_server.kit.problems import Refusal
 from pqzone_server.kit.settings import Settings
 from pqzone_server.kit.tables import Base
+from pqzone_server.web.monitoring import health
 
 # Made by the first release. Never regenerate or edit these: add a folder for each new format.
 FORMAT_1 = Path(__file__).parent / "stored/format-1"
@@ -34,17 +38,6 @@ def pack(folder):
         for name in names + [f"zones/{sha256}" for sha256 in manifest["zones"]]:
             tar.add(folder / name, name)
     return packed.getvalue()
-
-
-@pytest.fixture
-def empty_database(stack):
-    """The URL of a second database in the shared PostgreSQL, as the C locale makes them."""
-    engine = database.connect(stack.private.database_url)
-    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-        connection.exec_driver_sql("CREATE DATABASE other TEMPLATE template0 ENCODING SQL_ASCII")
-        yield stack.private.database_url.removesuffix("postgres") + "other"
-        connection.exec_driver_sql("DROP DATABASE other WITH (FORCE)")
-    engine.dispose()
 
 
 def test_the_migrations_make_exactly_the_tables_of_the_models(stack):
@@ -69,6 +62,38 @@ def test_a_backup_of_a_running_server_restores_into_a_new_folder(stack, study, z
         assert restored.get(f"{study}/report") == stack.get(f"{study}/report")
         assert restored.client().get(f"/shared/{share}").status_code == 200
         restored.assert_exact(restored.begin(zone, rounds=1))
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_text("; bit rot")])
+def test_one_lost_zone_file_does_not_block_a_backup(stack, empty_database, tmp_path, harm):
+    content = f"{ZONE}lost A 192.0.2.9\n"
+    lost, kept = stack.upload(content, name="Unlucky"), stack.upload()
+    harm(stack.data / "zones" / lost["sha256"])
+    backup, named = io.BytesIO(), []
+    engines = [database.connect(url) for url in (stack.database_url, empty_database)]
+    saved = archive.write(
+        engines[0], FileStore(Settings(data_dir=stack.data)), backup, named.append
+    )
+    assert named == [f"Unlucky ({lost['id']})"]
+    backup.seek(0)
+    assert archive.read(engines[1], FileStore(Settings(data_dir=tmp_path)), backup) == saved
+    assert [(tmp_path / "zones" / z["sha256"]).exists() for z in (lost, kept)] == [False, True]
+    stack.api.delete(f"/zones/{lost['id']}")
+    for engine in engines:
+        engine.dispose()
+
+
+def test_health_fails_when_the_disk_has_no_room_left(stack, tmp_path):
+    engine, broker = database.connect(stack.database_url), Broker(stack.private.broker_url)
+
+    def check(reserve_bytes):
+        settings = Settings(data_dir=tmp_path, min_free_bytes=reserve_bytes)
+        return health(Context(settings, engine, broker, FileStore(settings)))
+
+    assert check(0).status == "ok"
+    with pytest.raises(Refusal, match="503: The data folder's disk is full"):
+        check(1 << 60)
+    engine.dispose()
 
 
 def test_a_damaged_backup_restores_nothing_and_zones_are_never_overwritten(

@@ -5,9 +5,12 @@ import json
 import subprocess
 import uuid
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from service_stack import ADMIN_TOKEN, SMALL_STUDY, ZONE
+
+INPUTS = Path(__file__).parents[2] / "worker/tests/inputs"
 
 
 def test_the_report_has_every_cell_and_a_size_only_algorithm_has_no_times(stack, study):
@@ -165,3 +168,52 @@ def test_compare_prints_the_same_report_with_a_server_as_without(stack, pqzone, 
     assert [cell["wire_bytes"] for cell in remote["cells"]] == [
         cell["wire_bytes"] for cell in local["cells"]
     ]
+
+
+def test_a_study_of_sizes_signs_nothing_and_searches_every_denial(stack, zone):
+    path = stack.sized(zone, algorithms=["ml-dsa-44/ecdsa-p256", "mayo-2-r3"], denials=["compact"])
+    report = stack.get(f"{path}/report")
+    assert stack.sql("SELECT 1 FROM tasks WHERE study_id = %s", path.rpartition("/")[2]) == []
+    assert [cell["sign_seconds"] for cell in report["cells"]] == [None] * 3
+    assert len(report["advice"]["denials"]) == 4
+    assert {entry["id"] for entry in report["plan"]["entries"]} >= {"ml-dsa-44", "mayo-2-r3"}
+    assert report["provenance"]["zone_sha256"] == zone["sha256"]
+    compact = stack.api.post(f"{path}/exports", json={"algorithm": "ecdsa-p256"})
+    assert "signed for each query" in compact.json()["cause"]
+
+
+def test_a_signed_upload_is_studied_under_its_own_denial_unless_one_is_named(stack):
+    signed = (INPUTS / "signed-nsec3.zone").read_bytes()
+    zone = stack.api.post("/zones", content=signed).json()  # the study starts before it is read
+    own, named = stack.sized(zone), stack.sized(zone, denials=["nsec"])
+    found = stack.get(f"/zones/{zone['id']}")["summary"]["signed"]
+    for options in (stack.get(own)["options"], stack.get(f"/zones/{zone['id']}/defaults")):
+        assert options["denials"] == [found["denial"], "nsec"]
+        assert options["nsec3_salt"] == (found["nsec3_salt"] or "").strip("-").lower()
+    assert stack.get(f"{own}/report")["verdicts"][0]["denial"] == found["denial"] != "nsec"
+    assert stack.get(f"{named}/report")["verdicts"][0]["denial"] == "nsec"
+
+
+def test_a_lab_question_outside_the_zone_is_refused_at_once(stack, zone):
+    body = {"zone_id": zone["id"], "lab": {"query": "www.elsewhere.test A"}}
+    for route in ("/studies", "/studies/estimate"):
+        problem = stack.api.post(route, json=body).json()
+        assert (problem["status"], problem["errors"][0]["field"]) == (422, "lab.query")
+
+
+def test_every_name_that_needs_tcp_is_listed_searched_and_downloaded(stack, study):
+    wanted = {"algorithm": "ml-dsa-44", "fit": "tcp"}
+    first = stack.get(f"{study}/responses", **wanted, limit=5)
+    everything = stack.get(f"{study}/responses", **wanted, limit=500)["items"]
+    assert stack.api.get(first["next"]).json()["items"] == everything[5:10]
+    sizes = [each["required_bytes"] for each in everything]
+    assert (sizes, len(sizes)) == (sorted(sizes, reverse=True), first["total"])
+    [fit] = (f for f in stack.get(f"{study}/report")["fit"][::2] if f["algorithm"] == "ml-dsa-44")
+    assert sum(each["class"] == "answer" for each in everything) == fit["classes"]["answer"]["tcp"]
+    table = stack.api.get(f"{study}/responses.csv", params=wanted | {"q": "HUSH-child"}).text
+    assert (
+        {row["name"] for row in csv.DictReader(table.splitlines())}
+        == {each["name"] for each in everything if "hush-child" in each["name"]}
+        != set()
+    )
+    assert stack.get(f"{study}/responses", **wanted, udp_size=65535)["total"] == 0

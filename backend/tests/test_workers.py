@@ -1,12 +1,15 @@
 """Workers on other hosts: each knows two URLs and a token, and shares no folder with the API."""
 
 import platform
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
-from service_stack import PQZONE, Puppet, Stack, environment, eventually
+from service_stack import PATIENCE_SECONDS, PQZONE, Puppet, Stack, environment, eventually
 
 V2, V3 = "x86-64-v2", "x86-64-v3"
+EXAMPLE_PLUGIN = Path(__file__).parents[2] / "plugins/example"
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +30,8 @@ def test_with_no_worker_everything_says_so_and_in_the_end_fails(stack):
     assert "No worker is online" in zone["waiting"]
     path = stack.begin(zone)
     assert "No worker is online" in stack.get(path)["waiting"]
+    link = stack.client().get(f"/shared/{stack.post(f'{path}/shares')['token']}/link").json()
+    assert (link["waiting_for"], "pqzone worker" in link["waiting"]) == ("worker", False)
     assert stack.api.get(f"{path}/report").json()["code"] == "not-ready"
     eventually(lambda: stack.sql("SELECT 1 FROM tasks"))
     age(stack, "tasks", "touched_at")
@@ -66,21 +71,71 @@ def test_when_a_host_is_lost_its_study_starts_again_on_another_or_fails(stack, t
         zone = stack.upload()
         movable = stack.begin(zone, seed=1)
         eventually(lambda: len(puppet.measurements()) == 2)
-        bound = stack.begin(zone, worker="lost")
+        bound, orphan = (stack.begin(zone, worker="lost") for _ in range(2))
         eventually(lambda: stack.get(bound)["state"] == "running")
+        host = stack.online("lost")
+        assert (host["unfinished_studies"], host["pinned_studies"]) == (3, 2)
         lost.kill()
+    export = stack.post(f"{movable}/exports", algorithm="ed25519")
     with stack.worker(tmp_path / "heir", "heir"):
         heir, study = stack.online("heir"), stack.assert_exact(movable)
+        assert stack.settled(f"/exports/{export['id']}")["state"] == "done"
+        assert stack.get(bound)["waiting"] == "Its worker, lost, is offline."
+        stack.sql("UPDATE workers SET last_seen_at = '2020-01-01' WHERE id = %s", host["id"])
+        assert "went offline" in stack.settled(bound)["reason"]
+        assert stack.api.delete(f"/workers/{host['id']}").status_code == 204
+        assert stack.settled(orphan)["state"] == "failed"
+        again = stack.post(f"{orphan}/rerun")
+        assert stack.assert_exact(f"/studies/{again['id']}")["worker_id"] == heir["id"]
     assert (study["worker_id"], study["restarts"]) == (heir["id"], 1)
     measurers = stack.sql(
         "SELECT DISTINCT worker_id::text FROM tasks WHERE study_id = %s", study["id"]
     )
     assert measurers == [(heir["id"],)]
-    assert stack.get(bound)["waiting"] == "Its worker, lost, is offline."
-    age(stack, "workers", "last_seen_at")
-    assert "went offline" in stack.settled(bound)["reason"]
     assert stack.api.delete(f"/workers/{heir['id']}").status_code == 204
     assert stack.get(f"{movable}/report")["progress"]["done"] == 6
+
+
+def test_work_goes_to_the_worker_that_can_run_it_and_a_newcomer_shares_the_backlog(stack, tmp_path):
+    plugins, puppet = tmp_path / "plugins", Puppet(tmp_path)
+    shutil.copytree(EXAMPLE_PLUGIN, plugins)
+    build = "cc -shared -fPIC lamport.c -lcrypto -o liblamport.so"
+    subprocess.run(build.split(), cwd=plugins, check=True)
+    puppet.hold()
+    with stack.worker(tmp_path / "plain", "plain", engine=puppet.path):
+        plain, zone = stack.online("plain"), stack.upload()
+        held, backlog = (stack.begin(zone, rounds=1) for _ in range(2))
+        eventually(puppet.measurements)
+        with stack.worker(tmp_path / "rich", "rich", plugins=plugins):
+            rich = stack.online("rich")
+            assert stack.assert_exact(backlog)["worker_id"] == rich["id"]
+            puppet.release()
+            assert stack.assert_exact(held)["worker_id"] == plain["id"]
+            listed = {each["id"]: each for each in stack.get("/algorithms")["items"]}
+            assert listed["lamport"]["runnable"] and "lamport" in rich["plugins"]
+            paths = [stack.begin(zone, algorithms=["lamport"], rounds=1) for _ in range(3)]
+            for path in paths:
+                assert stack.assert_exact(path)["worker_id"] == rich["id"]
+                export = stack.post(f"{path}/exports", algorithm="lamport")
+                assert stack.settled(f"/exports/{export['id']}")["state"] == "done"
+        stack.api.delete(f"/workers/{rich['id']}")
+        assert "lamport" not in [each["id"] for each in stack.get("/algorithms")["items"]]
+        assert stack.get(f"{paths[0]}/report")["cells"][1]["sign_seconds"]["basis"] == "measured"
+        again = stack.settled(f"/studies/{stack.post(f'{paths[0]}/rerun')['id']}")
+        assert (again["state"], again["plan"]["size_only"]) == ("done", ["lamport"])
+
+
+def test_a_name_is_refused_while_its_worker_lives_and_taken_over_once_it_is_dead(stack, tmp_path):
+    with stack.worker(tmp_path / "first", "twin") as first:
+        twin = stack.online("twin")
+        with stack.worker(tmp_path / "second", "twin") as second:
+            assert second.wait(PATIENCE_SECONDS) == 1
+        assert 'Another worker called "twin"' in (tmp_path / "second/output.log").read_text()
+        zone = stack.upload()
+        assert (tmp_path / "first/output.log").read_text().count("Worker registered") == 1
+        first.kill()
+        with stack.worker(tmp_path / "third", "twin"):
+            assert stack.assert_exact(stack.begin(zone, rounds=1))["worker_id"] == twin["id"]
 
 
 def test_exports_under_way_are_limited(stack, tmp_path):

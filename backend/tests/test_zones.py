@@ -198,3 +198,16 @@ def test_pages_cover_a_list_once_even_while_it_grows(stack):
     while seen.extend(item["id"] for item in page["items"]) or page["next"]:
         page = stack.api.get(page["next"]).json()
     assert seen == everything
+
+
+def test_a_wrong_origin_is_corrected_and_earlier_studies_keep_what_they_found(stack):
+    zone = stack.upload(NO_ORIGIN + "mistaken A 192.0.2.9\n", origin="exampel.test")
+    path, earlier = f"/zones/{zone['id']}", stack.sized(zone)
+    report = stack.get(f"{earlier}/report")
+    eventually(lambda: stack.api.post(f"{path}/read", json={"origin": "a-longer.test"}).is_success)
+    assert stack.settled(path)["origin"] == "a-longer.test."
+    later = stack.get(f"{stack.sized(zone)}/report")
+    assert (later["zone"]["origin"], later["fit"] != report["fit"]) == ("a-longer.test.", True)
+    stack.patch(earlier, note=None)  # so that the report is built again
+    assert stack.get(f"{earlier}/report") == report
+    assert stack.api.get(f"{earlier}/responses").json()["code"] == "zone-changed"

@@ -1,5 +1,7 @@
 """Each kind of task, done with the same steps as `pqzone compare`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import accumulate
 
@@ -38,8 +40,7 @@ def perform(client: Client, attempt: Attempt, task: protocol.Assignment) -> Mode
             case protocol.PrepareJob():
                 return shapes.prepare(zone, _signing(job.options, job.denial), watch)
             case protocol.HostJob():
-                own = {entry.id for entry in catalogue.algorithms()}
-                with catalogue.extended(each for each in job.plugins if each.id not in own):
+                with _plugins_of(job):
                     return _host(zone, job, watch)
             case protocol.ExportJob():
                 return _export(client, attempt, zone, job, job.signing or _plan_of(task))
@@ -87,6 +88,18 @@ def _reduce_capture(
         return captures.reduce(zone, paths, names=names, watch=attempt.watch)
 
 
+@contextmanager
+def _plugins_of(job: protocol.HostJob) -> Iterator[None]:
+    """Knows every plug-in that the study names, and for those installed here, their self-test."""
+    own = {entry.id for entry in catalogue.algorithms()}
+    foreign = [entry for entry in job.plugins if entry.id not in own]
+    with (
+        catalogue.extended(foreign),
+        catalogue.extended(host.plugin_entries(job.options.all_algorithms)),
+    ):
+        yield
+
+
 def _host(zone: Zone, job: protocol.HostJob, watch: Watch) -> protocol.Hosted:
     speeds = study.library_speeds(job.options, watch)
     plan = plan_study(
@@ -94,7 +107,7 @@ def _host(zone: Zone, job: protocol.HostJob, watch: Watch) -> protocol.Hosted:
         zone.summary,
         tallies=job.tallies,
         speeds=speeds,
-        runnable=host.runnable_ids(),
+        runnable=host.runnable_ids(job.options.all_algorithms),
         threads=host.machine().threads,
         spent_seconds=job.spent_seconds,
     )
