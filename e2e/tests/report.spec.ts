@@ -253,7 +253,7 @@ test("a guest's single file works offline, keeps its note as text, and prints a 
   api,
   study,
   stranger,
-}, { outputPath }) => {
+}) => {
   const note = "</script><img src=x onerror=alert(1)> Please read by Friday.";
   const link = await post(api, `${study.path}/shares`, { note, view: "udp_size=1400&tab=time" });
   await stranger.goto(link.url);
@@ -265,7 +265,7 @@ test("a guest's single file works offline, keeps its note as text, and prints a 
     stranger.waitForEvent("download"),
     stranger.getByRole("menuitem", { name: "One HTML file" }).click(),
   ]);
-  const path = outputPath("report.html");
+  const path = test.info().outputPath("report.html");
   await file.saveAs(path);
   expect(readFileSync(path, "utf8")).not.toContain(PRIVATE);
 

@@ -24,7 +24,7 @@ export const ANSWERS = {
   unknown: { label: "Unknown", tone: "neutral", Icon: IconHelpCircle },
 } as const satisfies Record<Verdict["questions"][Question], unknown>;
 
-const OUTCOMES = {
+export const OUTCOMES = {
   works: { label: "Works", tone: "good", Icon: IconCircleCheck },
   "works-with-costs": { label: "Works with costs", tone: "caution", Icon: IconAlertTriangle },
   fails: { label: "Fails", tone: "bad", Icon: IconCircleX },

@@ -1,5 +1,5 @@
 import type { Data } from "plotly.js";
-import type { Report, Schemas } from "../../../api/types";
+import type { Schemas } from "../../../api/types";
 import { Chart } from "../../../chart/Chart";
 import {
   algorithmMarker,
@@ -28,11 +28,9 @@ const SMALLEST_BYTES = 40;
 const upTo = (limit: number | null) =>
   limit === null ? "at no size" : `up to ${exactBytes(limit)}`;
 
-/** A share of queries is exact only if its sizes are, and a capture makes the report's exact. */
-function shareBasis({ traffic }: Report, sizes: { basis: Basis }): Basis {
-  const counted = traffic.some(({ tcp_share }) => tcp_share.basis === "computed");
-  return counted ? sizes.basis : "estimated";
-}
+/** A mark's share of queries is exact only if its sizes are, and a capture counted the queries. */
+const trafficBasis = (budget: SignatureBudget, mark: { basis: Basis }) =>
+  budget.traffic_basis === "estimated" ? "estimated" : mark.basis;
 
 export function Budget() {
   const { report, denial } = useScope();
@@ -77,7 +75,7 @@ function Curve({ budget }: { budget: SignatureBudget }) {
         bases={
           weight === "share"
             ? basesOf([budget, ...marks])
-            : [budget, ...marks].map((each) => shareBasis(scope.report, each))
+            : [budget, ...marks].map((each) => trafficBasis(budget, each))
         }
         draw={drawCurve(budget, weight, scope)}
       >
@@ -93,7 +91,7 @@ function Curve({ budget }: { budget: SignatureBudget }) {
             })),
             shareColumn("Queries that fit", marks, (mark) => ({
               value: mark.traffic_share,
-              basis: shareBasis(scope.report, mark),
+              basis: trafficBasis(budget, mark),
             })),
           ]}
         />
@@ -120,8 +118,10 @@ function drawCurve(budget: SignatureBudget, weight: Weight, { within, chartLabel
     const sizes = [...budget.curve, ...marks].map((point) => point.signature_bytes);
     const end = Math.max(...sizes, budget.udp_size) * 2;
     const steps = budget.curve.map((point) => [Math.max(point.signature_bytes, 1), point[weight]]);
-    // A point's share holds from just above the point before it; past the last, nothing fits.
-    const points = [[1, steps[0]?.[1] ?? 0], ...steps, [end, 0]] as [number, number][];
+    // A point's share holds from just above the point before it. Past the last point, only the
+    // queries that ask for no signatures fit.
+    const floor = weight === "share" ? 0 : budget.unsigned_traffic_share;
+    const points = [[1, steps[0]?.[1] ?? floor], ...steps, [end, floor]] as [number, number][];
     const curve: Data = {
       type: "scatter",
       mode: "lines",

@@ -76,7 +76,12 @@ function NameList({ studyId }: { studyId: string }) {
   });
   const save = useMutation({
     mutationFn: () => {
-      const text = { ...query, fit: fit.value, udp_size: String(udp_size), cookies: String(cookies) };
+      const text = {
+        ...query,
+        fit: fit.value,
+        udp_size: String(udp_size),
+        cookies: String(cookies),
+      };
       const path = `/api/v1/studies/${encodeURIComponent(studyId)}/responses.csv`;
       return saveFile(path + stringifySearch(text), `pqzone-names-${fit.value}.csv`);
     },

@@ -5,7 +5,7 @@ import { algorithmStyle } from "../../../chart/algorithmStyle";
 import { Chart } from "../../../chart/Chart";
 import { type Draw, lines, literal, rowAxis, rowsHeight } from "../../../chart/layout";
 import { linearAxis } from "../../../chart/rows";
-import { bytes, percent, exactSeconds, SECONDS } from "../../../format/numbers";
+import { bytes, exactSeconds, percent, SECONDS } from "../../../format/numbers";
 import { DataTable } from "../../../ui/DataTable";
 import { Tag } from "../../../ui/Tag";
 import { Aside, Facts } from "../../../ui/Text";
@@ -18,7 +18,6 @@ import { VALIDATOR_FACTS } from "./Validators";
 
 type Plan = Schemas["Rollover"];
 type Stage = Schemas["RolloverStage"];
-
 
 export function Migration() {
   const { report, source, within, chartLabel } = useScope();
@@ -122,7 +121,9 @@ function Step({ stage, index, worst }: { stage: Stage; index: number; worst: boo
 
 function whenOf({ start_seconds }: Stage, index: number): string {
   if (index === 0) return "Before the move";
-  return start_seconds ? `${exactSeconds(start_seconds)} after the start, at the earliest` : "The start";
+  return start_seconds
+    ? `${exactSeconds(start_seconds)} after the start, at the earliest`
+    : "The start";
 }
 
 function drawTimeline({ algorithm, stages, total_seconds }: Plan): Draw {
