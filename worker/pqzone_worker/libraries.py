@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -15,6 +16,7 @@ from pqzone_worker.cache import Cache, digest, remembered
 from pqzone_worker.engine import UNWATCHED, engine_stamp, is_classical, run_engine
 
 SELF_TESTS = "self-tests-"  # the prefix of their folders in the cache
+SLOW_FAILURE_SECONDS = 1
 
 
 def available(candidates: Sequence[str]) -> list[str]:
@@ -34,8 +36,8 @@ def obstacles(candidates: Sequence[str]) -> dict[str, str | None]:
 def plugin_problem(plugin: InstalledPlugin) -> str | None:
     """Why a plug-in fails its self-test, or None if it passes.
 
-    The outcome is kept for the day, or until the plug-in or the engine changes, because a plug-in
-    that hangs would otherwise hold up every command.
+    A pass is kept for the day, or until the plug-in or the engine changes. So is a slow failure,
+    because a plug-in that hangs would otherwise hold up every command.
     """
     folder = SELF_TESTS + digest(engine_stamp(), datetime.date.today())
     return _remembered_self_test(plugin.scheme, folder, digest(plugin.scheme, plugin.version))
@@ -49,9 +51,18 @@ def forget_self_tests() -> None:
 
 @cache
 def _remembered_self_test(scheme: str, folder_name: str, name: str) -> str | None:
-    with Cache().folder(folder_name) as folder:
-        problem: str | None = remembered(folder / name, UNWATCHED, lambda: _self_test(scheme))
+    def run() -> tuple[str | None, float]:
+        started = time.monotonic()
+        return _self_test(scheme), time.monotonic() - started
+
+    # If the cache cannot be written, the test is simply run every time.
+    with suppress(PqzoneError), Cache().folder(folder_name) as folder:
+        problem: str | None
+        problem, seconds = remembered(folder / name, UNWATCHED, run)
+        if problem and seconds < SLOW_FAILURE_SECONDS:
+            (folder / name).unlink(missing_ok=True)
         return problem
+    return _self_test(scheme)
 
 
 def _self_test(scheme: str) -> str | None:

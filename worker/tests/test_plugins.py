@@ -142,6 +142,12 @@ def test_a_time_with_a_plug_in_is_never_labelled_capped(tmp_path, install):
     assert (result["machine"]["capped"], result["machine"]["cpu_level"]) == (False, "native")
 
 
+def test_a_plug_in_runs_without_a_cache_and_under_its_id_in_any_case(install, folder, monkeypatch):
+    install("file", id="My-Toy")
+    monkeypatch.setenv("PQZONE_CACHE_DIR", str(folder / "file.toml"))
+    assert listing("my-toy")["runnable"]
+
+
 def test_a_mended_library_is_tested_again(install, folder, compiled):
     install("toy", "CRASHES")
     assert "toy" not in host.runnable_ids(["toy"])

@@ -95,7 +95,7 @@ class Catalogue:
             return _custom(algorithm_id)
         name, _, library = algorithm_id.partition("@")
         if name not in self._entries:
-            if problem := plugins.installed().problem_with(name):
+            if problem := plugins.installed().left_out.get(name):
                 raise InputError(
                     f"The plug-in {name} was left out. {problem.cause}", problem.remedy
                 )
@@ -166,7 +166,7 @@ def why_size_only(algorithm: Algorithm) -> tuple[str, str]:
     if pinned and algorithm.library == "openssl":
         cause = f"{label} is size-only here: the installed OpenSSL lacks it."
         return cause, "It needs OpenSSL 3.5 or later; `pqzone doctor` says how to get that."
-    if problem := plugins.installed().problem_with(algorithm.base_id):
+    if problem := plugins.installed().left_out.get(algorithm.base_id):
         return (
             f"{label} is size-only here: its plug-in was left out. {problem.cause}",
             problem.remedy,

@@ -6,8 +6,9 @@ import tomllib
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field, StringConstraints, ValidationError
 
 from pqzone.base import Input
 from pqzone.catalogue.algorithm import Algorithm, LengthRange, Plugin
@@ -16,6 +17,7 @@ from pqzone.catalogue.ids import MAX_CUSTOM_BYTES, NAME_PATTERN
 from pqzone.errors import InputError
 
 SETTING = "PQZONE_PLUGINS"
+SEE_MANUAL = "docs/plugins.md describes the file."
 MAX_SECRET_KEY_BYTES = 16 * 2**20
 # Validators read these numbers as RSA, ECDSA and the like, whatever a plug-in means by them.
 IANA_NUMBERS = frozenset((*range(1, 19), 23))
@@ -26,7 +28,7 @@ class Manifest(Input):
 
     model_config = ConfigDict(strict=True)
 
-    id: str = Field(pattern=f"^{NAME_PATTERN}$")
+    id: Annotated[str, StringConstraints(pattern=f"(?i)^{NAME_PATTERN}$", to_lower=True)]
     library: str = Field(pattern=r"^[^\x00-\x1f]+$")
     prefix: str = Field(default="", pattern=r"^[A-Za-z0-9_]{0,100}$")
     number: int | None = Field(default=None, ge=1, le=252)
@@ -95,11 +97,8 @@ class Installed:
     """By id."""
     problems: list[InputError] = field(default_factory=list)
     """One for each file or folder that was left out."""
-
-    def problem_with(self, algorithm_id: str) -> InputError | None:
-        """Why the file that is named after this id was left out, if there is one."""
-        named = (each for each in self.problems if Path(each.file or "").stem == algorithm_id)
-        return next(named, None)
+    left_out: dict[str, InputError] = field(default_factory=dict)
+    """The same, by the id that the file states, or else by its name."""
 
 
 def folders() -> tuple[Path, ...]:
@@ -123,25 +122,34 @@ def _read_folders(searched: tuple[Path, ...]) -> Installed:
             remedy = "Name the folder that holds the plug-in's TOML file."
             found.problems.append(InputError(cause, remedy, file=str(folder)))
         for file in sorted(folder.glob("*.toml")):
+            stated: dict[str, Any] = {}
             try:
-                manifest = _read(file)
-                plugin = InstalledPlugin(file, manifest, _entry(manifest))
-                _add(plugin, found)
+                stated = _read(file)
+                manifest = _manifest(stated)
+                _add(InstalledPlugin(file, manifest, _entry(manifest)), found)
             except InputError as problem:
                 problem.file = str(file)
                 found.problems.append(problem)
+                found.left_out[str(stated.get("id", file.stem)).lower()] = problem
     return found
 
 
-def _read(file: Path) -> Manifest:
-    remedy = "docs/plugins.md describes the file."
+def _read(file: Path) -> dict[str, Any]:
     try:
-        return Manifest.model_validate(tomllib.loads(file.read_text("utf-8-sig")))
+        return tomllib.loads(file.read_text("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        detail = error.strerror if isinstance(error, OSError) else error
+        raise InputError(
+            f"Its file cannot be read as TOML in UTF-8 ({detail}).", SEE_MANUAL
+        ) from None
+
+
+def _manifest(stated: dict[str, Any]) -> Manifest:
+    try:
+        return Manifest.model_validate(stated)
     except ValidationError as error:
         faults = "; ".join(f"{each['loc'][0]}: {each['msg']}" for each in error.errors())
-        raise InputError(f"This does not describe a plug-in ({faults}).", remedy) from None
-    except (OSError, ValueError) as error:
-        raise InputError(f"This cannot be read as TOML in UTF-8 ({error}).", remedy) from None
+        raise InputError(f"Its file has a mistake ({faults}).", SEE_MANUAL) from None
 
 
 def _add(plugin: InstalledPlugin, found: Installed) -> None:
