@@ -40,6 +40,8 @@ pqz_status pqz_compile(const char *zone_path, const pqz_compile_options *options
 
     pqz_stage_free(&reader->stage);
     pqz_stage_free(&reader->dnssec_stage);
+    pqz_survey_free(&reader->survey);
+    pqz_name_set_free(&reader->routed_cnames);
     pqz_notes_free(&reader->notes);
     pqz_buf_free(&reader->fields.rdata);
     pqz_buf_free(&reader->fields.scratch);

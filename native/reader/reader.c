@@ -1,4 +1,4 @@
-/* Files and their directives. */
+/* Reads the zone file and the files that it includes, and follows their directives. */
 #include "reader/reader.h"
 
 #include <fcntl.h>
@@ -22,14 +22,7 @@ static pqz_status expect_arguments(const pqz_reader *reader, const pqz_entry *en
 }
 
 static pqz_status set_origin(pqz_reader *reader, const pqz_token *token) {
-    pqz_naming *naming = &reader->naming;
-    uint8_t origin[PQZ_NAME_MAX];
-    bool lacked_dot = false;
-    PQZ_TRY(reader->soa_count ? pqz_read_name(naming, token, origin)
-                              : pqz_read_zone_name(naming, token, origin, &lacked_dot));
-    pqz_name_copy(naming->origin, origin);
-    naming->has_origin = true;
-    return PQZ_OK;
+    return pqz_read_origin(&reader->naming, token, !reader->soa_count);
 }
 
 /* Looks beside the including file, and then, as BIND does, in the working folder. */
@@ -118,7 +111,11 @@ static pqz_status read_entries(pqz_reader *reader, pqz_lexer *lexer, pqz_entry *
         PQZ_TRY(pqz_lexer_next(lexer, entry));
         if (!entry->count) return PQZ_OK;
         const pqz_token *first = entry->tokens;
-        if (first->text[0] == '$' && !first->quoted) {
+        if (reader->traits & PQZ_HAS_HOST_LINES && pqz_is_host_line(entry)) {
+            reader->host_lines++;
+            continue;
+        }
+        if (pqz_entry_is_directive(entry)) {
             PQZ_TRY(read_directive(reader, entry, &lexer->next_position));
             continue;
         }
@@ -131,7 +128,8 @@ static pqz_status read_entries(pqz_reader *reader, pqz_lexer *lexer, pqz_entry *
     }
 }
 
-/* Replaces the complaint about an entry if the real trouble is that it was never meant as one. */
+/* After an entry was refused, gives a better reason if there is one: that the file is of another
+ * kind, or that the line was meant as a comment. */
 static pqz_status explain(const pqz_reader *reader, const pqz_lexer *lexer, const pqz_entry *entry,
                           pqz_status status) {
     const pqz_notes *notes = &reader->notes;
@@ -139,6 +137,7 @@ static pqz_status explain(const pqz_reader *reader, const pqz_lexer *lexer, cons
     if (!error->line || strcmp(error->file, pqz_notes_file(notes, notes->position)) != 0)
         return status;
     const pqz_other_format *format = reader->entries ? NULL : pqz_sniff_text(lexer->head);
+    if (reader->host_lines && !reader->records) format = pqz_sniff_host_list(lexer->head);
     if (format) {
         pqz_clear_error();
         return pqz_refuse_format(pqz_notes_file(notes, notes->position), format);
@@ -149,16 +148,23 @@ static pqz_status explain(const pqz_reader *reader, const pqz_lexer *lexer, cons
                       "\"%s\" does not begin a comment in a zone file.", PQZ_SHOW(entry->tokens));
 }
 
+/* For the saved output of dig or host: notices a transfer that failed or was cut short. */
 static pqz_status check_transfer(pqz_reader *reader, const char *head) {
-    const char *banner = strstr(head, "; <<>> DiG");
-    if (!reader->records && (banner || strstr(head, "; Transfer failed")))
-        return pqz_refuse_at(PQZ_EINPUT, &reader->notes, 0,
-                             "Check that the server allows you to transfer the zone.",
-                             "There are no records in this output of dig: the transfer failed.");
-    if (banner && reader->soa_count == 1 && strcasestr(banner, "axfr"))
-        pqz_warn(&reader->notes, 0, PQZ_WARN_TRANSFER,
-                 "This output of dig lacks the second SOA that ends a transfer, so the zone may be "
-                 "incomplete.");
+    pqz_notes *notes = &reader->notes;
+    const char *banner = strstr(head, "; <<>> DiG"), *tool = reader->host_lines ? "host" : "dig";
+    if (!reader->records && (banner || reader->host_lines || strstr(head, "; Transfer failed")))
+        return pqz_refuse_at(
+            PQZ_EINPUT, notes, 0, "Check that the server allows you to transfer the zone.",
+            "There are no records in this output of %s: the transfer failed.", tool);
+    if (reader->host_lines)
+        pqz_warn(notes, 0, PQZ_WARN_TRANSFER,
+                 "This is the output of host. The lines that it prints around the records were "
+                 "skipped.");
+    if (reader->soa_count == 1 && (reader->host_lines || (banner && strcasestr(banner, "axfr"))))
+        pqz_warn(notes, 0, PQZ_WARN_TRANSFER,
+                 "This output of %s lacks the second SOA that ends a transfer, so the zone may be "
+                 "incomplete.",
+                 tool);
     return PQZ_OK;
 }
 
@@ -166,6 +172,10 @@ static pqz_status read_file(pqz_reader *reader, int fd, const char *name, uint64
     pqz_lexer lexer = {.notes = &reader->notes, .next_position = *next_position};
     pqz_entry entry = {0};
     pqz_status status = pqz_source_open(fd, name, &reader->quota, &lexer.source);
+    if (status == PQZ_OK && !reader->include_depth) {
+        status = pqz_survey_file(&lexer, &reader->naming, &reader->survey);
+        reader->traits = pqz_choose_dialects(&reader->survey, &reader->naming);
+    }
     if (status == PQZ_OK) status = read_entries(reader, &lexer, &entry);
     if (status != PQZ_OK)
         status = explain(reader, &lexer, &entry, status);

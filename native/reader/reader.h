@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reader/compile.h"
+#include "reader/dialects.h"
 #include "reader/fields/fields.h"
 #include "reader/stage.h"
 #include "reader/summary.h"
@@ -18,6 +19,9 @@ typedef struct pqz_reader {
     pqz_notes notes;
     pqz_stage stage;
     pqz_stage dnssec_stage; /* the DNSSEC records that only the signed image gets */
+    pqz_survey survey;
+    unsigned traits;            /* of the file's dialects */
+    pqz_name_set routed_cnames; /* the owners of the CNAMEs that have a routing policy */
     pqz_naming naming;
     pqz_fields fields;
     pqz_quota quota;
@@ -26,7 +30,7 @@ typedef struct pqz_reader {
     uint32_t ttl; /* for a record that states none */
     uint32_t soa_count, stray_soa_position;
     uint8_t stray_soa_owner[PQZ_NAME_MAX];
-    uint64_t entries, records, generated_records, generated_bytes;
+    uint64_t entries, records, host_lines, generated_records, generated_bytes;
     unsigned includes, include_depth;
     pqz_summary summary;
 } pqz_reader;

@@ -1,4 +1,4 @@
-/* One record: its owner, TTL, class and type, and whether it is kept. */
+/* Reads one record's owner, TTL, class and type, and decides whether it is kept. */
 #include "reader/reader.h"
 #include "util/vector.h"
 
@@ -152,9 +152,7 @@ static pqz_status read_owner(pqz_reader *reader, const pqz_entry *entry, bool na
 /* The first SOA names the zone, unless the user has. Returns whether this SOA is the zone's. */
 static bool settle_apex(pqz_reader *reader) {
     pqz_naming *naming = &reader->naming;
-    if (!naming->has_apex) pqz_name_copy(naming->apex, reader->owner.name);
-    if (!naming->has_origin) pqz_name_copy(naming->origin, naming->apex);
-    naming->has_apex = naming->has_origin = true;
+    pqz_naming_set_zone(naming, reader->owner.name);
     if (pqz_name_equal(reader->owner.name, naming->apex)) return true;
     if (!reader->stray_soa_position) {
         reader->stray_soa_position = reader->notes.position;
@@ -191,6 +189,38 @@ static void drop_pseudo(pqz_reader *reader, const heading *head) {
     pqz_summary_drop_pseudo(&reader->summary, head->pseudo->word);
     pqz_warn(&reader->notes, reader->notes.position, PQZ_WARN_PSEUDO_RECORD,
              "%s %s, so this line was dropped.", head->pseudo->word, head->pseudo->why);
+}
+
+/* Whether cli53's comment on the line gives it one of Route 53's routing policies. */
+static bool has_routing_policy(const pqz_entry *entry) {
+    static const char mark[] = "AWS routing=";
+    return entry->comment.len &&
+           memmem(entry->comment.text, entry->comment.len, mark, strlen(mark));
+}
+
+/* Drops the CNAME that has just been read, if the provider that exported it never sends it as it is
+ * written. Returns whether it did. */
+static bool drop_unserved_cname(pqz_reader *reader, const pqz_entry *entry) {
+    pqz_notes *notes = &reader->notes;
+    const uint8_t *owner = reader->owner.name;
+    if (reader->traits & PQZ_FLATTENS_APEX_CNAME && reader->naming.has_apex &&
+        pqz_name_equal(owner, reader->naming.apex)) {
+        pqz_warn(notes, notes->position, PQZ_WARN_PSEUDO_RECORD,
+                 "A CNAME at the zone's own name is a provider's feature, which is answered with "
+                 "addresses, so this line was dropped.");
+    } else if (!has_routing_policy(entry)) {
+        return false;
+    } else if (pqz_name_set_has(&reader->routed_cnames, owner)) {
+        pqz_warn(notes, notes->position, PQZ_WARN_PSEUDO_RECORD,
+                 "\"%s\" has several CNAMEs, among which Route 53 chooses by weight or another "
+                 "policy. A response holds only one, so the first was kept and this one dropped.",
+                 pqz_show_name(owner).text);
+    } else {
+        pqz_name_set_add(&reader->routed_cnames, owner);
+        return false;
+    }
+    reader->summary.dropped[PQZ_TYPE_CNAME]++;
+    return true;
 }
 
 /* Leaves a DNSSEC record out of the unsigned image, and stages it for the signed one if that is
@@ -243,12 +273,17 @@ pqz_status pqz_read_record(pqz_reader *reader, const pqz_entry *entry) {
     fields->type = head.type;
     fields->next = head.data;
     fields->end = entry->tokens + entry->count;
+    reader->naming.dotted_is_whole =
+        reader->traits & (soa ? PQZ_WHOLE_SOA_NAMES : PQZ_WHOLE_DATA_NAMES);
     PQZ_TRY(pqz_read_rdata(fields));
+    reader->naming.dotted_is_whole = false;
     if (zones_soa && !reader->soa_count++) {
         /* The serial is the first of the SOA's five numbers, and the minimum is the last. */
         const uint8_t *end = fields->rdata.data + fields->rdata.len;
         reader->summary.soa.serial = pqz_get32(end - 20);
         reader->summary.soa.minimum = pqz_get32(end - 4) <= TTL_MAX ? pqz_get32(end - 4) : 0;
     }
-    return keep(reader, choose_ttl(reader, &head));
+    uint32_t ttl = choose_ttl(reader, &head);
+    if (head.type == PQZ_TYPE_CNAME && drop_unserved_cname(reader, entry)) return PQZ_OK;
+    return keep(reader, ttl);
 }

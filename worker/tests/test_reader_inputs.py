@@ -161,9 +161,34 @@ def test_the_summary_describes_the_old_signatures(read):
     assert sum(summary["dropped"].values()) == 32
     assert summary["signed"]["denial"] == "nsec3"
     assert summary["signed"]["signatures"] == [{"number": 13, "count": 20, "max_bytes": 64}]
-    assert summary["signed"]["keys"] == [
-        {"number": 13, "flags": flags, "key_bytes": 64} for flags in (256, 257)
+    roles = [
+        (key["flags"], key["key_bytes"], key["signs_keys"], key["signed_rrsets"])
+        for key in summary["signed"]["keys"]
     ]
+    assert roles == [(256, 64, True, 14), (257, 64, True, 0)]
+    assert (summary["signed"]["cds"], summary["signed"]["cdnskey"]) == (1, 1)
+
+
+def test_only_distinct_keys_at_the_apex_are_the_zones_keys(read):
+    key = "DNSKEY 257 3 15 " + "A" * 43 + "="
+    assert read(f"{HEAD}www {key}\n").summary["signed"] is None
+    before_the_soa = f"www.{ORIGIN} 9 {key}\n{ORIGIN} 77 {key}\n{HEAD}@ 77 {key}\n"
+    summary = read(before_the_soa).summary
+    assert (len(summary["signed"]["keys"]), summary["ttls"]["dnskey"]) == (1, 77)
+
+
+def test_the_summary_has_the_ttls_that_a_rollover_waits_for(read):
+    summary = read(f"{HEAD}a 7200 TXT x\nsub 99999 NS ns.sub\nns.sub 99999 A 192.0.2.1\n").summary
+    assert summary["serial"] == 1
+    assert summary["ttls"] == {"soa": 3600, "negative": 300, "largest": 7200, "dnskey": 3600}
+
+
+def test_one_pass_over_a_pipe_can_also_keep_the_dnssec_records(read, engine, tmp_path):
+    zone, signed = INPUTS / "signed-nsec3.zone", tmp_path / "signed"
+    kept = read(zone, "--keep-dnssec").text
+    unsigned = read(Path("-"), "--signed-out", signed, input=zone.read_text())
+    assert engine("records", signed).stdout == kept
+    assert unsigned.text == read(zone).text != kept
 
 
 def test_the_root_zone_has_its_known_counts(shared, read):

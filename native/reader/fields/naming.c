@@ -45,6 +45,7 @@ static bool is_service(const char *text, const char *end) {
                    pqz_starts_with(dot, (size_t)(end - dot), "._udp"));
 }
 
+/* Appends the name with each label in its xn-- form. Returns the worst of libidn2's results. */
 static int name_to_ascii(const pqz_token *token, pqz_buf *out) {
     int worst = IDN2_OK;
     for (const char *label = token->text, *end = label + token->len; label < end;) {
@@ -96,6 +97,7 @@ static pqz_status read_converted(pqz_notes *notes, const pqz_token *token, pqz_b
     return PQZ_OK;
 }
 
+/* Reads a name that is absolute or relative to `origin`, converting any Unicode in it. */
 static pqz_status read_under(pqz_notes *notes, const pqz_token *token, const uint8_t *origin,
                              uint8_t *out) {
     if (token->plain || token->len > 4 * PQZ_NAME_MAX || is_ascii(token->text, token->len))
@@ -118,26 +120,68 @@ static bool spells_out_apex(const pqz_naming *naming, const uint8_t *name, uint8
     return pqz_name_within(written, naming->apex);
 }
 
-pqz_status pqz_read_name(const pqz_naming *naming, const pqz_token *token,
-                         uint8_t out[PQZ_NAME_MAX]) {
+bool pqz_token_is_dotted(const pqz_token *token) {
+    if (is_absolute(token)) return false;
+    for (size_t i = 0; i < token->len; i += token->text[i] == '\\' ? 2 : 1)
+        if (token->text[i] == '.') return true;
+    return false;
+}
+
+/* Whether some record of the file has this name as its owner. */
+static bool is_an_owner(const pqz_naming *naming, const uint8_t *name) {
+    uint8_t lower[PQZ_NAME_MAX];
+    pqz_name_copy(lower, name);
+    pqz_name_lower(lower);
+    return pqz_name_set_has(naming->owners, lower);
+}
+
+/* `name` was read as relative. Makes it absolute if the file's dialect says that this was meant,
+ * and warns in that case or if it is in doubt. */
+static void reconsider_relative(const pqz_naming *naming, const pqz_token *token, uint8_t *name) {
     pqz_notes *notes = naming->notes;
-    PQZ_TRY(read_under(notes, token, naming->has_origin ? naming->origin : NULL, out));
-    if (is_absolute(token) || !naming->has_apex) return PQZ_OK;
-    bool dotted = memchr(token->text, '.', token->len);
-    if (!naming->dotless && !dotted) return PQZ_OK;
+    bool dotted = pqz_token_is_dotted(token);
+    if (!naming->dotless && !dotted) return;
     uint8_t written[PQZ_NAME_MAX];
-    bool complete = spells_out_apex(naming, out, written);
-    if (complete && naming->dotless) {
-        out[pqz_name_len(written) - 1] = 0;
+    bool complete = spells_out_apex(naming, name, written);
+    bool like_the_soa = complete && naming->dotless;
+    if (like_the_soa ||
+        (dotted && naming->dotted_is_whole && naming->origin[0] && !is_an_owner(naming, name))) {
+        name[pqz_name_len(name) - pqz_name_len(naming->origin)] = 0;
         pqz_warn(notes, notes->position, PQZ_WARN_MISSING_DOT,
-                 "\"%s\" has no final dot. Like the SOA's owner, it was taken as absolute.",
-                 PQZ_SHOW(token));
+                 "\"%s\" has no final dot. Like %s, it was taken as absolute.", PQZ_SHOW(token),
+                 naming->dotless ? "the SOA's owner"
+                                 : "the zone's name servers, which lack theirs");
     } else if (complete || (naming->dotless && dotted)) {
         pqz_warn(notes, notes->position, PQZ_WARN_MISSING_DOT,
                  "\"%s\" has no final dot, so it is relative and means \"%s\". Add the dot if that "
                  "is not meant.",
-                 PQZ_SHOW(token), pqz_show_name(out).text);
+                 PQZ_SHOW(token), pqz_show_name(name).text);
     }
+}
+
+/* GoDaddy writes an SRV record's owner as "_sip._tcp.@". */
+static bool ends_in_at_sign(const pqz_token *token) {
+    return token->len > 2 && token->text[token->len - 1] == '@' &&
+           pqz_name_is_absolute(token->text, token->len - 1);
+}
+
+pqz_status pqz_read_name(const pqz_naming *naming, const pqz_token *token,
+                         uint8_t out[PQZ_NAME_MAX]) {
+    pqz_notes *notes = naming->notes;
+    const uint8_t *origin = naming->has_origin ? naming->origin : NULL;
+    const uint8_t *at_sign = naming->at_is_apex && !naming->origin[0] ? naming->apex : origin;
+    if (is_at_sign(token)) return read_under(notes, token, at_sign, out);
+    if (ends_in_at_sign(token)) {
+        pqz_token front = {.text = token->text, .len = token->len - 2};
+        PQZ_TRY(read_under(notes, &front, at_sign, out));
+        pqz_warn(notes, notes->position, PQZ_WARN_ORIGIN,
+                 "The \"@\" at the end of \"%s\" was read as the origin, giving \"%s\". BIND would "
+                 "take it for a label.",
+                 PQZ_SHOW(token), pqz_show_name(out).text);
+        return PQZ_OK;
+    }
+    PQZ_TRY(read_under(notes, token, origin, out));
+    if (!is_absolute(token) && naming->has_apex) reconsider_relative(naming, token, out);
     return PQZ_OK;
 }
 
@@ -181,6 +225,7 @@ pqz_status pqz_read_lower_name(const pqz_naming *naming, const pqz_token *token,
     return PQZ_OK;
 }
 
+/* Whether the token, taken as absolute, is the origin. */
 static bool repeats_origin(const pqz_naming *naming, const pqz_token *token) {
     uint8_t name[PQZ_NAME_MAX], origin[PQZ_NAME_MAX];
     if (pqz_name_parse(token->text, token->len, root, name)) return false;
@@ -200,6 +245,21 @@ pqz_status pqz_read_zone_name(const pqz_naming *naming, const pqz_token *token,
              "\"%s\" has no final dot, but names the zone, so it was taken as absolute.",
              PQZ_SHOW(token));
     return PQZ_OK;
+}
+
+pqz_status pqz_read_origin(pqz_naming *naming, const pqz_token *token, bool before_soa) {
+    uint8_t origin[PQZ_NAME_MAX];
+    PQZ_TRY(before_soa ? pqz_read_zone_name(naming, token, origin, &(bool){0})
+                       : pqz_read_name(naming, token, origin));
+    pqz_name_copy(naming->origin, origin);
+    naming->has_origin = true;
+    return PQZ_OK;
+}
+
+void pqz_naming_set_zone(pqz_naming *naming, const uint8_t *zone) {
+    if (!naming->has_apex) pqz_name_copy(naming->apex, zone);
+    if (!naming->has_origin) pqz_name_copy(naming->origin, naming->apex);
+    naming->has_apex = naming->has_origin = true;
 }
 
 const char *pqz_name_parse_unicode(const char *text, size_t len, uint8_t out[PQZ_NAME_MAX]) {

@@ -1,5 +1,7 @@
 #include "reader/input/lexer.h"
 
+#include <assert.h>
+
 #include "util/vector.h"
 
 /* The text is followed by zeros, which stop every scan and make reading ahead safe. */
@@ -20,7 +22,9 @@ typedef struct {
     bool odd_space;
 } scanner;
 
-/* A bit for each byte that is not plain ASCII within a word. Punctuation up to ')' is rare. */
+/* Gives a bit for each of the next 16 bytes that may end a word or need a closer look. One
+ * comparison finds spaces, quotes, parentheses and non-ASCII bytes; it also finds some rare
+ * punctuation. */
 static unsigned stops_at(const char *at) {
     pqz_vector bytes = pqz_vector_load(at);
     return pqz_vector_bits((bytes <= ')') | (bytes == ';') | (bytes == '\\'));
@@ -60,6 +64,7 @@ static inline void add_token(pqz_entry *entry, pqz_token token) {
     entry->tokens[entry->count++] = token;
 }
 
+/* Finds the end of an unquoted word. Clears *plain if it has an escape or is not ASCII. */
 static const char *word_end(const char *at, bool *plain) {
     for (;; at++) {
         at = skip_plain(at);
@@ -100,6 +105,7 @@ static outcome scan_special(scanner *scan, pqz_entry *entry) {
         return scan_quoted(scan, entry);
     case ';':
         len = strcspn(at, "\r\n");
+        entry->comment = (pqz_token){.text = at, .len = (uint32_t)len};
         break;
     case '(':
         scan->depth++;
@@ -136,7 +142,7 @@ static const char *scan_plain_words(const char *at, pqz_entry *entry) {
 
 static outcome scan_entry(scanner *scan, pqz_entry *entry) {
     const char *at = scan->at;
-    entry->count = 0;
+    entry->count = entry->comment.len = 0;
     while (*at & 0x80 && invisible_len(at))
         at += invisible_len(at);
     entry->indented = *at == ' ' || *at == '\t' || (*at & 0x80 && odd_space_len(at));
@@ -156,6 +162,7 @@ static outcome scan_entry(scanner *scan, pqz_entry *entry) {
     }
 }
 
+/* Refuses an entry whose scan ended badly, or warns of what was mended in it. */
 static pqz_status judge(pqz_notes *notes, const scanner *scan, outcome result) {
     if (result == OPEN_QUOTE)
         return pqz_refuse(notes, "Close it, or write \\\" for a quote inside a string.",
@@ -191,12 +198,15 @@ static void pad(pqz_buf *text) {
     memset(pqz_buf_room(text, PADDING_BYTES), 0, PADDING_BYTES);
 }
 
+/* Drops the text that has been used, and reads more after what is left. */
 static pqz_status refill(pqz_lexer *lexer) {
     pqz_buf *text = &lexer->text;
     bool first = !text->data;
-    text->len -= lexer->at;
-    if (!first) memmove(text->data, text->data + lexer->at, text->len);
-    lexer->at = 0;
+    if (!first && !lexer->keeps_text) {
+        text->len -= lexer->at;
+        memmove(text->data, text->data + lexer->at, text->len);
+        lexer->at = 0;
+    }
     for (size_t goal = text->len + READ_BYTES / 2, got; text->len < goal && !lexer->ended;) {
         char *room = (char *)pqz_buf_room(text, READ_BYTES);
         PQZ_TRY(pqz_source_read(lexer->source, room, READ_BYTES, &got));
@@ -231,6 +241,12 @@ pqz_status pqz_lexer_next(pqz_lexer *lexer, pqz_entry *entry) {
         lexer->next_position += scan.lines + (result == OUT_OF_TEXT && scan.at != start);
         if (entry->count || result == OUT_OF_TEXT) return PQZ_OK;
     }
+}
+
+void pqz_lexer_rewind(pqz_lexer *lexer) {
+    assert(lexer->keeps_text);
+    lexer->at = 0;
+    lexer->next_position = 1;
 }
 
 pqz_status pqz_lex_text(pqz_notes *notes, pqz_buf *text, pqz_entry *entry) {

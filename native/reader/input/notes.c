@@ -24,6 +24,7 @@ static const char *const kind_words[PQZ_WARNING_KINDS] = {
     [PQZ_WARN_BELOW_DNAME] = "below-dname",
     [PQZ_WARN_TRANSFER] = "transfer",
     [PQZ_WARN_IPSECKEY] = "ipseckey",
+    [PQZ_WARN_ORIGIN] = "origin",
 };
 
 typedef struct {

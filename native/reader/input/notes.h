@@ -26,6 +26,7 @@ typedef enum pqz_warning_kind {
     PQZ_WARN_BELOW_DNAME,
     PQZ_WARN_TRANSFER,
     PQZ_WARN_IPSECKEY,
+    PQZ_WARN_ORIGIN,
     PQZ_WARNING_KINDS
 } pqz_warning_kind;
 

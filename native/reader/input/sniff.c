@@ -66,6 +66,7 @@ const pqz_other_format *pqz_sniff_binary(pqz_bytes head, bool wide) {
     return controls > 1 && controls > len / 50 ? &binary : NULL;
 }
 
+/* Skips a byte order mark, empty lines and comments of any common kind. */
 static const char *first_line_of_substance(const char *text) {
     if (strncmp(text, "\xef\xbb\xbf", 3) == 0) text += 3;
     for (;; text += strcspn(text, "\r\n")) {
@@ -80,7 +81,8 @@ static bool is_english(const pqz_token *word) {
             pqz_token_is(word, "key"));
 }
 
-/* It has a class or a type. Those that are also English count only beside a number. */
+/* Whether the line has a class or a type. One that is also an English word, such as "a" or "in",
+ * counts only beside a number. */
 static bool resembles_record(const char *line, size_t len) {
     if (*line == '$' || (*line == '@' && (line[1] == ' ' || line[1] == '\t'))) return true;
     bool after_number = false;
@@ -100,6 +102,13 @@ static size_t count_of(const char *line, size_t len, char wanted) {
     for (size_t i = 0; i < len; i++)
         count += line[i] == wanted;
     return count;
+}
+
+const pqz_other_format *pqz_sniff_host_list(const char *head) {
+    static const pqz_other_format list = {
+        "the short list that host -l prints, which leaves most records out",
+        "Save the output of host -l -a, or of dig AXFR."};
+    return strstr(head, " name server ") && strstr(head, " has address ") ? &list : NULL;
 }
 
 const pqz_other_format *pqz_sniff_text(const char *head) {
@@ -124,6 +133,7 @@ const pqz_other_format *pqz_sniff_text(const char *head) {
     static const pqz_other_format csv = {"a CSV table", EXPORT}, text = {"other text", EXPORT};
     const char *line = first_line_of_substance(head);
     size_t len = strcspn(line, "\r\n");
+    if (pqz_sniff_host_list(head)) return pqz_sniff_host_list(head);
     for (size_t i = 0; i < PQZ_COUNT(starts); i++)
         if (pqz_starts_with(line, len, starts[i].start)) return &starts[i].format;
     size_t first_word = strcspn(line, " \t\r\n");

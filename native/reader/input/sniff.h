@@ -14,6 +14,8 @@ const char *pqz_sniff_encoding(pqz_bytes head);
 const pqz_other_format *pqz_sniff_binary(pqz_bytes head, bool wide);
 /* For text whose first entry could not be read. NULL if it seems meant as a zone file. */
 const pqz_other_format *pqz_sniff_text(const char *head);
+/* The same, for the one format that may follow the opening lines of `host`. */
+const pqz_other_format *pqz_sniff_host_list(const char *head);
 
 #define pqz_refuse_format(file, format)                                                            \
     pqz_fail_at(PQZ_EINPUT, file, 0, (format)->remedy,                                             \
