@@ -14,7 +14,8 @@ from pqzone.errors import InputError, PqzoneError
 # Kept here so that the overview imports no command.
 SECTIONS = {
     "Study a zone": {
-        "compare": "Try several algorithms on a zone and give a verdict on each",
+        "compare": "Say what to sign a zone with, and give a verdict on each algorithm",
+        "fleet": "Size and judge many zones at once",
         "report": "Ask new what-ifs of a study that `compare --save` kept",
         "responses": "Size every response, and count those that still fit UDP",
         "inspect": "Read a zone and say what is in it",

@@ -108,18 +108,17 @@ def print_heading(text: str) -> None:
     print(f"\n{styled(printable(text), 'bold')}")
 
 
-def print_paragraph(text: str, indent: str = "") -> None:
-    width = min(_columns(), MAX_TEXT_COLUMNS)
-    print(
-        textwrap.fill(
-            printable(text),
-            width,
-            initial_indent=indent,
-            subsequent_indent=" " * len(indent),
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
+def print_paragraph(text: str, indent: str = "", style: str | None = None) -> None:
+    """The indent may be a bullet or a label. Later lines are indented by as many spaces."""
+    wrapped = textwrap.fill(
+        printable(text),
+        min(_columns(), MAX_TEXT_COLUMNS),
+        initial_indent=indent,
+        subsequent_indent=" " * len(indent),
+        break_long_words=False,
+        break_on_hyphens=False,
     )
+    print(styled(wrapped, style) if style else wrapped)
 
 
 def print_facts(facts: Iterable[tuple[str, str]]) -> None:

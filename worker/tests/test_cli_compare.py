@@ -10,9 +10,9 @@ import pytest
 from signed_zones import PQZONE, TRICKY, eventually, read_terminal, result_of, sample_text, write
 from signed_zones import pqzone as in_process
 
+from pqzone.export.sections import SECTIONS
 from pqzone.model.what_if import WhatIf
 from pqzone_worker import settings
-from pqzone_worker.commands.study.report_sections import SECTIONS
 
 
 def cells_of(report):

@@ -1,11 +1,15 @@
 """A report as CSV: one row for each cell, with its verdict, fit, traffic and daily work."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
-from pqzone.analysis.timing.rounds import Place
+from pqzone.analysis.timing.rounds import CellId
 from pqzone.base import CLASSES, FITS, Figure, Model
+from pqzone.model.deployment import Capacity
+from pqzone.model.fit import ZoneFit
 from pqzone.model.report import Report
 from pqzone.model.timing import Cell
+from pqzone.model.traffic import Traffic
+from pqzone.model.verdict import Questions, Verdict
 from pqzone.spreadsheet import csv_text
 
 Column = tuple[str, object]
@@ -15,6 +19,8 @@ _CELL_FIGURES = """sign_seconds sign_ratio verify_seconds verify_ratio text_byte
 _TRAFFIC_FIGURES = "tcp_share bytes_per_query amplification"
 _DAILY_FIGURES = """signatures_per_day cpu_seconds_per_day ixfr_bytes_per_day cores_needed
     projected_seconds"""
+_CAPACITY_FIGURES = """megabits_per_second tcp_connections_per_second server_memory_bytes
+    transfer_bytes signatures_per_second"""
 _MACHINE_FIELDS = "cpu_model threads capped liboqs openssl"
 
 
@@ -24,18 +30,15 @@ def to_csv(report: Report) -> str:
 
 
 def _row(report: Report, cell: Cell) -> Iterator[Column]:
-    place = Place.of(cell)
-    verdict = next((each for each in report.verdicts if Place.of(each) == place), None)
-    fit, traffic = (
-        next((each for each in section if (each.algorithm, each.denial) == place[:2]), None)
-        for section in (report.fit, report.traffic)
-    )
-    daily = next((each for each in report.operations if Place.of(each) == place), None)
+    cell_id = CellId.of(cell)
+    verdict = next((each for each in report.verdicts if CellId.of(each) == cell_id), None)
+    fit, traffic = _row_of(cell, report.fit), _row_of(cell, report.traffic)
+    daily = next((each for each in report.operations if CellId.of(each) == cell_id), None)
     yield "zone", report.zone.origin
     yield from _fields(cell, "algorithm denial cpu_level state reason warning signatures rounds")
     yield "baseline", report.what_if.baseline
     yield "verdict", verdict and verdict.outcome
-    yield "verdict_reasons", verdict and " ".join(verdict.reasons)
+    yield "verdict_reasons", " ".join(verdict.reasons) if verdict else _why_no_verdict(report, cell)
     yield from _figures(cell, _CELL_FIGURES)
     for metric, timing in (("sign", cell.sign), ("verify", cell.verify)):
         yield from _fields(timing, "comparison standard_error_seconds dunn_p", f"{metric}_")
@@ -49,6 +52,51 @@ def _row(report: Report, cell: Cell) -> Iterator[Column]:
     yield from _fields(
         None if cell.machine is None else report.machines[cell.machine], _MACHINE_FIELDS
     )
+    # Columns are only ever added at the end, so that a reader which counts them keeps working.
+    yield from _decision_columns(report, cell, verdict)
+    yield from _origin_columns(report)
+
+
+def _why_no_verdict(report: Report, cell: Cell) -> str:
+    judged = report.verdicts[0]
+    return (
+        f"No verdict: the report judges {judged.denial} at CPU level {judged.cpu_level}. To judge "
+        f"this row, set verdict_denial to {cell.denial} and verdict_cpu_level to {cell.cpu_level}."
+    )
+
+
+def _decision_columns(report: Report, cell: Cell, verdict: Verdict | None) -> Iterator[Column]:
+    algorithm = next(each for each in report.algorithms if each.id == cell.algorithm)
+    validators = next(
+        (each for each in report.validators if each.algorithm == cell.algorithm), None
+    )
+    yield "library", cell.library
+    yield "successor", algorithm.successor
+    for metric, timing in (("sign", cell.sign), ("verify", cell.verify)):
+        yield from _fields(timing, "corrected_rounds", f"{metric}_")
+    yield from _fields(verdict and verdict.questions, " ".join(Questions.model_fields))
+    yield "remedies", verdict and " ".join(each.text for each in verdict.remedies)
+    yield "old_validators", validators and validators.old
+    yield from _figures(_row_of(cell, report.capacity), _CAPACITY_FIGURES)
+    yield "advice", report.advice and report.advice.headline
+
+
+def _origin_columns(report: Report) -> Iterator[Column]:
+    origin = report.provenance
+    yield "note", report.note
+    yield "what_ifs", origin and (_pairs(origin.what_ifs) or "defaults")
+    yield from _fields(origin, "zone_sha256 soa_serial capture_period")
+    yield "versions", origin and _pairs(origin.versions)
+    yield from _fields(origin, "command")
+
+
+def _pairs(values: Mapping[str, object]) -> str:
+    return "; ".join(f"{name}={value}" for name, value in values.items())
+
+
+def _row_of(cell: Cell, section: Sequence[ZoneFit | Traffic | Capacity]) -> Model | None:
+    key = (cell.algorithm, cell.denial)
+    return next((each for each in section if (each.algorithm, each.denial) == key), None)
 
 
 def _fields(model: Model | None, names: str, prefix: str = "") -> Iterator[Column]:

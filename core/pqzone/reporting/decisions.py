@@ -168,7 +168,7 @@ class Decisions(Sections):
             name = mend.option.spec.id
             yield Remedy(
                 **self._choice(name, mend.option, mend.accepted),
-                tcp_share=mend.tcp_share,
+                tcp_share=mend.footprint.tcp_share,
                 timed=name in self._evidence and self._evidence[name].cell.rounds > 0,
                 text=remedy_text(mend, spec),
                 mends=[check.limit for check in judged.checks if check.result == "failed"],
@@ -180,7 +180,8 @@ class Decisions(Sections):
         if scenario is None:
             return
         evidence, limits = self._evidence[name], self._limits[name]
-        for limit, finding in tipping_points(evidence, limits, scenario, self._other_mixes):
+        stages = {evidence.keyset, *self.planner.keysets(self.catalogue.spec(name))}
+        for limit, finding in tipping_points(evidence, limits, stages, scenario, self._other_mixes):
             near = isinstance(finding, findings.NearLimit)
             kind = "near-limit" if near else "assumption"
             yield TippingPoint(kind=kind, limit=limit, text=sentence(finding))

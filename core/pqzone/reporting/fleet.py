@@ -40,6 +40,8 @@ class FleetZone(Model):
     origin: str | None = None
     problem: FleetProblem | None = None
     records: int | None = None
+    warning_count: int = 0
+    """What reading the file mended or left out. `pqzone inspect` lists it."""
     signed_with: str | None = None
     """The label of today's algorithm. Null when the file was not signed."""
     denial: Denial | None = None
@@ -102,6 +104,7 @@ def fleet_zone(file: str, report: Judged) -> FleetZone:
         file=file,
         origin=report.zone.origin,
         records=report.zone.records,
+        warning_count=report.zone.warning_count,
         signed_with=today.label if today and report.zone.signed else None,
         denial=report.verdicts[0].denial,
         verdicts=report.verdicts,
@@ -180,6 +183,7 @@ def _columns(zone: FleetZone) -> Iterator[tuple[str, object]]:
     yield "problem", problem and f"{problem.cause} {problem.remedy}".strip()
     yield "problem_line", problem and problem.line
     yield "records", zone.records
+    yield "warnings", zone.warning_count
     yield "signed_with", zone.signed_with
     yield "denial", zone.denial
     yield "advice", zone.advice and zone.advice.headline

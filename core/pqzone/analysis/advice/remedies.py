@@ -14,7 +14,7 @@ from pqzone.analysis.advice.checks import TIME_LIMITS, Applied, security, size_l
 from pqzone.analysis.advice.footprint import Footprint, Option, Sizer
 from pqzone.analysis.advice.questions import SETTLED
 from pqzone.analysis.planning.validators import old_validators_see
-from pqzone.base import Denial, Figure
+from pqzone.base import Denial
 from pqzone.catalogue import Catalogue, SigningSpec, join_id
 from pqzone.catalogue.algorithm import Algorithm
 from pqzone.catalogue.ids import MAX_PARTS
@@ -30,7 +30,7 @@ class Mend:
     option: Option
     accepted: WhatIfValues
     """The limits that it loosens, as what-ifs."""
-    tcp_share: Figure
+    footprint: Footprint
     changed: frozenset[str]
     """The fields of the option that differ from what was judged."""
 
@@ -45,7 +45,10 @@ class Mender:
     """The study's own results, by spec. They are all that is known of any spec's speed."""
 
     def mends(self, spec: SigningSpec, denial: Denial) -> list[Mend]:
-        """Those that accept nothing come first, and then those that change least."""
+        """Those that accept nothing come first, and of those the ones that change least.
+
+        A split spec gives up most of the protection, so it follows the other changes.
+        """
         kept: list[Mend] = []
         for changed, option in sorted(self._options(spec, denial), key=lambda each: len(each[0])):
             smaller = [each for each in kept if _is_part_of(each, changed, option)]
@@ -54,7 +57,7 @@ class Mender:
             mend = self._judge(option, changed)
             if mend and not any(set(each.accepted) <= set(mend.accepted) for each in smaller):
                 kept.append(mend)
-        kept.sort(key=lambda m: (bool(m.accepted), len(m.changed), "spec" in m.changed))
+        kept.sort(key=lambda m: (bool(m.accepted), m.option.spec.split, len(m.changed)))
         unchanged = [each for each in kept if not each.changed]
         return [each for each in kept if each.changed][: MOST_REMEDIES - 1] + unchanged
 
@@ -117,7 +120,7 @@ class Mender:
                 if not (loosened := _loosened(each.finding, footprint)):
                     return None
                 accepted |= loosened
-        return Mend(option, accepted, footprint.tcp_share, changed)
+        return Mend(option, accepted, footprint, changed)
 
 
 def _is_part_of(smaller: Mend, changed: frozenset[str], option: Option) -> bool:

@@ -1,12 +1,13 @@
 """Finds where a verdict is close to turning, or rests on an assumption that could turn it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from pqzone.analysis.advice import findings
-from pqzone.analysis.advice.checks import Applied, Evidence, footprint_of, under_ceiling
+from pqzone.analysis.advice.checks import Applied, Evidence, under_ceiling
 from pqzone.analysis.advice.findings import Finding
 from pqzone.analysis.planning.scenario import Scenario
 from pqzone.analysis.planning.traffic_mix import traffic_mix
+from pqzone.analysis.sizes.keyset import KeySet
 from pqzone.model.traffic import TrafficPreset
 from pqzone.model.verdict import Limit
 from pqzone.model.what_if import WhatIf
@@ -36,13 +37,15 @@ def other_mixes(scenario: Scenario) -> OtherMixes:
 def tipping_points(
     evidence: Evidence,
     limits: Mapping[Limit, Applied],
+    stages: Collection[KeySet],
     scenario: Scenario,
     mixes: OtherMixes,
 ) -> Iterator[tuple[Limit, Finding]]:
+    """`stages` has the spec's keys between rollovers, and at each stage of one."""
     for each in limits.values():
         if each.result != "unchecked" and 1 / NEAR_RATIO < _nearness(each.finding) < NEAR_RATIO:
             yield each.limit, findings.NearLimit(each.limit, each.finding)
-    for finding in _tcp_assumptions(evidence, limits["tcp-share"], scenario, mixes):
+    for finding in _tcp_assumptions(evidence, stages, scenario, mixes):
         yield "tcp-share", finding
     algorithm = evidence.algorithm
     other_library = algorithm.deployed_library not in (None, algorithm.library)
@@ -63,25 +66,23 @@ def _nearness(finding: Finding) -> float:
 
 
 def _tcp_assumptions(
-    evidence: Evidence,
-    applied: Applied,
-    scenario: Scenario,
-    mixes: OtherMixes,
+    evidence: Evidence, stages: Collection[KeySet], scenario: Scenario, mixes: OtherMixes
 ) -> Iterator[Finding]:
-    what_if, keyset, footprint = evidence.what_if, evidence.keyset, footprint_of(evidence)
-    if footprint is None:
-        return
-    within = under_ceiling(footprint.tcp_share.value, what_if)
+    """Each share here is the highest of any stage, since that is what the ceiling is held to."""
+    what_if = evidence.what_if
+    share = max(map(scenario.tcp_share_for, stages))
+    within = under_ceiling(share, what_if)
     for preset, other in mixes:
-        share = other.tcp_share_for(keyset)
-        if under_ceiling(share, what_if) != within:
-            yield findings.OtherMix(preset.id, preset.label, share, not within)
-    if applied.result == "passed" and not what_if.cookies:
-        required = scenario.workload.patterns.sizes(keyset, False).required
-        share = scenario.workload.tcp_share(required, what_if.udp_size, True)
-        if not under_ceiling(share, what_if):
-            yield findings.Cookies(share)
-    if applied.result == "failed" and mixes and not what_if.no_dnssec_percent:
-        needed = 1 - what_if.max_tcp_percent / 100 / footprint.peak_tcp_share.value
+        other_share = max(map(other.tcp_share_for, stages))
+        if under_ceiling(other_share, what_if) != within:
+            yield findings.OtherMix(preset.id, preset.label, other_share, not within)
+    if within and not what_if.cookies:
+        workload = scenario.workload
+        sizes = (workload.patterns.sizes(each, False).required for each in stages)
+        with_cookies = max(workload.tcp_share(each, what_if.udp_size, True) for each in sizes)
+        if not under_ceiling(with_cookies, what_if):
+            yield findings.Cookies(with_cookies)
+    if not (within or scenario.captured or what_if.no_dnssec_percent):
+        needed = 1 - what_if.max_tcp_percent / 100 / share
         if needed <= PLAUSIBLE_NO_DNSSEC_SHARE:
             yield findings.FewerAskForSignatures(needed)

@@ -61,9 +61,11 @@ def because(finding: Finding) -> str:
             return "It has no DNSSEC algorithm number."
         case findings.TcpShare(share=share, rollover=rollover) if share.value:
             amount = wording.percent(share.value)
-            amount = about(share) + amount if amount[0].isdigit() else amount
+            amount = (
+                f"{about(share) * amount[0].isdigit()}{amount} of" if share.value < 1 else "all"
+            )
             when = " in a rollover" if rollover else ""
-            return wording.capitalised(f"{amount} of queries need TCP{when}.")
+            return wording.capitalised(f"{amount} queries need TCP{when}.")
         case findings.Unsendable(rollover=rollover):
             return f"A response is too large to send{' in a rollover' if rollover else ''}."
         case findings.SignatureSize(signature_bytes=size):

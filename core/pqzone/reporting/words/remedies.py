@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pqzone import wording
+from pqzone.analysis.advice.costs import COSTLY_ROLLOVER_TCP_SHARE
 from pqzone.analysis.advice.remedies import Mend
 from pqzone.analysis.planning.validators import old_validators_see
 from pqzone.catalogue import SigningSpec
@@ -46,6 +47,9 @@ def _changes(mend: Mend, judged: SigningSpec) -> Iterator[str]:
 
 def _drawbacks(mend: Mend) -> Iterator[str]:
     spec, kind = mend.option.spec, DENIAL_KINDS[mend.option.denial]
+    usual, peak = mend.footprint.tcp_share.value, mend.footprint.peak_tcp_share.value
+    if "max_tcp_percent" in mend.accepted and peak - usual >= COSTLY_ROLLOVER_TCP_SHARE:
+        yield f"Between rollovers it is {wording.percent(usual)}."
     if "spec" in mend.changed and spec.split and not any(part.post_quantum for part in spec.zsk):
         unsigned = ", and old validators see no DNSSEC" * (old_validators_see(spec) == "insecure")
         yield f"Answers are then not quantum-safe{unsigned}."

@@ -290,7 +290,7 @@ def _near_limit(found: findings.NearLimit) -> str:
 def _other_mix(found: findings.OtherMix) -> str:
     side = "within" if found.within else "over"
     return (
-        f'The traffic mix is assumed. Under the "{found.label}" mix the TCP share would be '
+        f'The traffic mix is assumed. Under the "{found.label}" mix the TCP share would peak at '
         f"{wording.percent(found.share)}, {side} the ceiling. A capture would settle it."
     )
 
@@ -307,7 +307,7 @@ def _fewer_ask(found: findings.FewerAskForSignatures) -> str:
 @sentence.register
 def _cookies(found: findings.Cookies) -> str:
     share = wording.percent(found.share)
-    return f"If the server sent DNS cookies, the TCP share would be {share}, over the ceiling."
+    return f"If the server sent DNS cookies, the TCP share would reach {share}, over the ceiling."
 
 
 @sentence.register

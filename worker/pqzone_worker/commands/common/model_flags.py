@@ -12,6 +12,7 @@ from typer import Option
 from pqzone.base import validated
 from pqzone.errors import InputError
 from pqzone.model.lab import LabOptions
+from pqzone.model.study import DEFAULT_BASELINE
 from pqzone.model.what_if import WhatIf
 
 M = TypeVar("M", bound=BaseModel)
@@ -48,9 +49,10 @@ class ModelFlags(Generic[M]):
     def _parameter(self, name: str, info: FieldInfo, heading: str | None) -> inspect.Parameter:
         kind = _plain_type(info.annotation)
         text = self.help.get(name) or " ".join((info.description or "").split())
-        if kind is not bool and info.default is not None:
+        if kind is not bool and info.default not in (None, ()):
             text += f" Default: {info.default}."
-        metavars = {int: "N", float: "X", str: "ID" if self.model is WhatIf else "TEXT"}
+        metavars: dict[Any, str] = {int: "N", float: "X", list[str]: "ID:SIGNS:VERIFIES"}
+        metavars[str] = "ID" if self.model is WhatIf else "TEXT"
         option = Option(
             _flag(self.prefix + name),
             help=text,
@@ -86,7 +88,9 @@ def _flag(name: str) -> str:
 
 
 def _plain_type(annotation: Any) -> Any:
-    """Without None and validators, which the model applies itself."""
+    """The type that a flag takes. The model applies None and any validators itself."""
+    if get_origin(annotation) is tuple:
+        return list[str]  # a flag that may be repeated
     while get_args(annotation) and get_origin(annotation) is not Literal:
         annotation = get_args(annotation)[0]
     return annotation
@@ -97,11 +101,11 @@ WHAT_IF_FLAGS = ModelFlags(
     {
         "udp_size": "What if",
         "current_algorithm": "What if: rollovers",
-        "traffic": "What if: traffic and delivery",
+        "traffic": "What if: traffic, capacity and delivery",
         "signature_lifetime_days": "What if: daily operation",
         "verdict_denial": "What if: the verdict's limits",
     },
-    help={"baseline": "The algorithm that ratios are taken against. Default: ecdsa-p256."},
+    help={"baseline": f"The algorithm that ratios are taken against. Default: {DEFAULT_BASELINE}."},
 )
 LAB_FLAGS = ModelFlags(
     LabOptions,

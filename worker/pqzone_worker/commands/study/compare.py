@@ -1,96 +1,93 @@
+"""`pqzone compare`: a whole study, from a zone file to a report."""
+
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
-from pqzone import catalogue, wording
+from pqzone import wording
+from pqzone.base import DENIALS
 from pqzone.errors import InputError, PqzoneError
+from pqzone.export.blocks import shown
 from pqzone.model.report import Report
-from pqzone.model.study import DEFAULT_ALGORITHMS, PlanSummary, StudyOptions
+from pqzone.model.study import Mode, PlanSummary, StudyData, StudyOptions
 from pqzone.model.what_if import WhatIf
 from pqzone.reporting.build import build_report
+from pqzone.reporting.decisions import Decisions
+from pqzone.reporting.fleet import fleet_zone
 from pqzone_worker import host
 from pqzone_worker.commands.common import options as flags
 from pqzone_worker.commands.common.model_flags import LAB_FLAGS, WHAT_IF_FLAGS, validated_flags
 from pqzone_worker.commands.common.reading import read_zone, sample_id
+from pqzone_worker.commands.study import choices, output
 from pqzone_worker.commands.study.local_study import LocalStudy
-from pqzone_worker.commands.study.report import (
-    OUTPUT,
-    CsvFlag,
-    JsonFlag,
-    MarkdownFlag,
-    Output,
-    ShowFlag,
-)
+from pqzone_worker.commands.study.saving import save_study
 from pqzone_worker.terminal import Status, print_json, print_paragraph
+from pqzone_worker.zones import STANDARD_INPUT, Zone
 
 ASK_ABOVE_SECONDS = 3600
 SERVER = "On a server"
-
-
-def _list_option(*names: str, metavar: str, help: str) -> Any:
-    return Option(*names, metavar=f"{metavar},{metavar}", help=help)
+_DEFAULTS = StudyOptions()
 
 
 @LAB_FLAGS.add_to
 @WHAT_IF_FLAGS.add_to
 def compare(
     file: flags.ZoneFile,
-    algorithms: Annotated[
-        list[str] | None,
-        _list_option(
-            "-a",
-            "--algorithm",
-            metavar="ID",
-            help=f"From `pqzone algorithms`. Default: {', '.join(DEFAULT_ALGORITHMS)}.",
-        ),
-    ] = None,
-    preset: Annotated[
-        str | None,
-        Option(
-            metavar="NAME",
-            help=f"A set of algorithms: {', '.join(each.id for each in catalogue.presets())}.",
-        ),
-    ] = None,
+    algorithms: choices.Algorithms = None,
+    preset: choices.Preset = None,
     denials: Annotated[
         list[str] | None,
-        _list_option("--denial", metavar="D", help="nsec (the default), nsec3, nsec3-optout."),
+        Option(
+            "--denial",
+            metavar="D,D",
+            help=f"{', '.join(DENIALS)}. Default: nsec, and the one that the zone is signed with.",
+        ),
     ] = None,
     cpu_levels: Annotated[
         list[str] | None,
-        _list_option(
-            "--cpu-level", metavar="L", help="native (the default), x86-64-v2, -v3 or -v4."
-        ),
+        Option("--cpu-level", metavar="L,L", help="native (the default), x86-64-v2, -v3 or -v4."),
     ] = None,
-    rounds: Annotated[int, Option(metavar="N", help="How often each cell is measured.")] = 16,
+    rounds: Annotated[
+        int, Option(metavar="N", help="How often each cell is measured.")
+    ] = _DEFAULTS.rounds,
     mode: Annotated[
-        Literal["auto", "quick", "full"],
-        Option(help="full signs the whole zone each round; quick scales up a random sample."),
-    ] = "auto",
+        Mode,
+        Option(
+            help="full signs the whole zone each round; quick scales up a random sample; "
+            "sizes signs nothing."
+        ),
+    ] = _DEFAULTS.mode,
     budget: Annotated[
         float, Option(metavar="SECONDS", help="The time that auto and quick aim for.")
-    ] = 25,
+    ] = _DEFAULTS.budget,
     seed: Annotated[
         int | None, Option(metavar="N", help="Repeats an earlier study's order and samples.")
     ] = None,
     origin: flags.Origin = None,
     allow_include: flags.AllowInclude = False,
     nsec3_salt: flags.Salt = "",
-    nsec3_iterations: flags.Iterations = 0,
-    keys: flags.KeysFlag = "ksk-zsk",
+    nsec3_iterations: Annotated[
+        int | None, Option(metavar="N", help="Extra iterations. Default: 0.")
+    ] = None,
+    keys: flags.KeysFlag = _DEFAULTS.keys,
     threads: flags.Threads = None,
     lab: Annotated[bool, Option("--lab", help="Also time real queries on loopback.")] = False,
     plan_only: Annotated[
         bool, Option("--plan", help="Say how long the study would take, and stop.")
     ] = False,
     yes: Annotated[bool, Option("--yes", help="Do not ask before a study of hours.")] = False,
-    as_json: JsonFlag = False,
-    as_csv: CsvFlag = False,
-    as_markdown: MarkdownFlag = False,
-    show: ShowFlag = None,
+    as_json: output.JsonFlag = False,
+    as_csv: output.CsvFlag = False,
+    as_markdown: output.MarkdownFlag = False,
+    show: output.ShowFlag = None,
     save: Annotated[
         str | None,
-        Option(metavar="FILE", help="Keep the study, for `pqzone report`.", rich_help_panel=OUTPUT),
+        Option(
+            metavar="FILE",
+            help="Keep the study, for `pqzone report`.",
+            rich_help_panel=output.OUTPUT,
+        ),
     ] = None,
     server: Annotated[
         str | None,
@@ -100,17 +97,29 @@ def compare(
         str | None,
         Option(metavar="T", envvar="PQZONE_TOKEN", help="To sign in.", rich_help_panel=SERVER),
     ] = None,
+    captures: Annotated[
+        list[str] | None,
+        Option(
+            "--capture",
+            metavar="FILE",
+            help="Real queries: pcap, dnstap, a query log or a list. Repeatable. "
+            "A built-in zone takes `sample`.",
+        ),
+    ] = None,
+    as_html: output.HtmlFlag = False,
+    names: output.NamesFlag = False,
+    note: output.NoteFlag = None,
     **model_flags: Any,
 ) -> None:
-    """Sign and validate a zone with several algorithms, size its responses, and judge each.
+    """Say what to sign a zone with: size its responses, time several algorithms, and judge each.
 
     Needs no service. Ctrl-C stops the study and reports the rounds that are done.
     """
-    output = Output(as_json, as_csv, as_markdown, show)
+    printer = output.Output(as_json, as_csv, as_markdown, show, as_html, names, note)
     what_ifs, lab_options = WHAT_IF_FLAGS.given(model_flags), LAB_FLAGS.given(model_flags)
     what_if = WHAT_IF_FLAGS.build(what_ifs)
     values: dict[str, Any] = {
-        "algorithms": _algorithms(algorithms, preset),
+        "algorithms": choices.algorithm_ids(algorithms, preset),
         "denials": flags.split_commas(denials),
         "cpu_levels": flags.split_commas(cpu_levels),
         "rounds": rounds,
@@ -118,7 +127,7 @@ def compare(
         "budget": budget,
         "baseline": what_if.baseline,
         "keys": keys,
-        "nsec3_salt": nsec3_salt,
+        "nsec3_salt": nsec3_salt or None,
         "nsec3_iterations": nsec3_iterations,
         "threads": threads,
         "seed": seed,
@@ -126,56 +135,76 @@ def compare(
     if lab or lab_options:
         values["lab"] = LAB_FLAGS.build({"udp_size": what_ifs.get("udp_size")} | lab_options)
     options = validated_flags(StudyOptions, values)
-    _check_together(options, what_if)
+    captures = captures or []
+    _check_together(options, what_if, [file, *captures])
     if server and (allow_include or save):
         flag = "--save" if save else "--allow-include"
         raise InputError(f"{flag} works only without --server.", "Drop one of the two.")
-    if save:
-        flags.check_writable(save, file)
+    for source in [file, *captures] if save else ():
+        flags.check_writable(str(save), source)
 
     with Status() as status:
 
         def approve(plan: PlanSummary) -> None:
             _approve(plan, status, plan_only=plan_only, as_json=as_json, ask=not yes)
 
+        def on_sized(sized: StudyData) -> None:
+            if options.mode != "sizes" and not plan_only:
+                _say_early_answer(sized, what_if, status)
+
+        saved = True
         if server:
-            from pqzone_worker.commands.study.remote_study import (
-                RemoteStudy,  # httpx is slow to load
-            )
+            # Imported only now, since httpx is slow to load.
+            from pqzone_worker.commands.study.remote_study import RemoteStudy
 
             remote = RemoteStudy(server, token, status)
-            report, interrupted = remote.run(file, origin, options, what_ifs, approve)
+            report, stopped = remote.run(file, origin, options, what_ifs, approve, captures, note)
         else:
             host.require_levels(options.cpu_levels)
             study = LocalStudy(options, status, synthetic=sample_id(file) is not None)
             with read_zone(file, origin, allow_include, status) as zone:
-                data, interrupted = study.run(zone, approve)
-            if save:
-                Path(save).write_text(data.model_dump_json())
+                _check_for_zone(options.for_zone(zone.summary), what_if)
+                data, stopped = study.run(zone, approve, captures, on_sized)
+            data = data.model_copy(update={"note": note or None, **_source_of(file, zone)})
+            saved = not save or save_study(data, Path(save), status)
             report = build_report(data, what_if)
-    output.print(report)
-    raise Exit(130 if interrupted else _exit_status(report))
+    printer.print(report)
+    raise Exit(130 if stopped else _exit_status(report) if saved else 1)
 
 
-def _algorithms(given: list[str] | None, preset: str | None) -> list[str] | None:
-    ids = flags.split_commas(given)
-    if preset is None:
-        return ids
-    presets = {each.id: each.algorithms for each in catalogue.presets()}
-    if preset not in presets:
-        raise InputError(f'There is no preset "{preset}".', f"Choose from: {', '.join(presets)}.")
-    return [*presets[preset], *(ids or [])]
+def _check_together(options: StudyOptions, what_if: WhatIf, inputs: list[str]) -> None:
+    """Refuses what is wrong whatever the zone holds, before any of it is read."""
+    if inputs.count(STANDARD_INPUT) > 1:
+        raise InputError("Standard input can be read only once.", "Name a file for the other.")
+    if "denials" in options.model_fields_set:
+        _check_for_zone(options, what_if)
+    if what_if.verdict_cpu_level not in (None, *options.cpu_levels):
+        cause = f"--verdict-cpu-level {what_if.verdict_cpu_level} is not studied."
+        raise InputError(cause, "Add it to --cpu-level.")
 
 
-def _check_together(options: StudyOptions, what_if: WhatIf) -> None:
-    """Refuses now what the report would refuse after the measuring."""
+def _check_for_zone(options: StudyOptions, what_if: WhatIf) -> None:
+    """Refuses what depends on the denials, which the zone sets if the user names none."""
     flags.require_nsec3(options.denials, options.nsec3_salt, options.nsec3_iterations)
-    for flag, judged, studied in (
-        ("denial", what_if.verdict_denial, options.denials),
-        ("cpu-level", what_if.verdict_cpu_level, options.cpu_levels),
-    ):
-        if judged and judged not in studied:
-            raise InputError(f"--verdict-{flag} {judged} is not studied.", f"Add it to --{flag}.")
+    if what_if.verdict_denial not in (None, what_if.add_denial, *options.denials):
+        cause = f"--verdict-denial {what_if.verdict_denial} is not studied."
+        raise InputError(cause, "Add it to --denial.")
+
+
+def _source_of(file: str, zone: Zone) -> dict[str, str | None]:
+    if sample_id(file) is not None:
+        return {"zone_source": file}
+    return {"zone_source": Path(file).name if zone.sha256 else None, "zone_sha256": zone.sha256}
+
+
+def _say_early_answer(sized: StudyData, what_if: WhatIf, status: Status) -> None:
+    """Sizes and advice need no timing, so they are said before it starts."""
+    row = fleet_zone("", Decisions(sized, what_if))
+    if row.advice:
+        status.say(f"Advice, from sizes alone: {row.advice.headline}")
+    for each in row.sizes:
+        size, tcp = shown(each.text_bytes, wording.size), shown(each.tcp_share, wording.percent)
+        status.say(f"  {each.algorithm}: {size} signed, {tcp} of queries over TCP")
 
 
 def _approve(
@@ -189,7 +218,8 @@ def _approve(
         else:
             print_paragraph(plan.explanation)
         raise Exit(0)
-    status.say(plan.explanation)
+    if plan.mode != "sizes":
+        status.say(plan.explanation)
     seconds = plan.expected_seconds.value
     if ask and seconds > ASK_ABOVE_SECONDS:
         question = f"Start a study of about {wording.duration(seconds)}?"

@@ -3,20 +3,21 @@
 import secrets
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from itertools import product
 
-from pqzone import wording
-from pqzone.analysis.timing.plan import denials_to_prepare, plan_study
+from pqzone import catalogue, wording
+from pqzone.analysis.timing.plan import plan_study
 from pqzone.errors import PqzoneError
 from pqzone.model.study import Failure, LabFailure, Plan, PlanSummary, StudyData, StudyOptions
 from pqzone_worker import host, study
 from pqzone_worker.lab.run import run_lab
+from pqzone_worker.sizing import size_zone
 from pqzone_worker.terminal import Status
 from pqzone_worker.zones import Zone
 
-FAILURES_PER_CELL = 2  # then its other rounds are given up
+FAILURES_PER_CELL = 2  # After this many, the cell's other rounds are given up.
 
 
 class LocalStudy:
@@ -29,9 +30,25 @@ class LocalStudy:
         self._started_at = datetime.now(UTC)
         self._id = secrets.token_hex(8)
 
-    def run(self, zone: Zone, approve: Callable[[PlanSummary], None]) -> tuple[StudyData, bool]:
-        """The study's facts, and whether Ctrl-C cut it short."""
-        plan, data = self._plan(zone)
+    def run(
+        self,
+        zone: Zone,
+        approve: Callable[[PlanSummary], None],
+        captures: Sequence[str] = (),
+        on_sized: Callable[[StudyData], None] = lambda data: None,
+    ) -> tuple[StudyData, bool]:
+        """The study's facts, and whether Ctrl-C cut it short.
+
+        `on_sized` gets a study of sizes alone, before anything is timed.
+        """
+        options = self._options.for_zone(zone.summary)
+        if options.lab:
+            options.lab.require_in_zone(zone.summary.origin)
+        # With these entries, the plan can say why a plug-in is size-only.
+        with catalogue.extended(host.plugin_entries(options.all_algorithms)):
+            sized = self._size(zone, options, captures)
+            on_sized(sized)
+            plan, data = self._plan(options, sized)
         approve(plan)
         interrupted = False
         try:
@@ -45,31 +62,31 @@ class LocalStudy:
             study.discard_keys(self._id)
         return data.model_copy(update={"finished_at": datetime.now(UTC)}), interrupted
 
-    def _plan(self, zone: Zone) -> tuple[Plan, StudyData]:
-        options, status = self._options, self._status
-        prepared = {}
-        for denial in denials_to_prepare(options, zone.summary):
-            status.step(f"Sizing every response under {wording.DENIAL_LABELS[denial]}")
-            prepared[denial] = study.prepare(zone, study.signing_of(options, denial), status.watch)
-        status.step("Timing the libraries, to plan the study")
-        speeds = study.library_speeds(options, status.watch)
+    def _size(self, zone: Zone, options: StudyOptions, files: Sequence[str]) -> StudyData:
+        status, capture = self._status, None
+        if files:
+            from pqzone_worker import captures  # Most studies have none.
+
+            status.step("Reading the capture")
+            capture = captures.reduce(zone, files, watch=status.watch)
+        status.step("Sizing every response")
+        sized = size_zone(zone, options, host.runnable_ids(options.all_algorithms), status.watch)
+        facts = {"capture": capture, "synthetic": self._synthetic, "started_at": self._started_at}
+        return sized.model_copy(update=facts)
+
+    def _plan(self, options: StudyOptions, sized: StudyData) -> tuple[Plan, StudyData]:
+        self._status.step("Timing the libraries, to plan the study")
+        speeds = study.library_speeds(options, self._status.watch)
         plan = plan_study(
             options,
-            zone.summary,
-            tallies={denial: each.tally for denial, each in prepared.items()},
+            sized.summary,
+            tallies={denial: each.tally for denial, each in sized.prepared.items()},
             speeds=speeds,
-            runnable=host.runnable_ids(),
+            runnable=host.runnable_ids(options.all_algorithms),
             threads=host.machine().cores,
             spent_seconds=(datetime.now(UTC) - self._started_at).total_seconds(),
         )
-        return plan, StudyData(
-            summary=zone.summary,
-            plan=plan,
-            prepared=prepared,
-            speeds=speeds,
-            synthetic=self._synthetic,
-            started_at=self._started_at,
-        )
+        return plan, sized.model_copy(update={"plan": plan, "speeds": speeds})
 
     def _time_chains(self, zone: Zone, plan: Plan, data: StudyData) -> None:
         for denial, level in product(plan.denials, plan.cpu_levels if plan.mode == "quick" else []):

@@ -1,0 +1,135 @@
+"""The sections that give the answer: the advice, the four questions, and the verdicts."""
+
+from collections.abc import Iterator
+
+from pqzone import wording
+from pqzone.export.blocks import Block, Entry, Heading, Notes, Paragraph, Table, outcome_words
+from pqzone.model.advice import Pick, Role
+from pqzone.model.report import Report
+from pqzone.model.verdict import Check, Choice, Verdict
+from pqzone.reporting.provenance import flags
+from pqzone.reporting.words.sentences import share_of_queries
+
+ROLES: dict[Role, str] = {"today": "Run today", "plan": "Plan for", "watch": "Watch"}
+SHOWN_REMEDIES = 3  # `--show verdicts` has them all.
+
+
+def labels(report: Report) -> dict[str, str]:
+    """Each algorithm's name, with a few words of warning, since a table may be pasted alone."""
+    notes = {"below-category": " (below its category)", "withdrawn": " (withdrawn)"}
+    return {each.id: each.label + notes.get(each.status, "") for each in report.algorithms}
+
+
+def title(report: Report) -> Iterator[Block]:
+    zone, progress = report.zone, report.progress
+    name = "the root zone" if zone.origin == "." else zone.origin
+    yield Heading(f"Study of {name}{' (synthetic)' * report.synthetic}", is_title=True)
+    facts = (
+        f"{zone.records:,} records, {wording.counted(zone.delegations, 'delegation')}, "
+        f"{wording.size(zone.text_bytes)} unsigned."
+    )
+    yield Paragraph(f"{facts} {report.today.description}" if report.today else facts)
+    if not progress.finished:
+        running = f"Still running: {progress.done:,} of {progress.total:,} measurements."
+        yield Paragraph(running, strong=True)
+    if report.provenance and report.provenance.what_ifs:
+        yield Paragraph(f"What-ifs in force: {' '.join(flags(report.provenance.what_ifs))}")
+    if report.note:
+        yield Paragraph(f"The sender's note: {report.note}")
+
+
+def advice(report: Report) -> Iterator[Block]:
+    if report.advice is None:
+        return
+    yield Heading("Advice")
+    yield Paragraph(report.advice.headline, strong=True)
+    for pick in report.advice.picks:
+        yield Entry(f"{ROLES[pick.role]}: {pick.label}", list(_about_pick(report, pick)))
+    yield Paragraph(" ".join(filter(None, [report.advice.nearest, report.advice.scope])))
+
+
+def _about_pick(report: Report, pick: Pick) -> Iterator[str]:
+    udp_size = pick.what_if.get("udp_size", report.what_if.udp_size)
+    setting = f"With {wording.DENIAL_LABELS[pick.denial]} and a UDP limit of {udp_size:,}"
+    tcp = f"{share_of_queries(pick.tcp_share)} need" if pick.tcp_share.value else "no query needs"
+    yield f"{pick.why} {setting}, {tcp} TCP."
+    if pick.blockers:
+        yield f"In the way: {' '.join(pick.blockers)}"
+    if pick.to_time and pick.role != "today" and not report.shared:
+        yield f"To time it, add: -a {pick.to_time}"
+
+
+def questions(report: Report) -> Iterator[Block]:
+    first = report.verdicts[0]
+    level = f", CPU level {first.cpu_level}" * (len(report.plan.cpu_levels) > 1)
+    yield Heading(f"Four questions, under {wording.DENIAL_LABELS[first.denial]}{level}")
+    yield Table(
+        ["algorithm", "fits", "fast enough", "deployable", "secure", "verdict"],
+        [
+            [each.algorithm, *(answer for _, answer in each.questions), outcome_words(each.outcome)]
+            for each in sorted(report.verdicts, key=lambda each: each.rank)
+        ],
+    )
+    yield Notes(
+        [
+            "Fits: keeps to the limits on size and TCP. Deployable: has a DNSSEC number, and "
+            "today's validators accept it. Secure: its own standing.",
+            *(f"{each.id}: {each.warning}." for each in report.algorithms if each.warning),
+            *(f"{a.id} is superseded by {a.successor}." for a in report.algorithms if a.successor),
+        ]
+    )
+
+
+def remedies(report: Report) -> Iterator[Block]:
+    failing = [each for each in report.verdicts if each.outcome == "fails"]
+    if failing:
+        yield Heading("What fails, and what would mend it")
+    for each in failing:
+        broken = " ".join(check.text for check in each.checks if check.result == "failed")
+        mends = each.remedies
+        if len(mends) > SHOWN_REMEDIES:
+            mends = [*mends[: SHOWN_REMEDIES - 1], mends[-1]]
+        lines = [f"{remedy.text} [{_to_apply(remedy)}]" for remedy in mends]
+        yield Entry(labels(report)[each.algorithm], [broken, *lines])
+
+
+def _to_apply(choice: Choice) -> str:
+    return " ".join(flags(choice.apply))
+
+
+def warnings(report: Report) -> Iterator[Block]:
+    lines = [
+        f"{each.message} {each.remedy}".strip() for each in [*report.warnings, *report.notices]
+    ]
+    lines += report.capture.warnings if report.capture else []
+    for each in report.verdicts:
+        lines += (f"{each.algorithm}: {point.text}" for point in each.tipping_points[:1])
+    if lines:
+        yield Heading("Take care")
+        yield Notes(lines)
+
+
+def verdicts(report: Report) -> Iterator[Block]:
+    yield Heading("Verdicts")
+    for each in report.verdicts:
+        yield Entry(labels(report)[each.algorithm], list(_about_verdict(each)), each.outcome)
+    yield Notes(report.assumptions.verdicts)
+
+
+def _about_verdict(verdict: Verdict) -> Iterator[str]:
+    if verdict.outcome == "works-with-costs":
+        yield wording.costs(verdict.costs)
+    yield from verdict.reasons
+    yield from (point.text for point in verdict.tipping_points)
+    yield from (f"To mend it: {each.text} [{_to_apply(each)}]" for each in verdict.remedies)
+
+
+def limits(report: Report) -> Iterator[Block]:
+    yield Heading("Each limit")
+    for verdict in report.verdicts:
+        yield Entry(verdict.algorithm, list(map(_about_check, verdict.checks)))
+
+
+def _about_check(check: Check) -> str:
+    basis = f" ({check.basis})" if check.basis else ""
+    return f"{check.label}, {check.result}{basis}: {check.text}"

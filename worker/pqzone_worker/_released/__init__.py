@@ -1,0 +1,1 @@
+"""Old forms of released names. They are reached only through `_moved.py`."""
