@@ -1,11 +1,11 @@
-"""Measures delivery and online signing in the lab, and prints the tables of docs/lab.md."""
+"""Measures delivery and online signing in the lab, and prints the tables of docs/lab-timing.md."""
 
 import argparse
 import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from harness import against, pqzone, print_machine, print_table, say, workspace
+from harness import pqzone, print_machine, print_table, say, workspace
 
 from pqzone import wording
 
@@ -87,8 +87,7 @@ def delivery(algorithms: list[str], repeats: int) -> bool:
     print_table(["algorithm", "method", "round trips", "bytes", *networks], rows)
     print(
         f"Each time is the median of {repeats}. The largest difference from the calculation is "
-        f"{max(errors):.1%}; the target is {TOLERANCE:.0%}: "
-        f"{against(max(errors), TOLERANCE, at_most=True)}. Measured round trips "
+        f"{max(errors):.1%}. Measured round trips "
         f"{'equal' if same_trips else '**differ from**'} calculated ones.\n"
     )
     return same_trips and max(errors) <= TOLERANCE
@@ -120,13 +119,13 @@ def main() -> None:
         parser.error(f"--delivery takes only {', '.join(PUBLISHED)}")
     with workspace(options.threads):
         print_machine()
-        met = not delivered or delivery(delivered, options.repeats)
+        agrees = not delivered or delivery(delivered, options.repeats)
         if options.online:
             print("Online signing of one A record with the cache off; times are for a query.\n")
             header = ["algorithm", "response bytes", "signing", "median latency", "99th percentile"]
             rows = [online_row(a, options.load_seconds) for a in options.online.split(",")]
             print_table([*header, "server CPU", "peak memory", "queries a second"], rows)
-    sys.exit(0 if met else 1)
+    sys.exit(0 if agrees else 1)
 
 
 if __name__ == "__main__":

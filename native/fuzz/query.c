@@ -1,4 +1,4 @@
-/* Any bytes as a query: to the parser, then to a server with ARRF on, over UDP and TCP. */
+/* Gives any bytes to the query parser, and then to a server with ARRF on as if by UDP and TCP. */
 #include "lab/answer.h"
 #include "tests/check.h"
 

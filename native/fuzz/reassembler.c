@@ -1,12 +1,12 @@
-/* Any bytes as a map and its replies, each after a two-byte length; then, if they make a message,
- * to the validator's parser. */
+/* Reads any bytes as a map and its replies, each after a two-byte length. If they make a whole
+ * message, that goes to the validator's parser. */
 #include "lab/reassembly.h"
 #include "lab/validate.h"
 #include "tests/check.h"
 
 static const pqz_reassembly_limits LIMITS = {.udp_bytes = PQZ_UDP_MIN, .record_bytes = 40000};
 
-/* A copy of its own, so that ASan sees any read past the message's end. */
+/* Copies the next message to memory of its own, so that ASan sees any read past its end. */
 static bool next_message(pqz_bytes *input, pqz_bytes *message) {
     free((void *)message->data);
     if (input->len < 3) return false;

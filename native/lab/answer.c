@@ -6,6 +6,7 @@
 
 enum { SUPPLIED_HEADER_BYTES = 8 }; /* the RRset's id, and the length of its RRSIGs */
 
+/* Appends the RRSIGs that this query already got for an RRset. Returns false if it got none. */
 static bool supply_again(const pqz_answerer *answerer, uint32_t id, pqz_buf *rrsigs) {
     for (size_t at = 0; at < answerer->supplied.len;) {
         const uint8_t *entry = answerer->supplied.data + at;
@@ -19,6 +20,8 @@ static bool supply_again(const pqz_answerer *answerer, uint32_t id, pqz_buf *rrs
     return false;
 }
 
+/* Gives the writer an RRset's RRSIGs. With ARRF on they are noted, because the response may be
+ * written a second time, whole, to make its map. */
 static pqz_status supply(void *user, const pqz_signable *rrset, pqz_buf *rrsigs) {
     pqz_answerer *answerer = user;
     if (answerer->again && supply_again(answerer, rrset->id, rrsigs)) return PQZ_OK;
@@ -47,7 +50,7 @@ void pqz_answerer_close(pqz_answerer *answerer) {
     pqz_buf_free(&answerer->supplied);
 }
 
-/* Never longer than the query. */
+/* Appends an error response, which is never longer than the query. */
 static void put_error(const pqz_service *service, const pqz_query *query, unsigned rcode,
                       pqz_buf *reply) {
     unsigned copied = query->flags & (PQZ_FLAG_OPCODE | PQZ_FLAG_RD | PQZ_FLAG_CD);
@@ -60,14 +63,14 @@ static void put_error(const pqz_service *service, const pqz_query *query, unsign
     if (query->edns) pqz_put_opt(reply, service->udp_size, rcode >> 4 << 24 | dnssec_ok);
 }
 
-/* dig gives up on a map as malformed before it looks at TC, and a query cannot say whether
- * its sender knows ARRF. But one with a cookie cannot use it, since follow-ups carry none, and only
- * stub resolvers set AD. Those, and queries without EDNS, get plain truncation. */
+/* Whether a truncated response may be replaced by an ARRF map. A query cannot say whether its
+ * sender knows ARRF, and dig rejects a map as malformed. So there is no map for a query with a
+ * cookie (follow-ups carry none), with AD set (only stub resolvers set it) or without EDNS. */
 static bool may_get_map(const pqz_service *service, const pqz_query *query) {
     return service->fragments && query->edns && !query->cookie && !(query->flags & PQZ_FLAG_AD);
 }
 
-/* Puts a map, if there is one, in the place of the truncated response that starts at `start`. */
+/* Replaces the truncated response that starts at `start` with a map, if one can be made. */
 static void replace_with_map(pqz_answerer *answerer, const pqz_response *response,
                              pqz_envelope envelope, size_t start, pqz_buf *reply) {
     size_t limit = envelope.limit, truncated = reply->len - start;
@@ -81,7 +84,8 @@ static void replace_with_map(pqz_answerer *answerer, const pqz_response *respons
     memmove(reply->data + start, reply->data + start + truncated, reply->len - start);
 }
 
-/* The server's part has the layout of RFC 9018 §4, with zeros for the hash. */
+/* Returns the options with a cookie added. The server's part has the layout of RFC 9018 §4, with
+ * zeros for the hash. */
 static pqz_bytes with_cookie(pqz_buf *out, pqz_bytes options, const uint8_t *client_cookie) {
     enum { SERVER_COOKIE_BYTES = 16, VERSION = 1 << 24, HASH_BYTES = 8 };
     out->len = 0;
@@ -95,6 +99,7 @@ static pqz_bytes with_cookie(pqz_buf *out, pqz_bytes options, const uint8_t *cli
     return pqz_buf_bytes(out);
 }
 
+/* Appends the response to an ordinary query, or returns the error code to send instead. */
 static unsigned answer_question(pqz_answerer *answerer, const pqz_query *query, bool tcp,
                                 pqz_buf *reply) {
     const pqz_service *service = answerer->service;

@@ -37,7 +37,8 @@ pqz_status pqz_send_message(int fd, bool tcp, pqz_bytes message) {
     return pqz_fail_errno(PQZ_EFAILED, "send to", SERVER);
 }
 
-/* With a timeout set, even stopping and continuing the process interrupts a wait. */
+/* Calls recv again after an interruption. With a timeout set, even stopping and continuing the
+ * process interrupts it. */
 static ssize_t receive(int fd, uint8_t *into, size_t len) {
     ssize_t got;
     while ((got = recv(fd, into, len, 0)) < 0 && errno == EINTR) {
@@ -78,6 +79,8 @@ bool pqz_responds_to(pqz_bytes response, pqz_bytes query) {
            pqz_take_question(&response, &echoed) && pqz_bytes_equal(asked, echoed);
 }
 
+/* Sends the query and receives a response. Fails on SERVFAIL, or if the response is to another
+ * query. */
 static pqz_status exchange(int fd, bool tcp, pqz_bytes query, pqz_buf *response) {
     PQZ_TRY(pqz_send_message(fd, tcp, query));
     PQZ_TRY(pqz_receive_message(fd, tcp, response));

@@ -7,6 +7,7 @@
 #include "lab/validate.h"
 #include "util/run.h"
 
+/* The repeats of one method of delivery. */
 typedef struct {
     const pqz_experiment *experiment;
     pqz_method method;
@@ -18,12 +19,14 @@ static pqz_question soa_question(const pqz_experiment *experiment) {
     return (pqz_question){experiment->chain->image->origin, PQZ_TYPE_SOA, true};
 }
 
+/* Records a problem, unless one is already recorded. */
 static void note(pqz_delivery *delivery, const char *problem) {
     if (problem && !delivery->problem[0])
         snprintf(delivery->problem, sizeof delivery->problem, "%s", problem);
 }
 
-/* Off the clock: one exchange to warm the server up and, under MTL, one for the SOA's ladder. */
+/* Makes untimed exchanges: one to warm the server up and, under MTL, one to get the SOA's ladder.
+ */
 static pqz_status prime(const trial *t, uint16_t port, pqz_buf *response, pqz_delivery *delivery) {
     const pqz_experiment *e = t->experiment;
     PQZ_TRY(pqz_ask_tcp(port, e->request.query, response));
@@ -38,6 +41,7 @@ static pqz_status prime(const trial *t, uint16_t port, pqz_buf *response, pqz_de
     return status;
 }
 
+/* Validates a response, and compares it with the one that the server wrote. */
 static void check_response(const trial *t, pqz_transport transport, pqz_bytes response,
                            pqz_delivery *delivery) {
     const pqz_experiment *e = t->experiment;
@@ -55,6 +59,7 @@ static int quickest_first(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+/* Runs in the requester's process. Times every repeat of one method. */
 static pqz_status run_trial(const void *plan, uint16_t port, void *result) {
     const trial *t = plan;
     pqz_delivery *delivery = result;
@@ -81,6 +86,7 @@ static pqz_status run_trial(const void *plan, uint16_t port, void *result) {
     return PQZ_OK;
 }
 
+/* Signs the experiment's response, and under MTL the SOA too. */
 static pqz_status sign_ahead(const pqz_experiment *e, pqz_signatures *signatures) {
     pqz_responder *first = pqz_responder_new(e->chain, PQZ_AS_RFC);
     pqz_responder *second = pqz_responder_new(e->chain, PQZ_AS_RFC);
@@ -125,7 +131,7 @@ static pqz_status describe(const pqz_experiment *e, pqz_answerer *answerer, pqz_
     return PQZ_OK;
 }
 
-/* Each method has a server of its own, since TCP fallback means one without ARRF. */
+/* Times each method against a server of its own, since TCP fallback needs one without ARRF. */
 static pqz_status run_trials(const pqz_experiment *e, pqz_signatures *signatures,
                              pqz_deliveries *out) {
     pqz_service service = {.signatures = signatures, .udp_size = e->request.limits.udp_bytes};

@@ -6,7 +6,7 @@
 
 enum { PROBES = 16 };
 
-/* The record's bytes are kept, because online signing would never make the same ones again. */
+/* A fragmented record. Its bytes are kept, because online signing would not make them again. */
 typedef struct {
     pqz_buf record; /* empty in a free slot */
     size_t limit;
@@ -25,7 +25,7 @@ struct pqz_fragments {
 typedef struct {
     pqz_bytes record;
     bool fragmented;
-    uint16_t carried;
+    uint16_t carried; /* how many of its bytes the map holds */
 } entry;
 
 pqz_fragments *pqz_fragments_new(void) {
@@ -44,6 +44,7 @@ void pqz_fragments_free(pqz_fragments *fragments) {
     free(fragments);
 }
 
+/* Frees the slots that have expired, at most once a second. */
 static void sweep(pqz_fragments *fragments, double now) {
     if (now - fragments->swept < 1) return;
     fragments->swept = now;
@@ -55,8 +56,8 @@ static void sweep(pqz_fragments *fragments, double now) {
     }
 }
 
-/* The same record keeps its RRID. Nothing is evicted early, so that no exchange under way breaks.
- */
+/* Finds or fills the slot for a record, so that the same record keeps its RRID. Returns NULL if
+ * there is no room, because evicting a record early would break an exchange that is under way. */
 static slot *keep(pqz_fragments *fragments, pqz_bytes record, size_t limit) {
     uint64_t hash = XXH3_64bits_withSeed(record.data, record.len, limit);
     slot *vacant = NULL;
@@ -79,7 +80,9 @@ static int largest_first(const void *left, const void *right) {
     return a < b ? -1 : a > b;
 }
 
-/* Replaces records from the largest down until the rest fits; the last one taken fills the map. */
+/* Marks records as fragmented, from the largest down, until the rest fits. The last one marked
+ * carries enough of its bytes to fill the map. Returns false if the message cannot be made to fit.
+ */
 static bool choose(entry *entries, size_t count, size_t size, size_t limit) {
     entry **order = pqz_alloc(count + 1, sizeof(entry *));
     for (size_t i = 0; i < count; i++)
@@ -94,6 +97,7 @@ static bool choose(entry *entries, size_t count, size_t size, size_t limit) {
     return size <= limit;
 }
 
+/* Appends a record to the map, whole or as an RRFRAG. Returns false if no map can be made. */
 static bool put_entry(pqz_fragments *fragments, const entry *e, size_t limit, double now,
                       pqz_buf *out) {
     if (pqz_at_rrfrag(e->record)) return false; /* an EUI48 record at the root */
@@ -137,6 +141,8 @@ bool pqz_fragments_map(pqz_fragments *fragments, const pqz_message *message, siz
     return made;
 }
 
+/* Appends one requested range. Returns false if it does not exist, or does not fit after `used`
+ * bytes. */
 static bool put_range(const pqz_fragments *fragments, pqz_rrfrag range, size_t used, double now,
                       pqz_buf *out) {
     const slot *s = &fragments->slots[range.id % PQZ_FRAGMENTS_RECORDS];

@@ -1,4 +1,4 @@
-/* The responder's half of ARRF: the map, and the records that it leaves to be asked for. */
+/* The server's half of ARRF. It makes maps, and keeps the fragmented records for follow-ups. */
 #pragma once
 
 #include "lab/query.h"
@@ -9,13 +9,13 @@ enum {
     PQZ_FRAGMENTS_SECONDS = 90, /* a record is kept this long after the last map that named it */
 };
 
-/* Thread-safe. Times are seconds on any one clock. */
+/* The table of fragmented records. It is thread-safe. Times are seconds on any one clock. */
 typedef struct pqz_fragments pqz_fragments;
 
 __attribute__((returns_nonnull)) pqz_fragments *pqz_fragments_new(void);
 void pqz_fragments_free(pqz_fragments *fragments);
 
-/* Both append to `out`, or return false and leave it as it was. */
+/* The next two functions append to `out`, or return false and leave it as it was. */
 
 /* The map, of exactly `limit` bytes, for a message that is longer. There is none if the RRFRAGs'
  * headers alone are too long, or while the table is full. */

@@ -13,7 +13,7 @@
 
 enum {
     MIN_QUERIES = 3,
-    MAX_QUERIES = 50000, /* one at a time */
+    MAX_QUERIES = 50000, /* that are asked one at a time */
     P99_QUERIES = 100,
     CLIENTS_PER_THREAD = 4, /* so that no thread of the server waits for work */
     MAX_CLIENTS = 128,
@@ -57,6 +57,7 @@ static void close_client(client *c) {
     pqz_buf_free(&c->response);
 }
 
+/* Reads the signing and the CPU time of the server, which is this process's parent. */
 static pqz_status read_totals(const load *l, server_totals *out) {
     clockid_t clock;
     struct timespec cpu;
@@ -72,11 +73,12 @@ static int ascending(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* By nearest rank. */
+/* The percentile by nearest rank. */
 static double percentile(const double *sorted, uint64_t count, unsigned percent) {
     return sorted[(count * percent + 99) / 100 - 1];
 }
 
+/* Asks until the time is up, and notes each query's latency. */
 static pqz_status ask_one_at_a_time(client *c, double *latencies, pqz_online *out) {
     double now = pqz_now_seconds(), until = now + c->experiment->load_seconds;
     while (out->queries < MIN_QUERIES || (now < until && out->queries < MAX_QUERIES)) {
@@ -111,6 +113,7 @@ static pqz_status measure_latency(const load *l, client *c, double *latencies, p
     return PQZ_OK;
 }
 
+/* The body of a client's thread under sustained load. */
 static void *keep_asking(void *user) {
     client *c = user;
     do
@@ -150,6 +153,7 @@ static pqz_status measure_throughput(const client *first, double latency_seconds
     return status;
 }
 
+/* Runs in the requester's process. Measures latency and then throughput. */
 static pqz_status apply_load(const void *plan, uint16_t port, void *result) {
     const load *l = plan;
     pqz_online *out = result;

@@ -10,7 +10,7 @@
 
 #include "util/run.h"
 
-/* IPv4 over Ethernet; TCP as Linux sends it, with timestamps. */
+/* The link is IPv4 over Ethernet, and TCP is as Linux sends it, with timestamps. */
 enum {
     MTU = 1500,
     ETHERNET_BYTES = 14,
@@ -27,13 +27,14 @@ typedef enum { DATAGRAM, SYN, REQUEST, SEGMENT, LAST_SEGMENT, ACK } packet_kind;
 
 typedef struct {
     packet_kind kind;
-    unsigned trip; /* a packet from the requester starts one, and the server's reply ends it */
+    unsigned trip; /* the number of the round trip that it belongs to */
     double due;
     pqz_buf datagram;
 } packet;
 
+/* One direction of the link. */
 typedef struct {
-    double free_at;
+    double free_at;  /* when the last packet will have left the sender */
     pqz_buf packets; /* in order of arrival */
     size_t arrived;
 } direction;
@@ -48,7 +49,7 @@ struct pqz_net {
     pqz_buf received, delivered;
     bool on_tcp, awaiting_stream;
     pqz_buf request, response; /* of the connection */
-    size_t unsent;             /* bytes of the response, and of its length, behind the window */
+    size_t unsent;             /* bytes of the response that wait for the window to open */
 };
 
 pqz_status pqz_net_open(pqz_net_params params, uint16_t port, pqz_net **out) {
@@ -86,7 +87,7 @@ pqz_traffic pqz_net_close(pqz_net *net) {
     return traffic;
 }
 
-/* Hands over one IP packet at time `at`, and returns when it arrives. */
+/* Counts one IP packet that is handed to the link at time `at`, and returns when it arrives. */
 static double carry(pqz_net *net, direction *d, size_t bytes, double at) {
     net->traffic.packets++;
     net->traffic.ip_bytes += bytes;
@@ -95,12 +96,13 @@ static double carry(pqz_net *net, direction *d, size_t bytes, double at) {
     return d->free_at + net->params.rtt_seconds / 2;
 }
 
+/* Like carry, and keeps the packet so that its arrival can be acted on. */
 static void enqueue(pqz_net *net, direction *d, packet p, size_t bytes, double at) {
     p.due = carry(net, d, bytes, at);
     pqz_buf_add(&d->packets, &p, sizeof p);
 }
 
-/* One that is longer than the MTU travels as IP fragments. */
+/* Puts a UDP message on the link. One that is longer than the MTU travels as IP fragments. */
 static void enqueue_datagram(pqz_net *net, direction *d, pqz_bytes message, unsigned trip,
                              bool lost) {
     double now = pqz_now_seconds();
@@ -122,7 +124,8 @@ void pqz_net_send_udp(pqz_net *net, pqz_bytes message) {
     enqueue_datagram(net, &net->up, message, net->trip_sent, false);
 }
 
-/* A trip that brought nothing back was waited for all the same. */
+/* The handshake starts a new round trip even if the last one brought nothing back, since the
+ * requester waited for that one too. */
 void pqz_net_send_tcp(pqz_net *net, pqz_bytes message) {
     net->on_tcp = true;
     pqz_buf_add(&net->request, message.data, message.len);
@@ -130,6 +133,7 @@ void pqz_net_send_tcp(pqz_net *net, pqz_bytes message) {
             pqz_now_seconds());
 }
 
+/* Puts up to `count` more segments of the TCP response on the link. */
 static void release_segments(pqz_net *net, unsigned count, unsigned trip, double at) {
     for (; count && net->unsent; count--) {
         size_t len = PQZ_MIN(net->unsent, (size_t)MSS);
@@ -139,6 +143,7 @@ static void release_segments(pqz_net *net, unsigned count, unsigned trip, double
     }
 }
 
+/* Acts on a packet that has arrived at the server's end of the link. */
 static pqz_status reach_server(pqz_net *net, packet p) {
     net->trip_at_server = p.trip;
     switch (p.kind) {
@@ -149,7 +154,7 @@ static pqz_status reach_server(pqz_net *net, packet p) {
         carry(net, &net->down, TCP_BYTES, p.due);
         net->awaiting_stream = true;
         return pqz_send_message(net->tcp, true, pqz_buf_bytes(&net->request));
-    case ACK: /* In slow start it frees one place in the window and adds another. */
+    case ACK: /* In slow start, each ACK lets two more segments go. */
         release_segments(net, 2, p.trip, p.due);
         return PQZ_OK;
     default: {
@@ -160,7 +165,8 @@ static pqz_status reach_server(pqz_net *net, packet p) {
     }
 }
 
-/* Returns the message that this packet completes, if it does. */
+/* Acts on a packet that has arrived at the requester. Returns the message that it completes, if
+ * any. */
 static pqz_bytes reach_requester(pqz_net *net, packet p) {
     net->traffic.round_trips = PQZ_MAX(net->traffic.round_trips, p.trip);
     if (p.kind == DATAGRAM) {
@@ -196,7 +202,7 @@ static pqz_status read_stream(pqz_net *net) {
     return PQZ_OK;
 }
 
-/* Waits until then at the latest, and puts on the link whatever the server has sent. */
+/* Waits for the server, no later than `until`, and puts what it has sent on the link. */
 static pqz_status listen_until(pqz_net *net, double until) {
     struct pollfd fds[] = {{net->udp, POLLIN, 0},
                            {net->awaiting_stream ? net->tcp : -1, POLLIN, 0}};

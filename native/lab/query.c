@@ -7,6 +7,7 @@ static bool is_cookie_length(size_t len) {
     return len == PQZ_CLIENT_COOKIE_BYTES || (len >= 16 && len <= 40);
 }
 
+/* Checks the options of an OPT record, and notes a cookie. */
 static bool read_options(pqz_bytes options, pqz_query *query) {
     while (options.len >= OPTION_HEADER_BYTES) {
         size_t len = OPTION_HEADER_BYTES + pqz_get16(options.data + 2);
@@ -20,7 +21,8 @@ static bool read_options(pqz_bytes options, pqz_query *query) {
     return !options.len;
 }
 
-/* RFC 6891 §6.1.1: one OPT at most, in the additional section, owned by the root. */
+/* Reads an OPT record. RFC 6891 §6.1.1 allows one, in the additional section and owned by the root.
+ * Like the functions below, it returns the RCODE of a fault, or PQZ_NOERROR. */
 static unsigned read_opt(const pqz_record *opt, bool additional, pqz_query *query) {
     if (query->edns || !additional || opt->whole.data[0]) return PQZ_FORMERR;
     query->edns = true;
@@ -42,6 +44,7 @@ static unsigned read_records(pqz_bytes rest, const pqz_header *header, pqz_query
     return rest.len ? PQZ_FORMERR : PQZ_NOERROR;
 }
 
+/* Reads the ranges that an ARRF follow-up asks for. */
 static unsigned read_ranges(pqz_bytes rest, const pqz_header *header, pqz_query *query) {
     unsigned count = pqz_header_records(header);
     if (count != header->records[PQZ_ADDITIONAL]) return PQZ_FORMERR;

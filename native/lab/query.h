@@ -6,13 +6,13 @@
 enum { PQZ_OPTION_COOKIE = 10, PQZ_CLIENT_COOKIE_BYTES = 8 };
 
 typedef enum pqz_query_kind {
-    PQZ_QUERY_IGNORED,   /* no header, or a response: it gets silence */
+    PQZ_QUERY_IGNORED,   /* it has no header or is a response, and gets no reply */
     PQZ_QUERY_REJECTED,  /* it gets only `rcode` */
     PQZ_QUERY_ORDINARY,  /* it has a `question` */
     PQZ_QUERY_FOLLOW_UP, /* it has `ranges` */
 } pqz_query_kind;
 
-/* It points into the message. */
+/* A parsed query. Its pointers lead into the message. */
 typedef struct pqz_query {
     pqz_query_kind kind;
     unsigned rcode;

@@ -2,8 +2,6 @@
 
 #include "rdata/text.h"
 
-enum { FIRST_META_TYPE = 128 }; /* RFC 6895 §3.1 */
-
 static pqz_lab_question question_at(const pqz_image *image, uint32_t index, uint16_t type) {
     pqz_node node = pqz_image_node(image, index);
     pqz_lab_question question = {.type = type};
@@ -11,6 +9,7 @@ static pqz_lab_question question_at(const pqz_image *image, uint32_t index, uint
     return question;
 }
 
+/* A or AAAA if the node has an address under its own name, and otherwise 0. */
 static uint16_t address_type(pqz_node node) {
     pqz_rrset rrset;
     if (pqz_name_is_wildcard(node.name)) return 0;
@@ -65,8 +64,7 @@ pqz_status pqz_question_parse(const pqz_image *image, const char *name, const ch
         out->type = PQZ_TYPE_ANY;
     else if (!pqz_type_parse(type, strlen(type), &out->type))
         return pqz_fail(PQZ_EINPUT, remedy, "The question's type is not a record type.");
-    bool meta = out->type >= FIRST_META_TYPE && out->type < PQZ_TYPE_ANY;
-    if (meta || !out->type || out->type == PQZ_TYPE_OPT || out->type == PQZ_TYPE_RRSIG)
+    if ((pqz_type_is_meta(out->type) && out->type != PQZ_TYPE_ANY) || out->type == PQZ_TYPE_RRSIG)
         return pqz_fail(PQZ_EINPUT, remedy, "A response to a question for %s cannot be validated.",
                         type);
     return PQZ_OK;

@@ -8,9 +8,10 @@ typedef struct pqz_lab_question {
     uint16_t type;
 } pqz_lab_question;
 
-/* What the zone is mostly asked for: where most names are delegated, the first secure delegation;
- * elsewhere the first address; failing those, the SOA. */
+/* Picks a typical question. Where most names are delegated, that is the first secure delegation.
+ * Elsewhere it is the first address, or the SOA if there is none. */
 pqz_lab_question pqz_question_choose(const pqz_image *image);
-/* The name is absolute, with or without its final dot, or @. It must be within the zone. */
+/* Reads a user's question. The name is absolute, with or without its final dot, or @. It must be
+ * within the zone. */
 pqz_status pqz_question_parse(const pqz_image *image, const char *name, const char *type,
                               pqz_lab_question *out);

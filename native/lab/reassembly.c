@@ -1,5 +1,6 @@
 #include "lab/reassembly.h"
 
+/* A record that came as an RRFRAG. */
 typedef struct {
     uint16_t id;
     size_t at, size; /* in the message */
@@ -27,6 +28,7 @@ static partial *find_partial(const pqz_reassembly *r, uint16_t id) {
     return NULL;
 }
 
+/* Takes the header, and the question if there is one. */
 static bool take_start(pqz_bytes *rest, pqz_header *header) {
     pqz_bytes question;
     return pqz_take_header(rest, header) && header->questions <= 1 &&
@@ -44,6 +46,7 @@ bool pqz_is_map(pqz_bytes response) {
     return false;
 }
 
+/* Returns what is wrong with an RRFRAG of the map, or NULL. */
 static const char *check_rrfrag(const pqz_reassembly *r, pqz_rrfrag fragment) {
     if (fragment.size < PQZ_RECORD_MIN_BYTES) return "A record in the map is too short to be one.";
     if (fragment.size > r->limits.record_bytes)
@@ -53,7 +56,8 @@ static const char *check_rrfrag(const pqz_reassembly *r, pqz_rrfrag fragment) {
     return find_partial(r, fragment.id) ? "Two records in the map have the same RRID." : NULL;
 }
 
-/* Walks the map, noting its RRFRAGs or, with `fill`, copying it into the message. */
+/* Goes through the map and works out the whole message's size. Without `fill` it checks and notes
+ * the RRFRAGs. With `fill` it copies the map's bytes into the message. */
 static const char *walk_map(pqz_reassembly *r, pqz_bytes map, bool fill, size_t *size) {
     pqz_bytes rest = map;
     pqz_header header;
@@ -84,7 +88,7 @@ static const char *walk_map(pqz_reassembly *r, pqz_bytes map, bool fill, size_t 
     return rest.len ? MALFORMED : NULL;
 }
 
-/* Each fragmented record must turn out to be exactly one ordinary record. */
+/* Once nothing is missing, checks that each fragmented record is exactly one ordinary record. */
 static const char *check_whole(const pqz_reassembly *r) {
     if (r->missing) return NULL;
     size_t count;
@@ -137,7 +141,8 @@ bool pqz_reassembly_request(pqz_reassembly *r, pqz_buf *out) {
     return ranges;
 }
 
-static const char *place(pqz_reassembly *r, pqz_rrfrag fragment) {
+/* Copies an awaited fragment into the message, and ignores any other. Returns a breach, or NULL. */
+static const char *store_fragment(pqz_reassembly *r, pqz_rrfrag fragment) {
     const partial *p = find_partial(r, fragment.id);
     if (!p) return NULL;
     if (fragment.size != p->size) return "A record's size changed between fragments.";
@@ -170,7 +175,7 @@ const char *pqz_reassembly_add(pqz_reassembly *r, pqz_bytes reply) {
     for (unsigned left = pqz_header_records(&header); left; left--) {
         pqz_rrfrag fragment;
         if (!pqz_take_rrfrag(&reply, true, &fragment)) return MALFORMED;
-        const char *breach = place(r, fragment);
+        const char *breach = store_fragment(r, fragment);
         if (breach) return breach;
     }
     return reply.len ? MALFORMED : check_whole(r);

@@ -1,7 +1,8 @@
-/* The requester's half of ARRF: from a map, through follow-ups, to the whole response.
+/* The requester's half of ARRF. It reads a map, writes follow-ups and puts the response together.
  *
- * Nothing here trusts the responder. A function that returns a sentence has found a breach: free
- * the state and use TCP. One reassembly holds at most 65,535 bytes, and a few for each RRFRAG. */
+ * Nothing here trusts the responder. A function that returns a sentence has found a breach of the
+ * protocol or of a limit. The caller must then free the state and use TCP. One reassembly holds at
+ * most 65,535 bytes, and a few for each RRFRAG. */
 #pragma once
 
 #include "lab/wire.h"
@@ -22,12 +23,15 @@ typedef struct pqz_reassembly {
     pqz_buf awaited; /* ranges asked for and not yet received */
 } pqz_reassembly;
 
-/* Whether a truncated response holds an RRFRAG. One that does not just means TCP. */
+/* Whether a truncated response holds an RRFRAG. If not, the requester must use TCP. */
 bool pqz_is_map(pqz_bytes response);
 
+/* Checks the map, and makes room for the whole response. */
 const char *pqz_reassembly_start(pqz_reassembly *r, pqz_bytes map, pqz_reassembly_limits limits);
-/* Appends a follow-up whose reply fills a datagram; false once everything has been asked for. */
+/* Appends a follow-up whose reply will fill a datagram. Returns false if nothing is left to ask
+ * for. */
 bool pqz_reassembly_request(pqz_reassembly *r, pqz_buf *out);
-/* Drops a reply with another ID, and fragments that are not awaited: `missing` then stays put. */
+/* Adds a reply's fragments. It ignores a reply with another ID, and fragments that are not awaited.
+ */
 const char *pqz_reassembly_add(pqz_reassembly *r, pqz_bytes reply);
 void pqz_reassembly_free(pqz_reassembly *r);

@@ -22,7 +22,7 @@ static pqz_status await_response(pqz_net *net, pqz_bytes query, pqz_bytes *respo
     return PQZ_OK;
 }
 
-/* Waits for a reply that fills part of the message. There is no retry: a loss is a breach. */
+/* Waits for a reply that fills part of the message. There are no retries, so a loss is a breach. */
 static pqz_status await_fragments(pqz_net *net, const pqz_request *request, double give_up,
                                   pqz_reassembly *r, const char **breach) {
     double sending = 3 * (double)request->limits.udp_bytes / request->link.bytes_per_second;
@@ -38,6 +38,7 @@ static pqz_status await_fragments(pqz_net *net, const pqz_request *request, doub
     return PQZ_OK;
 }
 
+/* Asks for all missing fragments, with at most `window` follow-ups in flight. */
 static pqz_status follow_up(pqz_net *net, const pqz_request *request, unsigned window,
                             pqz_reassembly *r, const char **breach) {
     double give_up = pqz_now_seconds() + MAX_REASSEMBLY_SECONDS;
@@ -55,6 +56,7 @@ static pqz_status follow_up(pqz_net *net, const pqz_request *request, unsigned w
     return status;
 }
 
+/* Turns a map into the whole response, or sets *breach to the reason for giving up. */
 static pqz_status reassemble(pqz_net *net, const pqz_request *request, pqz_method method,
                              pqz_bytes map, pqz_buf *response, const char **breach) {
     pqz_reassembly r = {0};
@@ -66,6 +68,7 @@ static pqz_status reassemble(pqz_net *net, const pqz_request *request, pqz_metho
     return status;
 }
 
+/* Asks over UDP, and goes on with ARRF or TCP if the response is truncated. */
 static pqz_status fetch_over(pqz_net *net, const pqz_request *request, pqz_method method,
                              pqz_buf *response, pqz_fetched *out) {
     pqz_bytes message;

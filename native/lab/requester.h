@@ -20,6 +20,6 @@ typedef struct pqz_fetched {
     const char *fallback; /* why ARRF was given up, or NULL; a string constant */
 } pqz_fetched;
 
-/* Replaces the contents of `response`. */
+/* Fetches and times the response, and puts it in `response`. */
 pqz_status pqz_fetch(uint16_t port, const pqz_request *request, pqz_method method,
                      pqz_buf *response, pqz_fetched *out);

@@ -32,8 +32,9 @@ typedef struct {
     connection connections[PQZ_SERVER_CONNECTIONS];
     pqz_buf reply;
     uint8_t datagram[PQZ_MESSAGE_MAX];
-} worker;
+} server_thread;
 
+/* Opens and binds a socket. Returns -1 with errno set if that fails. */
 static int bound_socket(const struct addrinfo *address, int type) {
     int fd = socket(address->ai_family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (fd < 0) return -1;
@@ -52,7 +53,8 @@ static int bound_socket(const struct addrinfo *address, int type) {
     return -1;
 }
 
-/* Returns 0 or an errno. The port is at the same place in IPv4 and IPv6 addresses. */
+/* Binds TCP and UDP to one port, and returns 0 or an errno. The port has the same offset in IPv4
+ * and IPv6 addresses. */
 static int bind_both(const struct addrinfo *address, uint16_t port, pqz_listener *out) {
     in_port_t *chosen = &((struct sockaddr_in *)address->ai_addr)->sin_port;
     *chosen = htons(port);
@@ -87,11 +89,12 @@ void pqz_listener_close(pqz_listener *listener) {
     close(listener->tcp);
 }
 
-static bool watch(const worker *w, int operation, int fd, uint32_t events, size_t name) {
+/* Adds or changes a socket in the thread's epoll set. Its events will carry `name`. */
+static bool watch(const server_thread *w, int operation, int fd, uint32_t events, size_t name) {
     return epoll_ctl(w->epoll, operation, fd, &(struct epoll_event){events, {.u64 = name}}) == 0;
 }
 
-static void serve_datagram(worker *w) {
+static void serve_datagram(server_thread *w) {
     struct sockaddr_storage peer;
     socklen_t peer_len = sizeof peer;
     ssize_t len = recvfrom(w->listener->udp, w->datagram, sizeof w->datagram, 0,
@@ -111,7 +114,8 @@ static void hang_up(connection *c) {
     *c = (connection){.fd = -1};
 }
 
-static void accept_connection(worker *w) {
+/* Accepts a connection into a free slot, or else into that of the one that has idled longest. */
+static void accept_connection(server_thread *w) {
     int fd = accept4(w->listener->tcp, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (fd < 0) return;
     connection *c = w->connections; /* a free slot's deadline is 0, so those go first */
@@ -141,8 +145,9 @@ static bool flush(connection *c) {
     return true;
 }
 
-/* The next query waits until the last response has left, which bounds a connection's memory. */
-static bool answer_received(worker *w, connection *c) {
+/* Answers the whole queries that have arrived. Each waits until the response before it has left,
+ * which bounds a connection's memory. */
+static bool answer_received(server_thread *w, connection *c) {
     while (!c->out.len && c->in.len >= 2) {
         size_t len = pqz_get16(c->in.data);
         if (len > PQZ_SERVER_TCP_QUERY_BYTES) return false;
@@ -159,7 +164,7 @@ static bool answer_received(worker *w, connection *c) {
     return true;
 }
 
-static void serve_connection(worker *w, size_t index) {
+static void serve_connection(server_thread *w, size_t index) {
     connection *c = &w->connections[index];
     if (c->fd < 0) return;
     bool open = (c->writing ? flush(c) : receive(c)) && answer_received(w, c);
@@ -170,17 +175,19 @@ static void serve_connection(worker *w, size_t index) {
     if (!open) hang_up(c);
 }
 
-static void close_overdue(worker *w, double now) {
+static void close_overdue(server_thread *w, double now) {
     for (size_t i = 0; i < w->capacity; i++)
         if (w->connections[i].fd >= 0 && w->connections[i].deadline < now)
             hang_up(&w->connections[i]);
 }
 
-static void serve_events(worker *w) {
+/* One thread's event loop. */
+static void serve_events(server_thread *w) {
     for (double swept = 0;;) {
         struct epoll_event events[EVENT_KINDS];
         int count = epoll_wait(w->epoll, events, EVENT_KINDS, 1000);
-        double woke = pqz_now_seconds(); /* slow signing must not count as the others' idling */
+        /* The clock is read now, so that slow signing is not taken for idling. */
+        double woke = pqz_now_seconds();
         for (int i = 0; i < count; i++) {
             size_t name = events[i].data.u64;
             if (name == EVENT_STOP) return;
@@ -197,13 +204,13 @@ static void serve_events(worker *w) {
 typedef struct {
     const pqz_service *service;
     unsigned count;
-    worker *workers;
-} crew;
+    server_thread *threads;
+} server_threads;
 
 static pqz_status serve_on_thread(void *user, unsigned thread) {
-    const crew *all = user;
+    const server_threads *all = user;
     if (thread >= all->count) return PQZ_OK;
-    worker *w = &all->workers[thread];
+    server_thread *w = &all->threads[thread];
     w->capacity = PQZ_SERVER_CONNECTIONS / all->count;
     for (size_t i = 0; i < w->capacity; i++)
         w->connections[i].fd = -1;
@@ -216,8 +223,8 @@ static pqz_status serve_on_thread(void *user, unsigned thread) {
     return PQZ_OK;
 }
 
-/* EPOLLEXCLUSIVE wakes one idle thread for a query, not all of them. */
-static pqz_status prepare(worker *w, const pqz_listener *listener, int stop_fd) {
+/* Makes a thread's epoll set. With EPOLLEXCLUSIVE, a query wakes only one idle thread. */
+static pqz_status prepare(server_thread *w, const pqz_listener *listener, int stop_fd) {
     w->listener = listener;
     w->epoll = epoll_create1(EPOLL_CLOEXEC);
     bool ready = w->epoll >= 0 &&
@@ -228,15 +235,15 @@ static pqz_status prepare(worker *w, const pqz_listener *listener, int stop_fd) 
 }
 
 pqz_status pqz_serve(const pqz_listener *listener, const pqz_service *service, int stop_fd) {
-    crew all = {service, PQZ_MIN(pqz_threads(), (unsigned)MAX_THREADS), NULL};
-    all.workers = pqz_alloc(all.count, sizeof(worker));
+    server_threads all = {service, PQZ_MIN(pqz_threads(), (unsigned)MAX_THREADS), NULL};
+    all.threads = pqz_alloc(all.count, sizeof(server_thread));
     pqz_status status = PQZ_OK;
     unsigned prepared = 0;
     while (status == PQZ_OK && prepared < all.count)
-        status = prepare(&all.workers[prepared++], listener, stop_fd);
+        status = prepare(&all.threads[prepared++], listener, stop_fd);
     if (status == PQZ_OK) status = pqz_parallel(serve_on_thread, &all);
     while (prepared--)
-        if (all.workers[prepared].epoll >= 0) close(all.workers[prepared].epoll);
-    free(all.workers);
+        if (all.threads[prepared].epoll >= 0) close(all.threads[prepared].epoll);
+    free(all.threads);
     return status;
 }

@@ -20,9 +20,11 @@ typedef struct {
     pqz_requester_fn requester;
     const void *plan;
     outcome *shared;
-} errand;
+} requester_job;
 
-__attribute__((noreturn)) static void run_errand(errand e, pid_t server, pqz_listener listener) {
+/* The child process: runs the requester and leaves its outcome in shared memory. */
+__attribute__((noreturn)) static void run_requester(requester_job e, pid_t server,
+                                                    pqz_listener listener) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != server) _exit(1);
     pqz_listener_close(&listener);
@@ -32,7 +34,8 @@ __attribute__((noreturn)) static void run_errand(errand e, pid_t server, pqz_lis
     _exit(0);
 }
 
-static pqz_status errand_status(const outcome *shared) {
+/* Reports the child's failure, if any, as this process's own. */
+static pqz_status requester_status(const outcome *shared) {
     if (!shared->returned)
         return pqz_fail(PQZ_EFAILED, "Check that the machine has memory to spare, and try again.",
                         "The lab's requester was killed.");
@@ -40,13 +43,14 @@ static pqz_status errand_status(const outcome *shared) {
     return pqz_fail(shared->status, shared->error.remedy, "%s", shared->error.cause);
 }
 
-/* The pool's threads are idle here and hold no lock, so the child may go on without an exec. It
- * holds a pipe open, whose closing stops the server. */
-static pqz_status serve_errand(const pqz_service *service, const pqz_listener *listener, errand e) {
+/* Forks the requester and serves until it ends, which closes a pipe that it holds open. The child
+ * needs no exec, because the pool's threads are idle here and hold no lock. */
+static pqz_status serve_requester(const pqz_service *service, const pqz_listener *listener,
+                                  requester_job e) {
     int alive[2];
     if (pipe2(alive, O_CLOEXEC) != 0) return pqz_fail_errno(PQZ_EFAILED, "open", "a pipe");
     pid_t server = getpid(), child = fork();
-    if (child == 0) run_errand(e, server, *listener);
+    if (child == 0) run_requester(e, server, *listener);
     pqz_status status = child < 0 ? pqz_fail_errno(PQZ_EFAILED, "start", "the requester") : PQZ_OK;
     close(alive[1]);
     if (status == PQZ_OK) status = pqz_serve(listener, service, alive[0]);
@@ -55,7 +59,7 @@ static pqz_status serve_errand(const pqz_service *service, const pqz_listener *l
     if (status != PQZ_OK) kill(child, SIGKILL);
     while (waitpid(child, NULL, 0) < 0 && errno == EINTR) {
     }
-    return status == PQZ_OK ? errand_status(e.shared) : status;
+    return status == PQZ_OK ? requester_status(e.shared) : status;
 }
 
 pqz_status pqz_session(const pqz_service *service, pqz_requester_fn requester, const void *plan,
@@ -66,7 +70,8 @@ pqz_status pqz_session(const pqz_service *service, pqz_requester_fn requester, c
     outcome *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED) pqz_out_of_memory();
     memcpy(shared->result, result, result_size);
-    pqz_status status = serve_errand(service, &listener, (errand){requester, plan, shared});
+    pqz_status status =
+        serve_requester(service, &listener, (requester_job){requester, plan, shared});
     memcpy(result, shared->result, result_size);
     munmap(shared, size);
     pqz_listener_close(&listener);

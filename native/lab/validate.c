@@ -21,6 +21,7 @@ static unsigned compressible_names(uint16_t type) {
            type == MR;
 }
 
+/* Appends the record's RDATA with its names uncompressed and in lower case. */
 static bool expand_rdata(pqz_bytes message, const pqz_record *record, pqz_buf *out) {
     pqz_bytes rest = record->rdata;
     if (record->type == PQZ_TYPE_MX) {
@@ -45,6 +46,7 @@ static bool take_canonical(pqz_bytes message, pqz_bytes *rest, canonical *out) {
            expand_rdata(message, &record, &out->rdata);
 }
 
+/* Orders records so that each RRset and its RRSIGs lie together. */
 static int compare_rrsets(const canonical *a, const canonical *b) {
     if (a->section != b->section) return a->section < b->section ? -1 : 1;
     /* SOA and DNSKEY go first, because under MTL they carry the ladders. */
@@ -55,7 +57,7 @@ static int compare_rrsets(const canonical *a, const canonical *b) {
     return pqz_bytes_compare(pqz_buf_bytes(&a->owner), pqz_buf_bytes(&b->owner));
 }
 
-/* Within an RRset: the records in canonical order, then the RRSIGs. */
+/* Orders the records of an RRset canonically, with its RRSIGs after them. */
 static int compare_records(const void *left, const void *right) {
     const canonical *a = left, *b = right;
     int order = compare_rrsets(a, b);
@@ -63,6 +65,7 @@ static int compare_records(const void *left, const void *right) {
     return order ? order : pqz_bytes_compare(pqz_buf_bytes(&a->rdata), pqz_buf_bytes(&b->rdata));
 }
 
+/* Whether the record is glue, a delegation's NS, or a CNAME that was made from a DNAME. */
 static bool may_be_unsigned(const canonical *record, const canonical *all, size_t count,
                             const uint8_t *origin) {
     if (record->section == PQZ_ADDITIONAL) return true;

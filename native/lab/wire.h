@@ -1,4 +1,4 @@
-/* Reading untrusted DNS messages, and the RRFRAG pseudo-record of ARRF (docs/lab.md). */
+/* Reading untrusted DNS messages, and the RRFRAG pseudo-record of ARRF (docs/arrf.md). */
 #pragma once
 
 #include "response/response.h"
@@ -34,7 +34,8 @@ static inline unsigned pqz_header_records(const pqz_header *header) {
     return (unsigned)header->records[0] + header->records[1] + header->records[2];
 }
 
-/* Each takes its subject off the front of `rest`, or returns false. Pointers are not followed. */
+/* Each of these reads one thing from the front of `rest` and moves past it, or returns false if it
+ * is malformed. Compression pointers are not followed. */
 bool pqz_take_header(pqz_bytes *rest, pqz_header *out);
 bool pqz_take_question(pqz_bytes *rest, pqz_bytes *out);
 bool pqz_take_record(pqz_bytes *rest, pqz_record *out);

@@ -21,6 +21,7 @@ static void put16(pqz_encoder *encoder, size_t value) {
     encoder->len += 2;
 }
 
+/* Notes that the name ending `name` starts at `offset`, so that later names can point to it. */
 static void remember(pqz_encoder *encoder, const uint8_t *name, size_t len, size_t offset) {
     if (offset > PQZ_POINTER_MAX) return;
     encoder->suffixes[encoder->suffix_count] =
@@ -28,6 +29,7 @@ static void remember(pqz_encoder *encoder, const uint8_t *name, size_t len, size
     encoder->latest[len] = ++encoder->suffix_count;
 }
 
+/* Finds this name ending among those already in the message, or returns NULL. */
 static const pqz_suffix *recall(const pqz_encoder *encoder, const uint8_t *name, size_t len) {
     for (uint16_t at = encoder->latest[len]; at;) {
         const pqz_suffix *suffix = &encoder->suffixes[at - 1];
@@ -37,7 +39,7 @@ static const pqz_suffix *recall(const pqz_encoder *encoder, const uint8_t *name,
     return NULL;
 }
 
-/* Returns the name's end. */
+/* Adds a name, compressed except for its first `literal_bytes`. Returns the end of `name`. */
 static const uint8_t *put_name(pqz_encoder *encoder, const uint8_t *name, size_t literal_bytes) {
     const uint8_t *end = name + pqz_name_len(name), *literal_end = name + literal_bytes;
     for (; *name; name = pqz_name_parent(name)) {
@@ -74,6 +76,7 @@ void pqz_encode_question(pqz_encoder *encoder, const pqz_response *response) {
     put16(encoder, PQZ_CLASS_IN);
 }
 
+/* Adds RDATA, with those of its names compressed that may be. */
 static void put_rdata(pqz_encoder *encoder, uint16_t type, pqz_bytes rdata, size_t literal_bytes) {
     if (type < PQZ_COUNT(compressed) && compressed[type].names) {
         const uint8_t *at = rdata.data + compressed[type].skip_bytes;

@@ -1,5 +1,5 @@
-/* Records into a message, with name compression (RFC 1035 §4.1.4). Writing and sizing share it, so
- * they cannot disagree. */
+/* Encodes records into a message, with name compression (RFC 1035 §4.1.4). Both writing and sizing
+ * use it, so they cannot disagree. */
 #pragma once
 
 #include "response/response.h"
@@ -10,17 +10,19 @@ enum {
     PQZ_ENCODER_BYTES = 2 * PQZ_MESSAGE_MAX + PQZ_NAME_MAX + PQZ_RECORD_FIXED_BYTES,
 };
 
+/* A name ending that is in the message, and that later names can point to. */
 typedef struct pqz_suffix {
     const uint8_t *name;
-    uint16_t offset, earlier; /* the one of the same length before it, plus 1 */
+    uint16_t offset, earlier; /* 1 + the index of the previous ending of this length, or 0 */
     uint8_t len;
 } pqz_suffix;
 
-/* Zeroed, it is ready, and only counts. Names must last until the next pqz_encode_question. */
+/* A zeroed encoder is ready, and only counts bytes. The names that it is given must last until the
+ * next pqz_encode_question. */
 typedef struct pqz_encoder {
     uint8_t *out; /* NULL, or PQZ_ENCODER_BYTES long */
     size_t len;
-    uint16_t suffix_count, latest[PQZ_NAME_MAX + 1]; /* by length, plus 1 */
+    uint16_t suffix_count, latest[PQZ_NAME_MAX + 1]; /* by length: 1 + the last index, or 0 */
     pqz_suffix suffixes[PQZ_POINTER_MAX / 2 + 1];
 } pqz_encoder;
 
@@ -28,5 +30,5 @@ typedef struct pqz_encoder {
 void pqz_encode_question(pqz_encoder *encoder, const pqz_response *response);
 /* Adds one of the item's records, or of its RRSIGs. When only counting, an RRSIG needs no data. */
 void pqz_encode_record(pqz_encoder *encoder, const pqz_item *item, uint16_t type, pqz_bytes rdata);
-/* Takes back everything from `len` on. */
+/* Cuts the message back to `len` bytes. */
 void pqz_encode_rewind(pqz_encoder *encoder, size_t len);

@@ -14,6 +14,7 @@ static uint32_t *slot_of(const pqz_histogram *histogram, const pqz_shape *shape)
     }
 }
 
+/* Builds the hash table anew from the bins. */
 static void fill_slots(pqz_histogram *histogram) {
     free(histogram->slots);
     histogram->slots = pqz_alloc(histogram->slot_count, sizeof *histogram->slots);

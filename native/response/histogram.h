@@ -1,4 +1,4 @@
-/* How many probes gave each shape, and the first few of them. */
+/* A histogram of shapes. It counts the probes that gave each shape, and keeps a few as examples. */
 #pragma once
 
 #include "response/probe.h"
@@ -10,10 +10,11 @@ typedef struct pqz_bin {
     pqz_shape shape;
     uint32_t example_count;
     uint64_t count, query_bytes;
-    pqz_probe first, examples[PQZ_EXAMPLES_MAX];
+    pqz_probe first; /* the probe of lowest rank, which need not be a real question */
+    pqz_probe examples[PQZ_EXAMPLES_MAX];
 } pqz_bin;
 
-/* Zeroed, it is empty and ready. */
+/* A zeroed histogram is empty and ready. */
 typedef struct pqz_histogram {
     pqz_bin *bins;
     size_t count;
@@ -21,14 +22,14 @@ typedef struct pqz_histogram {
     size_t slot_count;
 } pqz_histogram;
 
-/* NULL if there is none. */
+/* Returns the shape's bin, or NULL if there is none. */
 pqz_bin *pqz_histogram_find(const pqz_histogram *histogram, const pqz_shape *shape);
-/* Counts responses of this shape. The result lasts until the next one is counted. */
+/* Counts responses of this shape. The bin that it returns may move at the next call. */
 pqz_bin *pqz_histogram_add(pqz_histogram *histogram, const pqz_shape *shape, pqz_probe first,
                            uint64_t count, uint64_t query_bytes);
-/* Only the examples of lowest rank stay, so the result does not depend on threads. */
+/* Offers an example. Only those of lowest rank stay, so the result does not depend on threads. */
 void pqz_bin_add_example(pqz_bin *bin, pqz_probe example);
 void pqz_histogram_merge(pqz_histogram *into, const pqz_histogram *from);
-/* By class and size. */
+/* Sorts the bins by class and size. */
 void pqz_histogram_sort(pqz_histogram *histogram);
 void pqz_histogram_free(pqz_histogram *histogram);

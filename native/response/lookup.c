@@ -50,6 +50,15 @@ static step step_to(const pqz_responder *responder, const uint8_t *name, const u
     return (step){name, visible_match(responder->image, name), known};
 }
 
+static step follow_cname(pqz_responder *responder, const pqz_source *cname) {
+    const uint8_t *target = alias_target(cname);
+    pqz_followed *kept = &responder->followed[cname->node % PQZ_FOLLOWED_SLOTS];
+    if (kept->target == target) return (step){target, kept->match, target};
+    step next = step_to(responder, target, target);
+    if (next.name) *kept = (pqz_followed){target, next.match};
+    return next;
+}
+
 static void add_soa(pqz_responder *responder) {
     const pqz_source *soa = &responder->negative_soa;
     pqz_response_add(responder, PQZ_AUTHORITY, soa->owner, soa)->ttl = responder->negative_ttl;
@@ -168,11 +177,14 @@ static bool add_all_rrsigs(pqz_responder *responder, const uint8_t *owner, uint3
     return add_rrsigs_of(responder, owner, index, PQZ_TYPE_NSEC) || any;
 }
 
-/* Whether the answer already has this alias, so that following it would loop. */
-static bool has_alias(const pqz_responder *responder, const uint8_t *owner, uint16_t type) {
+/* Whether the answer already has the alias that `node` stores under this owner, so that following
+ * it would loop. A CNAME that was made from a DNAME has the node PQZ_NONE. */
+static bool has_alias(const pqz_responder *responder, const uint8_t *owner, uint32_t node) {
     for (size_t i = 0; i < responder->response.count; i++) {
         const pqz_item *item = &responder->items[i];
-        if (item->source.rrset.type != type || !pqz_name_equal(item->owner, owner)) continue;
+        if (item->section != PQZ_ANSWER || item->source.node != node ||
+            !pqz_name_equal(item->owner, owner))
+            continue;
         /* NSD does not recognise the question's own name once a wildcard has answered for it. */
         bool from_wildcard = !pqz_name_equal(item->owner, item->source.owner);
         if (responder->dialect == PQZ_AS_RFC || i > 0 || !from_wildcard) return true;
@@ -194,9 +206,9 @@ static step answer_from(pqz_responder *responder, const uint8_t *owner, uint32_t
         return done;
     }
     if (type != PQZ_TYPE_NSEC3 && find_for(responder, owner, node, PQZ_TYPE_CNAME, &found)) {
-        if (has_alias(responder, owner, PQZ_TYPE_CNAME)) return done;
+        if (has_alias(responder, owner, node)) return done;
         pqz_response_add(responder, PQZ_ANSWER, owner, &found);
-        return step_to(responder, alias_target(&found), alias_target(&found));
+        return follow_cname(responder, &found);
     }
     deny_type(responder, owner, node);
     return done;
@@ -251,10 +263,10 @@ static step add_made_cname(pqz_responder *responder, const uint8_t *name, const 
 static step follow_dname(pqz_responder *responder, step at, unsigned aliases) {
     pqz_source dname;
     if (!pqz_find_rrset(responder, at.match.node, PQZ_TYPE_DNAME, &dname)) return done;
-    if (!has_alias(responder, dname.owner, PQZ_TYPE_DNAME))
+    if (!has_alias(responder, dname.owner, dname.node))
         pqz_response_add(responder, PQZ_ANSWER, dname.owner, &dname);
     else if (pqz_name_within(alias_target(&dname), dname.owner) ||
-             has_alias(responder, at.name, PQZ_TYPE_CNAME))
+             has_alias(responder, at.name, PQZ_NONE))
         return done;
     return add_made_cname(responder, at.name, &dname, responder->made_cnames[aliases]);
 }

@@ -122,7 +122,7 @@ uint32_t pqz_host_node(pqz_responder *responder, pqz_bytes name) {
     return kept->node;
 }
 
-/* The slot that holds `link`, or else one that this response does not need. */
+/* Returns the slot that holds `link`, or else one that this response does not need. */
 static pqz_kept_link *link_slot(pqz_responder *responder, uint32_t link) {
     pqz_kept_link *oldest = NULL;
     for (size_t i = 0; i < responder->link_count; i++) {

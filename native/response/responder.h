@@ -7,6 +7,7 @@ enum {
     /* CNAMEs and DNAMEs followed for one question; resolvers give up far sooner. */
     PQZ_ALIASES_MAX = 64,
     PQZ_HOST_CACHE_SLOTS = 1 << 15,
+    PQZ_FOLLOWED_SLOTS = 1 << 15,
 };
 
 /* An NSEC or NSEC3 record that is kept between responses. */
@@ -22,6 +23,18 @@ typedef struct pqz_host {
     pqz_bytes name;
     uint32_t node;
 } pqz_host;
+
+/* A name's own node if `exact` is set, and otherwise that of its closest encloser. */
+typedef struct pqz_match {
+    uint32_t node;
+    bool exact;
+} pqz_match;
+
+/* The result of following a CNAME, kept because each alias of a chain is followed many times. */
+typedef struct pqz_followed {
+    const uint8_t *target; /* in the image */
+    pqz_match match;
+} pqz_followed;
 
 /* Adds a proof about `name` to the authority section. `where` is a node or a link. */
 typedef void pqz_proof_fn(pqz_responder *responder, const uint8_t *name, uint32_t where);
@@ -65,15 +78,10 @@ struct pqz_responder {
     size_t link_count;
     struct {
         uint32_t node, link;
-    } last_cover; /* the opted-out name that was last hashed */
+    } last_cover;                              /* the opted-out name that was last hashed */
+    pqz_followed followed[PQZ_FOLLOWED_SLOTS]; /* by the node of the CNAME */
     pqz_host host_cache[PQZ_HOST_CACHE_SLOTS];
 };
-
-/* A name's own node if `exact` is set, and otherwise that of its closest encloser. */
-typedef struct pqz_match {
-    uint32_t node;
-    bool exact;
-} pqz_match;
 
 /* These are in responder.c. Names must be within the zone. */
 pqz_match pqz_locate(const pqz_image *image, const uint8_t *name);

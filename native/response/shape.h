@@ -1,4 +1,4 @@
-/* A shape is a response with its signature and key bytes left open. docs/responses.md describes it.
+/* A shape is a response with its signature and key bytes left open. docs/shapes.md describes it.
  */
 #pragma once
 

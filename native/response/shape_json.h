@@ -1,4 +1,4 @@
-/* Shapes as JSON, in two forms that docs/responses.md describes. The listed form has an object for
+/* Shapes as JSON, in two forms that docs/shapes.md describes. The listed form has an object for
  * each shape. The packed form is many times smaller, and is what pqzone itself reads. */
 #pragma once
 

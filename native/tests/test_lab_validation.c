@@ -1,4 +1,4 @@
-/* The lab's validation says yes to the server's responses, and no to any change in what is signed.
+/* The lab's validation accepts the server's responses, and rejects any change to signed data.
  */
 #include <time.h>
 

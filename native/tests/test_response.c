@@ -1,4 +1,5 @@
-/* The lookup and the writer, read back by ldns. Sizes answer to NSD in the Python tests. */
+/* Tests the lookup and the writer by having ldns parse their messages. The Python tests compare the
+ * sizes with NSD's. */
 #include <stdbool.h> /* before ldns, which would define its own */
 
 #include <ldns/ldns.h>
@@ -160,7 +161,7 @@ static void test_contents(fixture *f) {
     CHECK(ldns_pkt_get_rcode(f->packet) == LDNS_RCODE_NOTIMPL && has_counts(f, 0, 0, 0));
 }
 
-/* Where NSD's dialect has a faulty proof or a repeated record, a server's has not. */
+/* Where NSD's dialect has a faulty proof or a repeated record, the RFC dialect does not. */
 static void test_corners(fixture *f) {
     ask(f, "zzz.old.example", PQZ_TYPE_MX, true, 4096);
     CHECK(reads_as(ldns_pkt_authority(f->packet), 0, "zz.wild.example.\t60\tIN\tNSEC"));

@@ -93,6 +93,13 @@ def signed(engine, tmp_path):
     return Zone.of(engine, tmp_path / "example.zone", RandomZone(1, size=10).text()).sign()
 
 
+def test_the_command_says_when_its_denial_is_not_the_files(pqzone, signed):
+    same = pqzone("responses", signed, "-a", "ed25519")
+    other = pqzone("responses", signed, "-a", "ed25519", "--denial", "nsec3", "--udp-size", 1473)
+    assert "--denial nsec" not in same.stderr and "fragment" not in same.stderr
+    assert "--denial nsec." in other.stderr and "fragment" in other.stderr
+
+
 def test_a_file_that_is_read_only_once_gives_the_same(signed):
     once, cached = todays_responses(signed, allow_include=True), todays_responses(signed)
     assert once.classes() == cached.classes()

@@ -1,4 +1,4 @@
-"""Shapes are responses with their signature and key bytes left open (docs/responses.md).
+"""Shapes are responses with their signature and key bytes left open (docs/shapes.md).
 
 A large zone has tens of thousands of them, so they are stored packed and unpacked one at a time.
 """

@@ -19,7 +19,12 @@ from pqzone.model.fit import QueryFit, ZoneFit
 from pqzone_worker import shapes
 from pqzone_worker.cache import Cache
 from pqzone_worker.commands.common import options as flags
-from pqzone_worker.commands.common.reading import display_name, read_zone, say_standing
+from pqzone_worker.commands.common.reading import (
+    display_name,
+    read_zone,
+    say_other_denial,
+    say_standing,
+)
 from pqzone_worker.commands.zone import responses_text as text
 from pqzone_worker.engine import Watch, file_called
 from pqzone_worker.terminal import Status, print_json
@@ -53,6 +58,10 @@ def responses(
     capture: Annotated[
         list[str] | None,
         Option(metavar="FILE", help="Also size these real queries: pcap, dnstap or a log."),
+    ] = None,
+    path_mtu: Annotated[
+        int | None,
+        Option(metavar="BYTES", min=576, help="Warn if this MTU would fragment. Default: 1500."),
     ] = None,
     listed: Annotated[
         bool,
@@ -92,6 +101,8 @@ def responses(
     asked = b"" if queries is None else _read_queries(queries)
     with Status() as status, read_zone(file, origin, allow_include, status) as zone:
         say_standing(algorithm, status)
+        say_other_denial(zone.summary, signing, status)
+        _say_cautions(udp_size, path_mtu, signing, status)
         status.step("Sizing responses")
         sizing = _Sizing(zone, signing, spec.id, udp_size, cookies, status.watch)
         if queries is not None:
@@ -187,6 +198,21 @@ class _Sizing:
 
     def _limits(self) -> dict[str, Any]:
         return {"udp_size": self.udp_size, "cookies": self.cookies}
+
+
+def _say_cautions(udp_size: int, path_mtu: int | None, signing: Signing, status: Status) -> None:
+    if udp_size <= DEFAULT_UDP_SIZE and path_mtu is None and not signing.nsec3_iterations:
+        return
+    # These are slow to import, and the usual settings give nothing to warn of.
+    from pqzone.model.what_if import WhatIf
+    from pqzone.reporting.words import cautions
+
+    for caution in (
+        cautions.fragmentation(udp_size, path_mtu or WhatIf().path_mtu),
+        cautions.nsec3_iterations(signing.nsec3_iterations),
+    ):
+        if caution:
+            status.say(f"warning: {caution.message} {caution.remedy}")
 
 
 def _check_one_of(given: dict[str, bool]) -> None:
