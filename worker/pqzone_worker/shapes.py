@@ -97,7 +97,9 @@ def query_shapes(
 
 
 def possible_denials(zone: Zone, signing: Signing) -> list[Denial]:
-    """The signing's own denial is always among them, so that the engine says what is wrong."""
+    """The denials that the zone can have. The signing's own is always among them, so that the
+    engine can say why if it is impossible.
+    """
     origin_bytes = sum(len(label) + 1 for label in labels_of(zone.summary.origin)) + 1
     hashable = origin_bytes <= MAX_HASHED_ORIGIN_BYTES
     return [
