@@ -1,5 +1,7 @@
 /* Finds the RRsets that answer a question. This is RFC 1034 §4.3.2 with DNAME (RFC 6672), as NSD
  * does it under minimal responses. */
+#include <assert.h>
+
 #include "response/presigned.h"
 #include "response/responder.h"
 
@@ -52,7 +54,7 @@ static step step_to(const pqz_responder *responder, const uint8_t *name, const u
 
 static step follow_cname(pqz_responder *responder, const pqz_source *cname) {
     const uint8_t *target = alias_target(cname);
-    pqz_followed *kept = &responder->followed[cname->node % PQZ_FOLLOWED_SLOTS];
+    pqz_followed *kept = &responder->followed[cname->node & responder->cache_mask];
     if (kept->target == target) return (step){target, kept->match, target};
     step next = step_to(responder, target, target);
     if (next.name) *kept = (pqz_followed){target, next.match};
@@ -321,24 +323,37 @@ static const pqz_response *walk(pqz_responder *responder, step at) {
     return classified(responder);
 }
 
-const pqz_response *pqz_respond(pqz_responder *responder, pqz_question question) {
+/* Responds to a question whose name has been searched for. */
+static const pqz_response *respond(pqz_responder *responder, pqz_question question,
+                                   const uint8_t *qname, pqz_match match) {
     pqz_response *response = &responder->response;
-    uint8_t *qname = responder->qname;
-    memcpy(qname, question.name, pqz_name_len(question.name));
-    pqz_name_lower(qname);
     pqz_response_begin(responder, question, qname);
     if (question.type == PQZ_TYPE_AXFR || question.type == PQZ_TYPE_IXFR) {
         response->rcode = PQZ_NOTIMP;
     } else if (question.type == PQZ_TYPE_NXNAME && responder->online) {
         response->rcode = PQZ_FORMERR; /* RFC 9824 §3.5 */
-    } else if (in_zone(responder, qname)) {
-        return walk(responder, step_to(responder, qname, qname));
+    } else if (match.node != PQZ_NONE) {
+        return walk(responder, (step){qname, match, qname});
     } else {
         response->rcode = PQZ_REFUSED;
         response->options = (pqz_bytes){not_authoritative, sizeof not_authoritative};
     }
     response->authoritative = false;
     return response;
+}
+
+const pqz_response *pqz_respond(pqz_responder *responder, pqz_question question) {
+    uint8_t *qname = responder->qname;
+    pqz_name_copy(qname, question.name);
+    pqz_name_lower(qname);
+    responder->qname_match = in_zone(responder, qname) ? visible_match(responder->image, qname)
+                                                       : (pqz_match){PQZ_NONE, false};
+    return respond(responder, question, qname, responder->qname_match);
+}
+
+const pqz_response *pqz_respond_too(pqz_responder *responder, const pqz_responder *first) {
+    assert(responder->image == first->image && first->response.qname == first->qname);
+    return respond(responder, first->response.question, first->qname, first->qname_match);
 }
 
 const pqz_response *pqz_respond_at(pqz_responder *responder, uint32_t node, uint16_t type) {

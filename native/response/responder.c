@@ -8,6 +8,7 @@
 
 /* With this many kept records, those for the apex and its wildcard survive a few other denials. */
 enum { KEPT_LINKS_MIN = 6 };
+enum { CACHE_SLOTS_MAX = 1 << 15 };
 
 const char *const pqz_response_class_names[PQZ_RESPONSE_CLASSES] = {
     "answer", "dnskey", "referral-secure", "referral-insecure", "nxdomain", "nodata"};
@@ -47,6 +48,12 @@ pqz_responder *pqz_responder_new(const pqz_chain *chain, pqz_dialect dialect) {
     responder->prover = provers[chain->params.denial];
     responder->online = pqz_chain_denial(chain)->online;
     responder->last_cover.node = PQZ_NONE;
+    size_t slots = 1;
+    while (slots < chain->image->node_count && slots < CACHE_SLOTS_MAX)
+        slots *= 2;
+    responder->cache_mask = slots - 1;
+    responder->followed = pqz_alloc(slots, sizeof *responder->followed);
+    responder->host_cache = pqz_alloc(slots, sizeof *responder->host_cache);
     keep_apex_records(responder);
     return responder;
 }
@@ -57,6 +64,8 @@ void pqz_responder_free(pqz_responder *responder) {
         pqz_buf_free(&responder->links[i].scratch);
     free(responder->links);
     free(responder->items);
+    free(responder->followed);
+    free(responder->host_cache);
     pqz_buf_free(&responder->hosts);
     pqz_buf_free(&responder->nsec3param_scratch);
     pqz_buf_free(&responder->compact_scratch);
@@ -111,7 +120,7 @@ uint32_t pqz_host_node(pqz_responder *responder, pqz_bytes name) {
         memcmp(name.data + name.len - image->origin_len, image->origin, image->origin_len) != 0)
         return PQZ_NONE;
     pqz_host *kept =
-        &responder->host_cache[XXH3_64bits(name.data, name.len) % PQZ_HOST_CACHE_SLOTS];
+        &responder->host_cache[XXH3_64bits(name.data, name.len) & responder->cache_mask];
     if (pqz_bytes_equal(kept->name, name)) return kept->node;
 
     *kept = (pqz_host){name, PQZ_NONE};

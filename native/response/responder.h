@@ -6,8 +6,6 @@
 enum {
     /* CNAMEs and DNAMEs followed for one question; resolvers give up far sooner. */
     PQZ_ALIASES_MAX = 64,
-    PQZ_HOST_CACHE_SLOTS = 1 << 15,
-    PQZ_FOLLOWED_SLOTS = 1 << 15,
 };
 
 /* An NSEC or NSEC3 record that is kept between responses. */
@@ -66,6 +64,7 @@ struct pqz_responder {
     size_t item_room;
     uint64_t serial; /* counts the responses */
     uint8_t qname[PQZ_NAME_MAX];
+    pqz_match qname_match; /* its node is PQZ_NONE if the name is outside the zone */
     uint8_t made_cnames[PQZ_ALIASES_MAX][2 + PQZ_NAME_MAX];
     pqz_buf hosts; /* pqz_host, for one NS RRset */
 
@@ -78,9 +77,11 @@ struct pqz_responder {
     size_t link_count;
     struct {
         uint32_t node, link;
-    } last_cover;                              /* the opted-out name that was last hashed */
-    pqz_followed followed[PQZ_FOLLOWED_SLOTS]; /* by the node of the CNAME */
-    pqz_host host_cache[PQZ_HOST_CACHE_SLOTS];
+    } last_cover; /* the opted-out name that was last hashed */
+
+    size_t cache_mask;      /* each of the next two has this many slots, and one more */
+    pqz_followed *followed; /* by the node of the CNAME */
+    pqz_host *host_cache;   /* by a hash of the name */
 };
 
 /* These are in responder.c. Names must be within the zone. */

@@ -115,6 +115,9 @@ __attribute__((returns_nonnull)) pqz_responder *pqz_responder_new(const pqz_chai
 void pqz_responder_free(pqz_responder *responder);
 /* The result borrows the question's name, and lasts until the responder's next call. */
 const pqz_response *pqz_respond(pqz_responder *responder, pqz_question question);
+/* Like pqz_respond for the question that `first` was last given by pqz_respond. The two responders
+ * must have the same image, so that the search for the name need not be repeated. */
+const pqz_response *pqz_respond_too(pqz_responder *responder, const pqz_responder *first);
 /* Like pqz_respond with DO set, for the name of a node that is not occluded. It needs no search. */
 const pqz_response *pqz_respond_at(pqz_responder *responder, uint32_t node, uint16_t type);
 /* The NXDOMAIN for a child of the apex, as if `link` covered it. The name keeps its case. */

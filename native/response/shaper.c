@@ -30,7 +30,9 @@ void pqz_shaper_free(pqz_shaper *shaper) {
 
 void pqz_shaper_ask(pqz_shaper *shaper, pqz_question question, pqz_shape *out) {
     for (size_t i = 0; i < shaper->count; i++) {
-        const pqz_response *response = pqz_respond(shaper->responders[i], question);
+        const pqz_response *response =
+            i ? pqz_respond_too(shaper->responders[i], shaper->responders[0])
+              : pqz_respond(shaper->responders[0], question);
         out[i] = pqz_shape_of(&shaper->sizings[i], &shaper->encoder, response);
     }
 }

@@ -8,6 +8,7 @@
 
 enum {
     NODES_A_STEP = 4096,
+    NODES_AHEAD = 4,
     /* How many hashes are spent on finding NXDOMAIN examples under NSEC3. */
     SEARCH_HASHES_A_LINK = 32,
     SEARCH_HASHES_MIN = 5000,
@@ -117,6 +118,15 @@ static void count_authoritative(surveyor *s, uint32_t index, pqz_node node) {
     if (chain->hashed) count_own(s, index, PQZ_TYPE_NSEC3PARAM);
 }
 
+/* NSEC3 links are in the order of their hashes, so reading one would otherwise miss the cache. */
+static void prefetch_link(const pqz_chain *chain, uint32_t node) {
+    if (!chain->hashed || chain->link_of_node[node] == PQZ_NONE) return;
+    const pqz_hashed *link = &chain->hashed[chain->link_of_node[node]];
+    __builtin_prefetch(link);
+    __builtin_prefetch((const uint8_t *)(link + 1) +
+                       PQZ_HASH_BYTES); /* the next hash is used too */
+}
+
 static pqz_status survey_nodes(void *user, unsigned thread, size_t begin, size_t end) {
     const survey *all = user;
     surveyor *s = &all->surveyors[thread];
@@ -126,6 +136,7 @@ static pqz_status survey_nodes(void *user, unsigned thread, size_t begin, size_t
         s->asked = &all->logs[begin / NODES_A_STEP].asked;
     }
     for (uint32_t index = (uint32_t)begin; index < end; index++) {
+        if (index + NODES_AHEAD < end) prefetch_link(chain, index + NODES_AHEAD);
         pqz_node node = pqz_image_node(chain->image, index);
         if (node.flags & PQZ_NODE_OCCLUDED || pqz_is_hash_owner(chain->image, index)) continue;
         if (node.flags & PQZ_NODE_CUT) {

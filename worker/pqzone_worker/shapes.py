@@ -12,7 +12,7 @@ from pqzone.model.engine import Tally
 from pqzone.model.shapes import QueryShapes, Shapes
 from pqzone.model.study import Prepared
 from pqzone.names import labels_of
-from pqzone_worker.cache import digest, remembered
+from pqzone_worker.cache import digest
 from pqzone_worker.engine import UNWATCHED, Watch, run_engine
 from pqzone_worker.zones import Signing, Zone
 
@@ -49,7 +49,7 @@ def uploaded(zone: Zone, watch: Watch = UNWATCHED) -> Prepared | None:
         with zone.signed_image(watch) as image:
             return run_engine("prepare", image, *flags, watch=watch) if image else {}
 
-    found = remembered(zone.folder / "uploaded", watch, run).get(signed.denial)
+    found = zone.remembered("uploaded", run, watch).get(signed.denial)
     return Prepared.model_validate(found) if found else None
 
 
@@ -75,8 +75,8 @@ def write_index(
 
 def tally(zone: Zone, signing: Signing, watch: Watch = UNWATCHED) -> Tally:
     """The counts alone, which is much less work than the shapes."""
-    path = zone.folder / f"tally-{digest(*signing.flags)}"
-    found = remembered(path, watch, lambda: _with_chain(zone, "tally", signing, watch))
+    name = f"tally-{digest(*signing.flags)}"
+    found = zone.remembered(name, lambda: _with_chain(zone, "tally", signing, watch), watch)
     return Tally.model_validate(found)
 
 
@@ -122,8 +122,8 @@ def _tailoring(algorithm_id: str) -> list[object]:
 
 
 def _remembered(zone: Zone, flags: list[object], watch: Watch) -> dict[Denial, Prepared]:
-    path = zone.folder / f"prepared-{digest(*flags)}"
-    return _validated(remembered(path, watch, lambda: _prepare(zone, flags, watch)))
+    name = f"prepared-{digest(*flags)}"
+    return _validated(zone.remembered(name, lambda: _prepare(zone, flags, watch), watch))
 
 
 def _prepare(zone: Zone, flags: list[object], watch: Watch) -> Any:

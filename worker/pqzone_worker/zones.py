@@ -15,7 +15,7 @@ from pqzone.denials import DENIAL_KINDS
 from pqzone.errors import InputError
 from pqzone.model.engine import ZoneSummary
 from pqzone_worker import settings
-from pqzone_worker.cache import Cache, digest, sole_writer
+from pqzone_worker.cache import Cache, digest, remembered, sole_writer
 from pqzone_worker.engine import (
     UNWATCHED,
     DamagedFile,
@@ -104,6 +104,10 @@ class Zone:
                 make(path)
                 checksum.write_bytes(_checksum(path, _identity(path)))
         return path
+
+    def remembered(self, name: str, compute: Callable[[], Any], watch: Watch) -> Any:
+        """A JSON value that is computed once, if the zone stays in the cache."""
+        return remembered(self.folder / name, watch, compute) if self.sha256 else compute()
 
     def chain(self, signing: Signing, watch: Watch = UNWATCHED) -> Path:
         flags = signing.chain_flags
@@ -197,11 +201,15 @@ def open_file(
     cached: bool = True,
     engine_flags: Sequence[object] = (),
     watch: Watch = UNWATCHED,
+    once: bool = False,
 ) -> Iterator[Zone]:
-    """A zone named on the command line, where `-` is standard input."""
+    """Opens a zone that is named on the command line, where `-` is standard input.
+
+    With `once`, the zone can be studied but is neither hashed nor left in the cache.
+    """
     streamed = is_stream(file)
     # A hash stands for the zone only if the file can be read twice and pulls in no other.
-    if cached and not (streamed or allow_include or keep_dnssec):
+    if cached and not (streamed or allow_include or keep_dnssec or once):
         source = ZoneSource(_sha256(file, watch), origin, lambda _: Path(file), file)
         with ImageCache().open(source, watch) as zone:
             yield zone

@@ -101,7 +101,7 @@ def test_the_command_says_when_its_denial_is_not_the_files(pqzone, signed):
 
 
 def test_a_file_that_is_read_only_once_gives_the_same(signed):
-    once, cached = todays_responses(signed, allow_include=True), todays_responses(signed)
+    once, cached = todays_responses(signed, once=True), todays_responses(signed)
     assert once.classes() == cached.classes()
 
 
