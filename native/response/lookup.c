@@ -1,7 +1,5 @@
 /* Finds the RRsets that answer a question. This is RFC 1034 §4.3.2 with DNAME (RFC 6672), as NSD
  * does it under minimal responses. */
-#include <assert.h>
-
 #include "response/presigned.h"
 #include "response/responder.h"
 
@@ -37,9 +35,9 @@ static const uint8_t *alias_target(const pqz_source *alias) {
     return pqz_rrset_first(&alias->rrset).data;
 }
 
-/* Like pqz_locate, but stops at a delegation or DNAME that hides the name. The owner of a stored
- * NSEC3 record does not count as a name (RFC 5155 §7.2.8). */
-static pqz_match visible_match(const pqz_image *image, const uint8_t *name) {
+/* The owner of a stored NSEC3 record does not count as a name (RFC 5155 §7.2.8). */
+pqz_match pqz_match_name(const pqz_image *image, const uint8_t *name) {
+    if (!pqz_name_within(name, image->origin)) return (pqz_match){PQZ_NONE, false};
     pqz_match match = pqz_locate(image, name);
     while (pqz_image_node(image, match.node).flags & PQZ_NODE_OCCLUDED ||
            pqz_is_hash_owner(image, match.node))
@@ -48,8 +46,8 @@ static pqz_match visible_match(const pqz_image *image, const uint8_t *name) {
 }
 
 static step step_to(const pqz_responder *responder, const uint8_t *name, const uint8_t *known) {
-    if (!in_zone(responder, name)) return done;
-    return (step){name, visible_match(responder->image, name), known};
+    pqz_match match = pqz_match_name(responder->image, name);
+    return match.node == PQZ_NONE ? done : (step){name, match, known};
 }
 
 static step follow_cname(pqz_responder *responder, const pqz_source *cname) {
@@ -323,9 +321,8 @@ static const pqz_response *walk(pqz_responder *responder, step at) {
     return classified(responder);
 }
 
-/* Responds to a question whose name has been searched for. */
-static const pqz_response *respond(pqz_responder *responder, pqz_question question,
-                                   const uint8_t *qname, pqz_match match) {
+const pqz_response *pqz_respond_matched(pqz_responder *responder, pqz_question question,
+                                        const uint8_t *qname, pqz_match match) {
     pqz_response *response = &responder->response;
     pqz_response_begin(responder, question, qname);
     if (question.type == PQZ_TYPE_AXFR || question.type == PQZ_TYPE_IXFR) {
@@ -346,14 +343,7 @@ const pqz_response *pqz_respond(pqz_responder *responder, pqz_question question)
     uint8_t *qname = responder->qname;
     pqz_name_copy(qname, question.name);
     pqz_name_lower(qname);
-    responder->qname_match = in_zone(responder, qname) ? visible_match(responder->image, qname)
-                                                       : (pqz_match){PQZ_NONE, false};
-    return respond(responder, question, qname, responder->qname_match);
-}
-
-const pqz_response *pqz_respond_too(pqz_responder *responder, const pqz_responder *first) {
-    assert(responder->image == first->image && first->response.qname == first->qname);
-    return respond(responder, first->response.question, first->qname, first->qname_match);
+    return pqz_respond_matched(responder, question, qname, pqz_match_name(responder->image, qname));
 }
 
 const pqz_response *pqz_respond_at(pqz_responder *responder, uint32_t node, uint16_t type) {

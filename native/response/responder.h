@@ -22,12 +22,6 @@ typedef struct pqz_host {
     uint32_t node;
 } pqz_host;
 
-/* A name's own node if `exact` is set, and otherwise that of its closest encloser. */
-typedef struct pqz_match {
-    uint32_t node;
-    bool exact;
-} pqz_match;
-
 /* The result of following a CNAME, kept because each alias of a chain is followed many times. */
 typedef struct pqz_followed {
     const uint8_t *target; /* in the image */
@@ -64,7 +58,6 @@ struct pqz_responder {
     size_t item_room;
     uint64_t serial; /* counts the responses */
     uint8_t qname[PQZ_NAME_MAX];
-    pqz_match qname_match; /* its node is PQZ_NONE if the name is outside the zone */
     uint8_t made_cnames[PQZ_ALIASES_MAX][2 + PQZ_NAME_MAX];
     pqz_buf hosts; /* pqz_host, for one NS RRset */
 
@@ -85,6 +78,8 @@ struct pqz_responder {
 };
 
 /* These are in responder.c. Names must be within the zone. */
+
+/* Like pqz_match_name, but also finds glue and other hidden names. */
 pqz_match pqz_locate(const pqz_image *image, const uint8_t *name);
 uint32_t pqz_parent_node(const pqz_image *image, uint32_t node);
 /* The node of "*" under `encloser`, or PQZ_NONE. */

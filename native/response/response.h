@@ -107,6 +107,16 @@ typedef struct pqz_response {
  * follow NSD, and the lab's server follows the RFCs. In all other cases the two agree. */
 typedef enum pqz_dialect { PQZ_AS_NSD, PQZ_AS_RFC } pqz_dialect;
 
+/* Where a name leads: to its own node if `exact` is set, and otherwise to its closest encloser. */
+typedef struct pqz_match {
+    uint32_t node;
+    bool exact;
+} pqz_match;
+
+/* Searches for a name in lower case, and stops at a delegation or DNAME that hides it. The node is
+ * PQZ_NONE if the name is outside the zone. */
+pqz_match pqz_match_name(const pqz_image *image, const uint8_t *name);
+
 typedef struct pqz_responder pqz_responder;
 
 /* Borrows `chain`, which may be that of a zone that came signed (see presigned.h). */
@@ -115,9 +125,10 @@ __attribute__((returns_nonnull)) pqz_responder *pqz_responder_new(const pqz_chai
 void pqz_responder_free(pqz_responder *responder);
 /* The result borrows the question's name, and lasts until the responder's next call. */
 const pqz_response *pqz_respond(pqz_responder *responder, pqz_question question);
-/* Like pqz_respond for the question that `first` was last given by pqz_respond. The two responders
- * must have the same image, so that the search for the name need not be repeated. */
-const pqz_response *pqz_respond_too(pqz_responder *responder, const pqz_responder *first);
+/* Like pqz_respond, for a caller that has the name in lower case and knows where it leads. The
+ * result borrows `qname` too. */
+const pqz_response *pqz_respond_matched(pqz_responder *responder, pqz_question question,
+                                        const uint8_t *qname, pqz_match match);
 /* Like pqz_respond with DO set, for the name of a node that is not occluded. It needs no search. */
 const pqz_response *pqz_respond_at(pqz_responder *responder, uint32_t node, uint16_t type);
 /* The NXDOMAIN for a child of the apex, as if `link` covered it. The name keeps its case. */

@@ -7,6 +7,7 @@ struct pqz_shaper {
     const pqz_sizing *sizings;
     size_t count;
     pqz_responder *responders[PQZ_SIZINGS_MAX];
+    uint8_t qname[PQZ_NAME_MAX];
     pqz_encoder encoder;
 };
 
@@ -28,11 +29,22 @@ void pqz_shaper_free(pqz_shaper *shaper) {
     free(shaper);
 }
 
-void pqz_shaper_ask(pqz_shaper *shaper, pqz_question question, pqz_shape *out) {
+static void copy_lower(uint8_t out[PQZ_NAME_MAX], const uint8_t *name) {
+    pqz_name_copy(out, name);
+    pqz_name_lower(out);
+}
+
+void pqz_shaper_ask_at(pqz_shaper *shaper, pqz_question question, pqz_match match, pqz_shape *out) {
+    copy_lower(shaper->qname, question.name);
     for (size_t i = 0; i < shaper->count; i++) {
         const pqz_response *response =
-            i ? pqz_respond_too(shaper->responders[i], shaper->responders[0])
-              : pqz_respond(shaper->responders[0], question);
+            pqz_respond_matched(shaper->responders[i], question, shaper->qname, match);
         out[i] = pqz_shape_of(&shaper->sizings[i], &shaper->encoder, response);
     }
+}
+
+void pqz_shaper_ask(pqz_shaper *shaper, pqz_question question, pqz_shape *out) {
+    copy_lower(shaper->qname, question.name);
+    pqz_match match = pqz_match_name(shaper->sizings->chain->image, shaper->qname);
+    pqz_shaper_ask_at(shaper, question, match, out);
 }

@@ -18,3 +18,5 @@ void pqz_shaper_free(pqz_shaper *shaper);
 /* Writes the response's shape under sizings[i] to out[i]. Any name and type may be asked for, with
  * or without DO. Every shape includes an OPT record of PQZ_OPT_BYTES, and no cookie. */
 void pqz_shaper_ask(pqz_shaper *shaper, pqz_question question, pqz_shape *out);
+/* The same without a search, for a caller that knows what pqz_match_name would return. */
+void pqz_shaper_ask_at(pqz_shaper *shaper, pqz_question question, pqz_match match, pqz_shape *out);
