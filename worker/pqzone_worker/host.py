@@ -1,4 +1,4 @@
-"""What this host can run, and how fast."""
+"""Says what this host can run, and times its libraries."""
 
 import datetime
 import platform
@@ -22,6 +22,7 @@ PLANNING_SECONDS = 0.1
 
 
 def machine() -> Machine:
+    """This host, as the engine describes it."""
     return Machine.model_validate(run_engine("info", lock=False))
 
 
@@ -50,9 +51,8 @@ def runnable_ids(wanted: Iterable[str] | None = None) -> list[str]:
 
     Given the ids that are `wanted`, it leaves out other plug-ins, and spares their self-tests.
     """
-    spared = {plugin.scheme for plugin in _plugins(None)} - {
-        each.scheme for each in _plugins(wanted)
-    }
+    tried = _plugins(wanted)
+    spared = [plugin.scheme for plugin in _plugins(None) if plugin not in tried]
     candidates = [each for each in catalogue.all_scheme_candidates() if each not in spared]
     return catalogue.runnable_ids(libraries.available(candidates))
 
@@ -117,6 +117,7 @@ def scheme_number(scheme: str) -> int:
 
 
 def timing_flags(cpu_level: CpuLevel, threads: int | None) -> list[object]:
+    """The engine's flags for a CPU level and a number of threads. None means every core."""
     return ["--cpu-level", cpu_level, *(["--threads", threads] if threads else [])]
 
 
@@ -137,7 +138,7 @@ def time_library(
 def planning_speed(
     algorithm_id: str, cpu_level: CpuLevel, threads: int | None, watch: Watch = UNWATCHED
 ) -> Speed:
-    """A brief `time_library`, taken at most once a day."""
+    """A brief `time_library` for planning a study. It is measured at most once a day."""
 
     def measure() -> object:
         return time_library(algorithm_id, cpu_level, threads, PLANNING_SECONDS, watch).model_dump()
