@@ -24,9 +24,9 @@ IANA_NUMBERS = frozenset((*range(1, 19), 23))
 
 
 class Manifest(Input):
-    """A plug-in's TOML file."""
+    """A plug-in's TOML file. docs/plugins.md describes the fields."""
 
-    model_config = ConfigDict(strict=True)
+    model_config = ConfigDict(strict=True, use_attribute_docstrings=False)
 
     id: Annotated[str, StringConstraints(pattern=f"(?i)^{NAME_PATTERN}$", to_lower=True)]
     library: str = Field(pattern=r"^[^\x00-\x1f]+$")
@@ -103,7 +103,12 @@ class Installed:
 
 def folders() -> tuple[Path, ...]:
     """Those that PQZONE_PLUGINS names, and then the one that scripts/build-plugins fills."""
-    named = [Path(each).absolute() for each in os.environ.get(SETTING, "").split(":") if each]
+    return _folders(os.environ.get(SETTING, ""))
+
+
+@lru_cache(maxsize=8)
+def _folders(setting: str) -> tuple[Path, ...]:
+    named = [Path(each).absolute() for each in setting.split(":") if each]
     built = Path(sys.prefix) / "plugins"
     return tuple(dict.fromkeys([*named, built] if built.is_dir() else named))
 
