@@ -18,7 +18,7 @@ const LINE_PX = 15;
 const BAR_PX = 16;
 /** The bar and its two lines of text, with a gap before the next row's label. */
 const UNDER_LABEL_PX = 34;
-const TEXT_PX = 135;
+const TEXT_PX = 140;
 const LETTER_PX = 6.2;
 
 /**

@@ -95,10 +95,10 @@ export function useDisplay<Value extends string>(
   labels: Record<Value, string>,
   usual?: NoInfer<Value>,
 ) {
-  const { view, change } = useScope();
+  const { asked, change } = useScope();
   const values = keys(labels);
   const fallback = usual ?? (values[0] as Value);
-  const value = values.find((option) => option === view[name]) ?? fallback;
+  const value = values.find((option) => option === asked[name]) ?? fallback;
   return {
     value,
     options: entries(labels),

@@ -14,8 +14,6 @@ const DISPLAY = [
   "cells",
   "size",
   "class",
-  "names_of",
-  "names_fit",
   "budget",
   "load",
   "migrate",
@@ -25,8 +23,8 @@ const DISPLAY = [
   "online_metric",
 ] as const;
 
-/** These may hold a name from the zone, so they stay in the owner's URL and out of every link. */
-const PRIVATE = ["search"] as const;
+/** The choices in the list of names, which only the owner sees. They stay out of every link. */
+const PRIVATE = ["names_of", "names_fit", "names_class", "search"] as const;
 
 export type DisplayName = (typeof DISPLAY | typeof PRIVATE)[number];
 export type View = { [Name in keyof WhatIf | DisplayName]?: string };

@@ -20,9 +20,12 @@ const ROLES: Record<Pick["role"], { title: string; tone: string }> = {
   watch: { title: "Watch", tone: "neutral" },
 };
 
+/** A pick with more to say gets more of the row's width, which keeps the advice low. */
+const lengthOf = ({ why, blockers }: Pick) => [why, ...blockers].join().length;
+
 /** The headline and the three picks. */
 export function Advice() {
-  const { report } = useScope();
+  const { report, studyId } = useScope();
   const { advice } = report;
   const explain = explainer();
   return (
@@ -36,6 +39,7 @@ export function Advice() {
               <article
                 key={pick.role}
                 className={classes.pick}
+                style={{ flexGrow: lengthOf(pick) }}
                 data-tone={ROLES[pick.role].tone}
                 aria-label={ROLES[pick.role].title}
               >
@@ -57,7 +61,9 @@ export function Advice() {
           </div>
           <p className={classes.small}>
             {advice.scope}{" "}
-            {!report.capture && <SectionLink id="capture">Use your own traffic</SectionLink>}
+            {studyId && !report.capture && (
+              <SectionLink id="capture">Use your own traffic</SectionLink>
+            )}
           </p>
         </>
       ) : (

@@ -92,7 +92,7 @@ export function Glance() {
     ([metric, name]): Summary => ({
       title: `${name} time`,
       reading: timed
-        ? `For the whole zone, against ${label(baseline)}. Shorter is faster.${cells.some((cell) => corrections(cell, metric)) ? " Corrected for other work on the machine." : ""}`
+        ? `Whole zone, against ${label(baseline)}. Shorter is faster.${cells.some((cell) => corrections(cell, metric)) ? " Corrected for other load." : ""}`
         : "This study worked out sizes only, and timed nothing.",
       section: "time",
       bar: (id) => timeBar(id, metric, scope),

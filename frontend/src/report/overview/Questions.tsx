@@ -10,11 +10,10 @@ import { ANSWERS, OutcomeTag, QUESTIONS, type Verdict } from "./answers";
 import classes from "./overview.module.css";
 import { useShortlist } from "./shortlist";
 
-const LAST_COLUMN = "What would change it";
-
 /** The grid of the four questions, with a row for each algorithm. */
 export function Questions() {
-  const { change, label } = useScope();
+  const { report, change } = useScope();
+  const added = report.what_if.add_algorithm;
   const { verdicts, hidden, long } = useShortlist();
   const explain = explainer();
   if (verdicts.length === 0) return null;
@@ -31,15 +30,12 @@ export function Questions() {
                 {title} <Aside>{meaning}</Aside>
               </th>
             ))}
-            <th scope="col">
-              {LAST_COLUMN} <Aside>Each remedy was checked</Aside>
-            </th>
           </tr>
         </thead>
-        <tbody>
-          {verdicts.map((verdict) => (
-            <tr key={verdict.algorithm}>
-              <th scope="row">
+        {verdicts.map((verdict) => (
+          <tbody key={verdict.algorithm} data-added={verdict.algorithm === added || undefined}>
+            <tr>
+              <th scope="row" rowSpan={changesOf(verdict).length > 0 ? 2 : 1}>
                 <div className={classes.subject}>
                   <Named id={verdict.algorithm} /> <OutcomeTag verdict={verdict} />
                 </div>
@@ -51,12 +47,10 @@ export function Questions() {
                   </Answer>
                 </td>
               ))}
-              <td data-title={LAST_COLUMN}>
-                <FirstChange verdict={verdict} label={label(verdict.algorithm)} />
-              </td>
             </tr>
-          ))}
-        </tbody>
+            <FirstChange verdict={verdict} />
+          </tbody>
+        ))}
       </table>
       {hidden > 0 && (
         <p className={`${classes.small} print-only`}>
@@ -88,22 +82,27 @@ function Answer({ answer, children }: { answer: keyof typeof ANSWERS; children: 
   );
 }
 
+const changesOf = ({ remedies, tipping_points }: Verdict) => [...remedies, ...tipping_points];
+
 /** The smallest remedy for a failure, or else the nearest tipping point. Verdicts has the rest. */
-function FirstChange({ verdict, label }: { verdict: Verdict; label: string }) {
-  const { remedies, tipping_points } = verdict;
-  const [remedy] = remedies;
-  const first = remedy ?? tipping_points[0];
-  const others = remedies.length + tipping_points.length - 1;
+function FirstChange({ verdict }: { verdict: Verdict }) {
+  const label = useScope().label(verdict.algorithm);
+  const [remedy] = verdict.remedies;
+  const [first, ...others] = changesOf(verdict);
   if (!first) return null;
   return (
-    <>
-      {first.text}{" "}
-      {remedy && (
-        <Apply choice={remedy} name={`Apply to ${label}: ${remedy.text}`}>
-          Apply
-        </Apply>
-      )}{" "}
-      {others > 0 && <SectionLink id="verdicts">{`${others}\u00a0more`}</SectionLink>}
-    </>
+    <tr className={classes.change}>
+      <td colSpan={4}>
+        <strong>{remedy ? "To mend it:" : "It could turn:"}</strong> {first.text}{" "}
+        {remedy && (
+          <Apply choice={remedy} name={`Apply to ${label}: ${remedy.text}`}>
+            Apply
+          </Apply>
+        )}{" "}
+        {others.length > 0 && (
+          <SectionLink id="verdicts">{`${others.length}\u00a0more`}</SectionLink>
+        )}
+      </td>
+    </tr>
   );
 }

@@ -15,6 +15,7 @@ import { saveFile } from "../../files";
 import { Section } from "../../parts";
 import { Select } from "../../Select";
 import { type Scope, useDisplay, useScope } from "../../scope";
+import { classesOf } from "./Fit";
 
 const PAGE_ITEMS = 25;
 const TYPING_PAUSE_MS = 400;
@@ -43,9 +44,11 @@ export function Names() {
   );
 }
 
-/** The list starts with the algorithm that has the fewest such names, since those can be mended. */
+/** The list starts with the algorithm that has the fewest such names, not counting DNSKEY. */
 function firstToList({ report, within }: Scope): string | undefined {
-  const over = within(report.fit).filter(({ total }) => total.tcp > 0);
+  const over = within(report.fit).filter(
+    ({ total, classes }) => total.tcp > (classes.dnskey?.tcp ?? 0),
+  );
   return over.toSorted((a, b) => a.total.tcp - b.total.tcp)[0]?.algorithm;
 }
 
@@ -55,9 +58,14 @@ function NameList({ studyId }: { studyId: string }) {
   const labels = Object.fromEntries(algorithms.map(({ id }) => [id, chartLabel(id)]));
   const algorithm = useDisplay("names_of", labels, firstToList(scope));
   const fit = useDisplay("names_fit", LISTED);
+  const kind = useDisplay("names_class", { all: "All", ...classesOf(scope) });
   const { udp_size, cookies } = report.what_if;
   const filter = { algorithm: algorithm.value, denial, udp_size, cookies, fit: [fit.value] };
-  const query = { ...filter, q: asked.search };
+  const query = {
+    ...filter,
+    class: kind.value === "all" ? undefined : kind.value,
+    q: asked.search,
+  };
   const names = useInfiniteQuery({
     queryKey: ["responses", studyId, query],
     queryFn: ({ pageParam: cursor, signal }) =>
@@ -90,6 +98,7 @@ function NameList({ studyId }: { studyId: string }) {
     <>
       <Group align="flex-end">
         <Select label="Names under" {...algorithm} />
+        <Select label="Class of response" {...kind} />
         <Search />
         <Choice label="Fit" {...fit} />
         <Button
