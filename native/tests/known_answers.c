@@ -3,9 +3,9 @@
  *
  *   known_answers verify SCHEME PUBLIC_KEY [MESSAGE SIGNATURE]...  valid, bogus or no-ladder
  *   known_answers mtl SCHEME SECRET_KEY SID OPT MESSAGE...         each leaf's full field */
+#include "rdata/encoding.h"
 #include "scheme/mtl.h"
 #include "tests/check.h"
-#include "zone/text.h"
 
 static void verify_all(const pqz_scheme *scheme, const pqz_bytes *values, int count) {
     pqz_verifier *verifier;

@@ -1,8 +1,8 @@
 /* Every kind of scheme signs and validates, and refuses what is damaged without reading past it. */
-#include "scheme/scheme.h"
+#include "scheme/plugin.h"
 #include "tests/check.h"
 
-/* Exact-sized copies, so that ASan sees a read beyond the end. */
+/* Verifies a copy of exactly `len` bytes, so that ASan sees any read beyond its end. */
 static pqz_status verify_copy(const pqz_scheme *scheme, pqz_verifier *verifier, pqz_bytes message,
                               const pqz_buf *signature, size_t len) {
     uint8_t *copy = pqz_alloc(len, 1);
@@ -66,6 +66,12 @@ int main(void) {
 
     pqz_scheme scheme;
     CHECK(pqz_scheme_parse("256:rsa:2048", &scheme) == PQZ_EINPUT);
+    CHECK(pqz_scheme_parse("8:rsa:2048:more", &scheme) == PQZ_EINPUT);
+    CHECK(pqz_scheme_parse("200:plugin:toy:serial:1:1:1:1:1:stem:/a:b", &scheme) == PQZ_OK);
+    CHECK(scheme.serial && !pqz_scheme_missing(&scheme));
+    CHECK(pqz_plugin_self_test(&scheme) == PQZ_EFAILED);
+    CHECK(pqz_scheme_parse("200:plugin:toy:serial:1", &scheme) == PQZ_OK &&
+          pqz_scheme_missing(&scheme));
     CHECK(pqz_scheme_parse("8:dsa:2048", &scheme) == PQZ_EINPUT);
     CHECK(pqz_scheme_parse("200:oqs:Unheard-of", &scheme) == PQZ_OK && pqz_scheme_missing(&scheme));
     return check_status();
