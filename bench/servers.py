@@ -73,6 +73,7 @@ options {{
   recursion no;
   dnssec-validation no;
   notify no;
+  tcp-listen-queue 1024;
   check-integrity no;
 }};
 controls {{ }};

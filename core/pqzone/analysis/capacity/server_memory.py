@@ -38,10 +38,10 @@ class Contents(NamedTuple):
 
 # Debian 12's Knot 3.2, NSD 4.6 and BIND 9.18, with their default settings, on two x86-64 cores.
 BYTES_EACH: dict[Server, Contents] = {
-    "Knot": Contents(8_740_000, 402, 456, 0, 0, 0, 0, 1, 0),
-    "Knot's peak": Contents(8_740_000, 402, 456, 0, 0, 0, 0, 1, 0.9),
-    "NSD": Contents(36_100_000, 396, 978, 0, 63, 4, 96, 1, 0),
-    "BIND": Contents(37_300_000, 91, 0, 128, 0, 179, 0, 1.17, 0),
+    "Knot": Contents(8_930_000, 365, 470, 0, 36.6, 0, 0, 0.998, 0),
+    "Knot's peak": Contents(9_170_000, 350, 293, 0, 1.36, 1.82, 28.7, 1.3, 0.762),
+    "NSD": Contents(36_000_000, 405, 980, 0, 73, 13.3, 138, 1.02, 0),
+    "BIND": Contents(37_200_000, 63.3, 0, 217, 0, 175, 2.79, 1.18, 0),
 }
 
 

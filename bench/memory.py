@@ -1,0 +1,169 @@
+"""Holds the report's estimates of a server's memory against Knot, NSD and BIND.
+
+By default it checks zones that the coefficients were not fitted to, and exits 1 if an estimate is
+out by more than the stated tolerance. With --fit it loads the other zones and prints coefficients
+for pqzone.analysis.capacity.server_memory. The machine need not be quiet.
+"""
+
+import argparse
+import ipaddress
+import random
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import numpy as np
+from harness import pqzone, print_table, say
+from scipy.optimize import nnls
+from servers import serving
+
+from pqzone.analysis.capacity.server_memory import (
+    BYTES_EACH,
+    TOLERANCE,
+    Contents,
+    Server,
+    server_memory,
+    zone_contents,
+)
+from pqzone.analysis.sizes.keyset import KeySet
+from pqzone.analysis.sizes.signed_zone import keyset_size
+from pqzone.base import Denial
+from pqzone.samples.root import root_zone
+from pqzone.samples.tld import label, tld_zone
+from pqzone_worker import shapes
+from pqzone_worker.zones import Signing, open_file
+
+SETTLING_SECONDS = 0.5  # for a server to free what it needed only while loading
+ADDRESS = ("A 192.0.2.1",)
+OFFICE = (*ADDRESS, "A 192.0.2.2", "AAAA 2001:db8::1", "MX 10 mx.example.", f'TXT "{"x" * 200}"')
+
+
+def apex(origin: str) -> str:
+    return (
+        f"$ORIGIN {origin}\n$TTL 3600\n"
+        "@ SOA ns.example. hostmaster.example. 1 1800 900 864000 3600\n@ NS ns.example.\n"
+    )
+
+
+def hosts(count: int, records: Sequence[str]) -> Iterator[str]:
+    rng = random.Random(1)
+    yield apex("test.")
+    for serial in range(count):
+        name = label(rng, serial)
+        yield from (f"{name} {record}\n" for record in records)
+
+
+def reverse(count: int, random_bits: int) -> Iterator[str]:
+    """IPv6 addresses: long owner names, with more empty names between them the more bits vary."""
+    rng = random.Random(1)
+    yield apex("8.b.d.0.1.0.0.2.ip6.arpa.")
+    for serial in range(count):
+        address = ipaddress.ip_address("2001:db8::") + rng.getrandbits(random_bits)
+        yield f"{address.reverse_pointer}. PTR {label(rng, serial)}.example.\n"
+
+
+def services(count: int) -> Iterator[str]:
+    rng = random.Random(2)
+    yield apex("services.hosting.test.")
+    for serial in range(count):
+        name = label(rng, serial)
+        yield f"{name} A 192.0.2.1\nwww.{name} CNAME {name}\n_sip._tcp.{name} SRV 0 1 5060 {name}\n"
+        yield f"_443._tcp.{name} TLSA 3 1 1 {rng.getrandbits(256):064x}\n"
+
+
+class Case(NamedTuple):
+    zone: str
+    text: Callable[[], Iterable[str]]
+    algorithm: str
+    denial: Denial
+
+
+FITTED = (
+    Case("3 hosts", partial(hosts, 3, ADDRESS), "ecdsa-p256", "nsec"),
+    Case("12,000 delegations", partial(tld_zone, 12_000, 7000), "ecdsa-p256", "nsec"),
+    Case("12,000 delegations", partial(tld_zone, 12_000, 7000), "ecdsa-p256", "nsec3"),
+    Case("12,000 delegations", partial(tld_zone, 12_000, 7000), "ml-dsa-44", "nsec3-optout"),
+    Case("40,000, few secure", partial(tld_zone, 40_000, 2000), "ecdsa-p256", "nsec3-optout"),
+    Case("20,000 hosts", partial(hosts, 20_000, ADDRESS), "ecdsa-p256", "nsec"),
+    Case("12,000 hosts", partial(hosts, 12_000, ADDRESS), "mayo-1", "nsec3"),
+    Case("12,000 hosts", partial(hosts, 12_000, ADDRESS), "ecdsa-p256+ml-dsa-44", "nsec"),
+    Case("8,000 offices", partial(hosts, 8000, OFFICE), "ecdsa-p256", "nsec3"),
+    Case("8,000 offices", partial(hosts, 8000, OFFICE), "ecdsa-p256+ed25519", "nsec"),
+    Case("10,000 IPv6 addresses", partial(reverse, 10_000, 28), "ecdsa-p256", "nsec"),
+)
+CHECKED = (
+    Case("root-like", root_zone, "ml-dsa-44", "nsec"),
+    Case("6,000 services", partial(services, 6000), "ecdsa-p256", "nsec3"),
+    Case("3,000 services", partial(services, 3000), "ml-dsa-65/mayo-2", "nsec"),
+    Case("3,000 IPv6 addresses", partial(reverse, 3000, 48), "ed25519", "nsec3"),
+    Case("30,000 delegations", partial(tld_zone, 30_000, 18_000), "falcon-padded-512", "nsec3"),
+    Case("20,000 delegations", partial(tld_zone, 20_000, 4000), "ml-dsa-87", "nsec3-optout"),
+    Case("120,000 delegations", partial(tld_zone, 120_000, 70_000), "ecdsa-p256", "nsec3-optout"),
+)
+
+
+def measure(case: Case, folder: Path) -> tuple[Contents, dict[Server, int]]:
+    """What pqzone takes the signed zone to hold, and each server's memory once it has loaded it."""
+    say(f"{case.zone}, {case.algorithm}, {case.denial}")
+    source, signed = folder / "source.zone", folder / "signed.zone"
+    source.write_text("".join(case.text()))
+    pqzone("sign", source, "-a", case.algorithm, "--denial", case.denial, "-o", signed)
+    with open_file(str(source), cached=False) as zone:
+        summary, prepared = zone.summary, shapes.prepare(zone, Signing(case.denial))
+    keyset = KeySet.of(case.algorithm, prepared.shapes.keys)
+    measured: dict[Server, int] = {}
+    for name in ("Knot", "NSD", "BIND"):
+        with serving(name, summary.origin, signed) as server:
+            time.sleep(SETTLING_SECONDS)
+            measured[name] = server.memory_bytes("VmRSS")
+            if name == "Knot":
+                measured["Knot's peak"] = server.memory_bytes("VmHWM")
+    return zone_contents(summary, prepared, keyset, keyset_size(prepared, keyset)), measured
+
+
+def check(cases: Sequence[Case], folder: Path) -> bool:
+    rows, worst = [], 0.0
+    for case in cases:
+        contents, measured = measure(case, folder)
+        row = [case.zone, f"`{case.algorithm}`", case.denial]
+        for name, estimate in server_memory(contents).items():
+            error = estimate.value / measured[name] - 1
+            worst = max(worst, abs(error))
+            row.append(f"{measured[name] / 1e6:.0f} MB ({error:+.0%})")
+        rows.append(row)
+    print_table(["zone", "algorithm", "denial", *BYTES_EACH], rows)
+    print(f"Measured, with the estimate's error. The largest error is {worst:.1%}.")
+    return worst <= TOLERANCE
+
+
+def fit(folder: Path) -> None:
+    """Least squares on the relative errors, with no coefficient below zero."""
+    loaded = [measure(case, folder) for case in FITTED]
+    for name in BYTES_EACH:
+        # Only the peak depends on the text, since Knot maps the zone file while it reads it.
+        held = [c if name == "Knot's peak" else c._replace(text_bytes=0) for c, _ in loaded]
+        shares = np.array(held) / np.array([[measured[name]] for _, measured in loaded])
+        bytes_each, _ = nnls(shares, np.ones(len(loaded)))
+        rounded = ", ".join(f"{float(f'{each:.3g}'):_.10g}" for each in bytes_each)
+        worst = np.abs(shares @ bytes_each - 1).max()
+        print(f'"{name}": Contents({rounded}),  # largest error {worst:.0%}')
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--fit", action="store_true", help="print new coefficients")
+    parser.add_argument("--zones", type=int, default=len(CHECKED), help="check only so many")
+    options = parser.parse_args()
+    with TemporaryDirectory(prefix="pqzone-bench-") as folder:
+        if options.fit:
+            fit(Path(folder))
+        elif not check(CHECKED[: options.zones], Path(folder)):
+            sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()
