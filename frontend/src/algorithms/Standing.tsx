@@ -41,6 +41,6 @@ export function Standing({ algorithm }: Props) {
 
 /** What to know about a signature's length beyond the one number. */
 export function signatureNote({ mtl, variable_length: range }: Algorithm): string | null {
-  if (mtl) return "on SOA and DNSKEY only";
+  if (mtl) return "the ladder's";
   return range && `padded; ${count(range.low_bytes)}–${count(range.high_bytes)} seen`;
 }

@@ -1,33 +1,51 @@
-import type { Data } from "plotly.js";
+import type { Data, LayoutAxis } from "plotly.js";
 import type { Algorithm } from "../api/types";
-import {
-  algorithmMarker,
-  type Draw,
-  legendName,
-  lines,
-  logAxis,
-  rule,
-  withLegend,
-} from "../chart/layout";
+import { algorithmMarker, type Draw, lines, logAxis, rule } from "../chart/layout";
 import { count, exactBytes } from "../format/numbers";
-import { withWarning } from "../format/words";
+import { keys, withWarning } from "../format/words";
 
 export const USUAL_UDP_BYTES = 1232;
 
-/** About how far a label reaches, as factors of key size and of signature size. */
-const LABEL_REACH = { across: 2.4, up: 1.1 };
+/** The room that a label takes, in pixels, and the part of a chart that its axes take. */
+const LETTER_PX = 6;
+const LINE_PX = 13;
+const MARKER_PX = 7;
+const AXES_PX = 90;
+const HEIGHT_PX = 640;
 
-/** The side of a marker on which its label meets no other marker. */
-function labelSide(entry: Algorithm, all: readonly Algorithm[]) {
-  const crowded = (direction: 1 | -1) =>
-    all.some((other) => {
-      const across = (other.public_key_bytes / entry.public_key_bytes) ** direction;
-      const up = Math.abs(Math.log(other.signature_bytes / entry.signature_bytes));
-      return across > 1 && across < LABEL_REACH.across && up < Math.log(LABEL_REACH.up);
-    });
-  if (all.every((other) => other.public_key_bytes <= entry.public_key_bytes)) return "middle left";
-  if (!crowded(1)) return "middle right";
-  return crowded(-1) ? "bottom center" : "middle left";
+type Box = { left: number; right: number; y: number };
+
+/** For each position of a label, the box that it fills beside a marker at (x, y). */
+const POSITIONS = {
+  "middle right": (x, y, width) => ({ left: x + MARKER_PX, right: x + MARKER_PX + width, y }),
+  "middle left": (x, y, width) => ({ left: x - MARKER_PX - width, right: x - MARKER_PX, y }),
+  "top center": (x, y, width) => ({ left: x - width / 2, right: x + width / 2, y: y + LINE_PX }),
+  "bottom center": (x, y, width) => ({ left: x - width / 2, right: x + width / 2, y: y - LINE_PX }),
+} satisfies Record<string, (x: number, y: number, width: number) => Box>;
+
+/** Maps a size to its distance in pixels along a log axis. */
+function along(axis: Partial<LayoutAxis>, lengthPx: number) {
+  const [low = 0, high = 1] = axis.range as number[];
+  return (size: number) => ((Math.log10(size) - low) / (high - low)) * lengthPx;
+}
+
+/** Returns a function that finds a free position for each label in turn, if there is one. */
+function labelPlacer(markers: readonly (readonly [x: number, y: number])[], widthPx: number) {
+  const taken = markers.map(([x, y]): Box => ({ left: x - MARKER_PX, right: x + MARKER_PX, y }));
+  const isFree = (box: Box) =>
+    box.left >= 0 &&
+    box.right <= widthPx &&
+    taken.every(
+      ({ left, right, y }) =>
+        box.left >= right - 1 || box.right <= left + 1 || Math.abs(box.y - y) >= LINE_PX - 1,
+    );
+  return ([x, y]: readonly [number, number], text: string) => {
+    const box = (position: keyof typeof POSITIONS) =>
+      POSITIONS[position](x, y, text.length * LETTER_PX);
+    const found = keys(POSITIONS).find((position) => isFree(box(position)));
+    if (found) taken.push(box(found));
+    return found;
+  };
 }
 
 /** "Falcon-512" stands for "Falcon-512 padded" too. */
@@ -35,45 +53,48 @@ function withoutVariants(names: readonly string[]): string[] {
   return names.filter((name) => !names.some((other) => name.startsWith(`${other} `)));
 }
 
-/** Every algorithm by its two sizes: named on the spot, or on a phone in a legend. */
+/** Every algorithm by its two sizes. A marker is named where there is room, and always on hover. */
 export function drawSizeChart(all: readonly Algorithm[]): Draw {
   return (canvas) => {
+    const xaxis = logAxis(
+      "Public key, bytes",
+      all.map((entry) => entry.public_key_bytes),
+      count,
+      canvas,
+    );
+    const yaxis = logAxis(
+      "Signature, bytes",
+      all.map((entry) => entry.signature_bytes),
+      count,
+      canvas,
+    );
+    const widthPx = canvas.width - AXES_PX;
+    const [x, y] = [along(xaxis, widthPx), along(yaxis, HEIGHT_PX - AXES_PX)];
+    const point = (entry: Algorithm) =>
+      [x(entry.public_key_bytes), y(entry.signature_bytes)] as const;
+    const findPosition = labelPlacer(all.map(point), widthPx);
     const data = all.map((entry): Data => {
       const { public_key_bytes: key, signature_bytes: signature } = entry;
       const here = all.filter(
         (each) => each.public_key_bytes === key && each.signature_bytes === signature,
       );
       const names = here.map(withWarning);
-      const labelled = !canvas.narrow && entry === here[0];
+      const text = withoutVariants(names).join(", ");
+      const position = entry === here[0] ? findPosition(point(entry), text) : undefined;
       return {
         type: "scatter",
-        mode: labelled ? "text+markers" : "markers",
-        name: legendName(withWarning(entry)),
+        mode: position ? "text+markers" : "markers",
         x: [key],
         y: [signature],
         marker: algorithmMarker(entry.id, canvas, canvas.narrow ? 10 : 12),
-        text: [lines(withoutVariants(names).join(", "))],
-        textposition: labelSide(entry, all),
+        text: [lines(text)],
+        textposition: position,
         textfont: { size: 11 },
         hovertext: [lines(...names, `Key ${exactBytes(key)}, signature ${exactBytes(signature)}`)],
         hoverinfo: "text",
       };
     });
-    const axis = (title: string, field: "public_key_bytes" | "signature_bytes") =>
-      logAxis(
-        title,
-        all.map((entry) => entry[field]),
-        count,
-        canvas,
-      );
-    return {
-      data,
-      layout: {
-        ...(canvas.narrow ? withLegend(all.map(withWarning), 560, canvas) : { height: 640 }),
-        xaxis: axis("Public key, bytes", "public_key_bytes"),
-        yaxis: axis("Signature, bytes", "signature_bytes"),
-        shapes: [rule("x", USUAL_UDP_BYTES, canvas), rule("y", USUAL_UDP_BYTES, canvas)],
-      },
-    };
+    const shapes = [rule("x", USUAL_UDP_BYTES, canvas), rule("y", USUAL_UDP_BYTES, canvas)];
+    return { data, layout: { height: HEIGHT_PX, xaxis, yaxis, shapes } };
   };
 }

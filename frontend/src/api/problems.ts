@@ -5,7 +5,10 @@ export type FieldLabels = Readonly<Record<string, string>>;
 
 /** Whether the thing that was asked for has been deleted or revoked, or has expired. */
 export function isGone(error: unknown): boolean {
-  return [404, 410].includes(problemOf(error)?.status ?? 0);
+  const problem = problemOf(error);
+  // An id that was cut short in an address is refused as malformed, and names nothing either.
+  const malformedId = problem?.errors.some(({ field }) => /^(zone|study)_id$/.test(field));
+  return Boolean(malformedId) || [404, 410].includes(problem?.status ?? 0);
 }
 
 /** Whether the same request might succeed later: the fault was the network's or the server's. */
@@ -17,7 +20,20 @@ export function mayPass(error: unknown): boolean {
 /** The API numbers the items of a list, as in "algorithms.2". The page has one control for all. */
 const controlOf = (field: string) => field.replace(/\.\d+/g, "");
 
-const asSentence = (text: string) => (/[.?!]$/.test(text) ? text : `${text}.`);
+/** The API's validation library has stock phrases that are meant for programmers. */
+const REWORDINGS: readonly (readonly [RegExp, string])[] = [
+  [/^Input should be less than or equal to/, "It can be at most"],
+  [/^Input should be greater than or equal to/, "It must be at least"],
+  [/^Input should be/, "It must be"],
+  [/^(String|List) should have at most (\d+ \w+)( after validation)?/, "It can have at most $2"],
+  [/^String should have at least 1 character/, "It cannot be blank"],
+  [/^String should match pattern.*/s, "It holds a character that is not allowed"],
+];
+
+function asSentence(message: string): string {
+  const text = REWORDINGS.reduce((so, [stock, ours]) => so.replace(stock, ours), message);
+  return /[.?!]$/.test(text) ? text : `${text}.`;
+}
 
 /** What the API found wrong with one field of a request. */
 export function faultIn(error: unknown, field: string): string | undefined {

@@ -1,8 +1,13 @@
-import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
+import { infiniteQueryOptions, keepPreviousData, queryOptions } from "@tanstack/react-query";
+import { listCaptures } from "./captures";
 import { api, everyItem, type Page, type Paged, problemOf, result } from "./client";
+import { isGone } from "./problems";
 import type { Study } from "./types";
+import { getZone, ofZone } from "./zones";
 
 const PAGE_ITEMS = 50;
+export const READING_POLL_MS = 500;
+const LIST_POLL_MS = 2000;
 const SLOW_POLL_MS = 5000;
 
 export const isActive = ({ state }: Pick<Study, "state">) =>
@@ -23,10 +28,21 @@ export const algorithmsQuery = queryOptions({
   queryFn: () => everyItem((query) => api.GET("/api/v1/algorithms", { params: { query } })),
 });
 
+/** The first is the default. An alias is a preset's former name, kept for scripts. */
 export const presetsQuery = queryOptions({
   queryKey: ["presets"],
-  queryFn: () => everyItem((query) => api.GET("/api/v1/presets", { params: { query } })),
+  queryFn: async () => {
+    const all = await everyItem((query) => api.GET("/api/v1/presets", { params: { query } }));
+    return all.filter(({ alias_of }) => !alias_of);
+  },
 });
+
+/** The options that a study of this zone gets unless others are asked for. */
+export const defaultsQuery = (zone_id: string) =>
+  queryOptions({
+    queryKey: ["defaults", zone_id],
+    queryFn: () => result(api.GET("/api/v1/zones/{zone_id}/defaults", ofZone(zone_id))),
+  });
 
 export const samplesQuery = queryOptions({
   queryKey: ["samples"],
@@ -47,8 +63,17 @@ export const workersQuery = queryOptions({
 export const zoneQuery = (zone_id: string) =>
   queryOptions({
     queryKey: ["zone", zone_id],
-    queryFn: () => result(api.GET("/api/v1/zones/{zone_id}", { params: { path: { zone_id } } })),
-    refetchInterval: ({ state }) => state.data?.state === "reading" && 500,
+    queryFn: () => getZone(zone_id),
+    refetchInterval: ({ state: { data, error } }) =>
+      data?.state === "reading" && !isGone(error) && READING_POLL_MS,
+  });
+
+export const capturesQuery = (zone_id: string) =>
+  queryOptions({
+    queryKey: ["captures", zone_id],
+    queryFn: () => listCaptures(zone_id),
+    refetchInterval: ({ state }) =>
+      Boolean(state.data?.some((capture) => capture.state === "reading")) && READING_POLL_MS,
   });
 
 export const studyQuery = (study_id: string) =>
@@ -57,7 +82,8 @@ export const studyQuery = (study_id: string) =>
     queryFn: () =>
       result(api.GET("/api/v1/studies/{study_id}", { params: { path: { study_id } } })),
     // Events bring changes sooner; this covers a proxy that holds them back.
-    refetchInterval: ({ state }) => Boolean(state.data && isActive(state.data)) && SLOW_POLL_MS,
+    refetchInterval: ({ state: { data, error } }) =>
+      Boolean(data && isActive(data)) && !isGone(error) && SLOW_POLL_MS,
   });
 
 /** A list that loads a page at a time, and is polled while any item is `changing`. */
@@ -73,27 +99,57 @@ function pagedList<Item>(
     getNextPageParam: (page) => page.next_cursor,
     select: ({ pages }) => pages.flatMap((page) => page.items),
     refetchInterval: ({ state }) =>
-      Boolean(state.data?.pages.some((page) => page.items.some(changing))) && 2000,
+      Boolean(state.data?.pages.some((page) => page.items.some(changing))) && LIST_POLL_MS,
+    // The old rows stay while those of a new search are fetched.
+    placeholderData: keepPreviousData,
   });
 }
 
-export const zonesQuery = pagedList(
-  ["zones"],
-  (query) => result(api.GET("/api/v1/zones", { params: { query } })),
-  (zone) => zone.state === "reading",
-);
+/** Narrows a list to what matches a search text, or carries a label. */
+export type Filter = { q?: string; label?: string };
 
-export const studiesQuery = (zone_id?: string) =>
+function asQuery<Given extends Filter>({ label, ...rest }: Given) {
+  return { ...rest, label: label ? [label] : undefined };
+}
+
+export const zonesQuery = (filter: Filter) =>
   pagedList(
-    ["studies", zone_id],
-    (query) => result(api.GET("/api/v1/studies", { params: { query: { ...query, zone_id } } })),
+    ["zones", filter],
+    (page) =>
+      result(api.GET("/api/v1/zones", { params: { query: { ...page, ...asQuery(filter) } } })),
+    (zone) => zone.state === "reading",
+  );
+
+export const studiesQuery = (filter: Filter & { zone_id?: string }) =>
+  pagedList(
+    ["studies", filter],
+    (page) =>
+      result(api.GET("/api/v1/studies", { params: { query: { ...page, ...asQuery(filter) } } })),
     isActive,
   );
 
-export const sharesQuery = pagedList(["shares"], (query) =>
-  result(api.GET("/api/v1/shares", { params: { query } })),
-);
+/** Each page also holds the totals over all the zones that match. */
+export const fleetQuery = (view: Filter & { sort?: string }) =>
+  infiniteQueryOptions({
+    queryKey: ["fleet", view],
+    queryFn: ({ pageParam: cursor }) =>
+      result(
+        api.GET("/api/v1/fleet", {
+          params: { query: { ...asQuery(view), cursor, limit: PAGE_ITEMS } },
+        }),
+      ),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next_cursor,
+    refetchInterval: ({ state }) => Boolean(state.data?.pages[0]?.pending) && LIST_POLL_MS,
+    placeholderData: keepPreviousData,
+  });
 
-export const tokensQuery = pagedList(["tokens"], (query) =>
-  result(api.GET("/api/v1/tokens", { params: { query } })),
-);
+export const sharesQuery = (study_id?: string) =>
+  pagedList(["shares", study_id], (page) =>
+    result(api.GET("/api/v1/shares", { params: { query: { ...page, study_id } } })),
+  );
+
+export const tokensQuery = queryOptions({
+  queryKey: ["tokens"],
+  queryFn: () => everyItem((query) => api.GET("/api/v1/tokens", { params: { query } })),
+});

@@ -13,6 +13,7 @@ export function ofStudy(study_id: string) {
   return { params: { path: { study_id } } };
 }
 
-export function revokeShare(share_id: string) {
-  return result(api.DELETE("/api/v1/shares/{share_id}", { params: { path: { share_id } } }));
+/** A study that was given no name goes by its zone's. */
+export function studyName(study: Study): string {
+  return study.name || study.zone_name;
 }

@@ -16,5 +16,7 @@ export type ResponseClass = Schemas["QueryFit"]["class"];
 
 export type Study = Schemas["Study"];
 export type Zone = Schemas["Zone"];
+export type Capture = Schemas["ZoneCapture"];
+export type Token = Schemas["Token"];
 export type Worker = Schemas["Worker"];
 export type Activity = NonNullable<Study["activity"]>;

@@ -1,5 +1,10 @@
-import { ApiError, api, result } from "./client";
+import { api, result } from "./client";
 import type { Zone } from "./types";
+import { upload, type Watch } from "./upload";
+
+export function ofZone(zone_id: string) {
+  return { params: { path: { zone_id } } };
+}
 
 /** Adds a built-in zone, or has the server fetch one from its own list of public zones. */
 export function addZone(body: { sample: string } | { public: string }): Promise<Zone> {
@@ -15,19 +20,18 @@ export async function sampleZone(sample: string): Promise<Zone> {
   return known ?? addZone({ sample });
 }
 
-/** Streams a file from disk. Only XMLHttpRequest reports an upload's progress in every browser. */
-export function uploadZone(file: File, onProgress: (bytes: number) => void, signal: AbortSignal) {
-  return new Promise<Zone>((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.open("POST", `/api/v1/zones?${new URLSearchParams({ name: file.name })}`);
-    request.setRequestHeader("Content-Type", "application/octet-stream");
-    request.responseType = "json";
-    request.upload.onprogress = (event) => onProgress(event.loaded);
-    request.onloadend = () =>
-      request.status === 202
-        ? resolve(request.response)
-        : reject(new ApiError(request.status, request.response));
-    signal.addEventListener("abort", () => request.abort());
-    request.send(file);
-  });
+type Naming = { origin?: string; labels?: string[] };
+
+export function uploadZone(file: File, { origin, labels = [] }: Naming = {}, watch?: Watch) {
+  const query = new URLSearchParams({ name: file.name, ...(origin && { origin }) });
+  for (const label of labels) query.append("label", label);
+  return upload<Zone>(`/api/v1/zones?${query}`, file, watch);
+}
+
+export function getZone(zoneId: string): Promise<Zone> {
+  return result(api.GET("/api/v1/zones/{zone_id}", ofZone(zoneId)));
+}
+
+export function deleteZone(zoneId: string) {
+  return result(api.DELETE("/api/v1/zones/{zone_id}", ofZone(zoneId)));
 }

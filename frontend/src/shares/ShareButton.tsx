@@ -1,90 +1,99 @@
 import { Button, Modal, Stack, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { IconLink } from "@tabler/icons-react";
-import { useMutation } from "@tanstack/react-query";
+import { useInfiniteQuery, useQueryClient } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
 import { api, result } from "../api/client";
-import { ofStudy, revokeShare } from "../api/studies";
-import { dateTime } from "../format/numbers";
+import { sharesQuery } from "../api/queries";
+import { ofStudy } from "../api/studies";
+import type { Schemas } from "../api/types";
+import { useAction } from "../api/useAction";
+import { plural } from "../format/numbers";
 import type { View } from "../report/view";
 import { stringifySearch } from "../shell/search";
-import { Choice } from "../ui/Choice";
 import { Copyable } from "../ui/Copyable";
-import { Failure, Loading } from "../ui/Failure";
+import { Failure } from "../ui/Failure";
+import { Form } from "../ui/Form";
 import { Note } from "../ui/Note";
-
-const DAY_SECONDS = 86_400;
-const USUAL_DAYS = 30;
-const LIFETIMES = [
-  [1, "1 day"],
-  [7, "7 days"],
-  [USUAL_DAYS, `${USUAL_DAYS} days`],
-  [0, "No expiry"],
-] as const;
+import { LinkSettings } from "./LinkSettings";
+import { expiryOf, LINK_LABELS, Lifetime, USUAL_DAYS, Wording, wordingOf } from "./linkFields";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
-/** One click makes a link to the report as it is being viewed. */
+/** Opens the dialog that makes a link to the report as it is being viewed. */
 export function ShareButton({ studyId, view }: { studyId: string; view: View }) {
+  const queries = useQueryClient();
   const [opened, { open, close }] = useDisclosure();
-  // Not `share.variables`, which changes a moment after the click: the choice would flick back.
-  const [chosenDays, setChosenDays] = useState(USUAL_DAYS);
-  const share = useMutation({
-    mutationFn: async ({ days, replaces }: { days: number; replaces?: string }) => {
-      // Or a shorter expiry would leave the longer-lived link open.
-      if (replaces) await revokeShare(replaces);
-      const body = {
-        view: stringifySearch(view).slice(1),
-        expires_in_seconds: days * DAY_SECONDS || null,
-      };
+  const [days, setDays] = useState(USUAL_DAYS);
+  const [wording, setWording] = useState({ label: "", note: "" });
+  const query = stringifySearch(view).slice(1);
+  const links = useInfiniteQuery({ ...sharesQuery(studyId), enabled: opened }).data ?? [];
+  const make = useAction({
+    mutationFn: (shown: string) => {
+      const body = { view: shown, ...expiryOf(days), ...wordingOf(wording) };
       return result(api.POST("/api/v1/studies/{study_id}/shares", { ...ofStudy(studyId), body }));
     },
+    onSuccess: () => void queries.invalidateQueries({ queryKey: ["shares"] }),
   });
-  const link = share.data;
-  const make = (days: number, replaces?: string) => {
-    setChosenDays(days);
-    share.mutate({ days, replaces });
-  };
+  // Only the answer that made the link has its address. The list has its present state.
+  const link = make.data && { ...make.data, ...links.find(({ id }) => id === make.data?.id) };
+  const others = links.filter(({ id, state }) => state === "active" && id !== link?.id).length;
   return (
     <>
-      <Button
-        leftSection={<IconLink size={16} aria-hidden />}
-        onClick={() => {
-          open();
-          make(USUAL_DAYS);
-        }}
-      >
+      <Button leftSection={<IconLink size={16} aria-hidden />} onClick={open}>
         Share
       </Button>
       <Modal opened={opened} onClose={close} title="Share this report" size="lg">
         <Stack>
           <Text size="sm">
-            Anyone with this link sees the report as you do now, and can move the what-ifs. They
-            need not sign in. It holds the zone's own name, and no name from inside the zone.
+            Anyone with the link sees the report as you do now, and can move the what-ifs, without
+            signing in. The link and its exports hold the zone's own name and no name below it.
           </Text>
-          <Failure error={share.error} />
-          {share.isPending && <Loading />}
-          {link && <Copyable label="Share link" value={link.url} />}
-          <Choice
-            label="Lasts"
-            value={chosenDays}
-            options={LIFETIMES}
-            onChange={(days) => !share.isPending && make(days, link?.id)}
-          />
-          <Text size="sm" c="dimmed">
-            {link?.expires_at && `It expires on ${dateTime(link.expires_at)}. `}
-            Changing how long it lasts replaces the link. You can revoke it under{" "}
-            <Link to="/shares">Links</Link>.
-          </Text>
-          {link && LOOPBACK.test(new URL(link.url).hostname) && (
-            <Note tone="caution">
-              This address works only on this machine. For a colleague elsewhere, serve pqzone under
-              a name that they can reach, or send an export.
-            </Note>
+          {link?.state === "active" ? (
+            <>
+              <Copyable label="Share link" value={link.url} />
+              {make.variables !== query && (
+                <Note tone="caution">This link opens the view that you had when you made it.</Note>
+              )}
+              <Reach link={link} />
+              <LinkSettings key={link.id} link={link} days={days} onDays={setDays} />
+              <Button variant="default" onClick={make.reset}>
+                Start another link
+              </Button>
+            </>
+          ) : (
+            <Form onSubmit={() => make.run(query)}>
+              <Lifetime days={days} onChange={setDays} />
+              <Wording value={wording} onChange={setWording} />
+              <Failure error={make.error} retry={make.retry} labels={LINK_LABELS} />
+              <Button type="submit" loading={make.isPending}>
+                Make a link
+              </Button>
+            </Form>
           )}
+          <Text size="sm" c="dimmed">
+            {others > 0 && `This report has ${plural(others, "other live link")}. `}
+            You can change or revoke a link under <Link to="/shares">Links</Link>.
+          </Text>
+          <Text size="sm" c="dimmed">
+            <strong>To send a file instead,</strong> choose Export. The HTML file, Markdown, CSV and
+            the printed brief hold no name from inside the zone. Your own JSON, the HTML file with
+            names, the full print, the lists of names and the signed zone do hold them.
+          </Text>
         </Stack>
       </Modal>
     </>
+  );
+}
+
+function Reach({ link }: { link: Schemas["CreatedShare"] }) {
+  return (
+    LOOPBACK.test(new URL(link.url).hostname) && (
+      <Note tone="caution">
+        This address works only on this machine. For a colleague elsewhere, send the HTML export, or
+        serve pqzone under a name that they can reach.
+      </Note>
+    )
   );
 }

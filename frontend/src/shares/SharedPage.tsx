@@ -1,35 +1,48 @@
 import { useQuery } from "@tanstack/react-query";
-import { useParams } from "@tanstack/react-router";
-import { api, problemOf, result } from "../api/client";
+import { useLocation, useNavigate, useParams, useSearch } from "@tanstack/react-router";
+import { useEffect, useState } from "react";
+import { api, result } from "../api/client";
+import { isGone } from "../api/problems";
 import { isActive } from "../api/queries";
-import type { Problem, Schemas } from "../api/types";
-import { count, dateTime } from "../format/numbers";
+import type { Schemas } from "../api/types";
+import { dateTime } from "../format/numbers";
 import { zoneTitle } from "../format/words";
 import { ExportMenu } from "../report/ExportMenu";
 import { describeStudy, ReportBody } from "../report/ReportBody";
 import { useReport } from "../report/useReport";
+import { viewOf } from "../report/view";
 import { Frame } from "../shell/Frame";
+import { parseSearch } from "../shell/search";
+import { StudyStatus } from "../studies/StudyStatus";
 import { Failure, Loaded, Loading } from "../ui/Failure";
-import { Meter, shareOf } from "../ui/Meter";
-import { Note } from "../ui/Note";
-import { PageHeading, Panel } from "../ui/Panel";
+import { PageHeading } from "../ui/Panel";
 import { Aside } from "../ui/Text";
+import { ClosedLink } from "./ClosedLink";
 
-const isClosed = (problem: Problem | undefined): problem is Problem =>
-  problem?.status === 404 || problem?.status === 410;
+const RUNNING_POLL_MS = 2000;
+/** How long an idle tab may go on showing a report whose link was revoked. */
+const ENDED_POLL_MS = 15_000;
+
+type SharedLink = Schemas["SharedLink"];
 
 export function SharedPage() {
   const path = useParams({ from: "/s/$token" });
   const link = useQuery({
     queryKey: ["link", path.token],
     queryFn: () => result(api.GET("/api/v1/shared/{token}/link", { params: { path } })),
-    refetchInterval: ({ state }) => Boolean(state.data && isActive(state.data)) && 2000,
+    refetchInterval: ({ state: { data, error } }) =>
+      !isGone(error) && (data && isActive(data) ? RUNNING_POLL_MS : ENDED_POLL_MS),
   });
-  const problem = problemOf(link.error);
+  // Back shows a report from the cache, so each change of address asks whether the link still holds.
+  const { href } = useLocation();
+  const { refetch } = link;
+  useEffect(() => {
+    if (href) void refetch({ cancelRefetch: false });
+  }, [href, refetch]);
   return (
     <Frame>
-      {isClosed(problem) ? (
-        <Closed problem={problem} />
+      {link.error && isGone(link.error) ? (
+        <ClosedLink why={link.error.message} />
       ) : (
         <Loaded query={link}>{(found) => <SharedReport token={path.token} link={found} />}</Loaded>
       )}
@@ -37,19 +50,29 @@ export function SharedPage() {
   );
 }
 
-function Closed({ problem }: { problem: Problem }) {
-  return (
-    <Panel>
-      <PageHeading title="This link does not open a report" lead={problem.detail} />
-    </Panel>
-  );
+/** Gives a link that was opened without a view the sender's. Returns true once the view is set. */
+function useSendersView({ view }: SharedLink): boolean {
+  const navigate = useNavigate();
+  const bare = Object.keys(viewOf(useSearch({ strict: false }))).length === 0;
+  // Decided once: a reader who later resets every what-if must not get the sender's back.
+  const [missing, setMissing] = useState(bare && view !== "");
+  useEffect(() => {
+    if (!missing) return;
+    const search = parseSearch(view);
+    void navigate({ to: ".", search, hash: true, replace: true }).then(() => setMissing(false));
+  }, [missing, view, navigate]);
+  return !missing;
 }
 
-function SharedReport({ token, link }: { token: string; link: Schemas["SharedLink"] }) {
-  const active = isActive(link);
-  const { scope, busy, error, problem } = useReport({ token }, { enabled: true, ended: !active });
-  if (isClosed(problem)) return <Closed problem={problem} />;
-  const counted = `${count(link.progress.done)} of ${count(link.progress.total)} measurements`;
+function SharedReport({ token, link }: { token: string; link: SharedLink }) {
+  const enabled = useSendersView(link) && link.has_report;
+  const { scope, busy, error, problem, retry } = useReport(
+    { token },
+    { enabled, ended: !isActive(link) },
+  );
+  if (problem?.status === 404 || problem?.status === 410) {
+    return <ClosedLink why={problem.detail} />;
+  }
   return (
     <>
       <PageHeading
@@ -66,22 +89,9 @@ function SharedReport({ token, link }: { token: string; link: Schemas["SharedLin
         }
         actions={scope && <ExportMenu source={{ token }} view={scope.view} />}
       />
-      <Failure error={error} />
-      {active && (
-        <Panel>
-          <Meter
-            label="The study is still running"
-            share={shareOf(link.progress)}
-            detail={counted}
-          />
-        </Panel>
-      )}
-      {!active && link.state !== "done" && (
-        <Note tone="caution">
-          This study {link.state === "failed" ? "failed" : "was cancelled"} after {counted}.
-        </Note>
-      )}
-      {scope ? <ReportBody scope={scope} busy={busy} /> : busy && <Loading />}
+      <Failure error={error} retry={retry} />
+      <StudyStatus study={link} />
+      {scope ? <ReportBody scope={scope} busy={busy} /> : link.has_report && busy && <Loading />}
     </>
   );
 }

@@ -1,7 +1,10 @@
+import { Button, Modal } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
+import { useState } from "react";
+import { api, result } from "../api/client";
 import { sharesQuery } from "../api/queries";
-import { revokeShare } from "../api/studies";
 import type { Schemas } from "../api/types";
 import { dateTime } from "../format/numbers";
 import { parseSearch } from "../shell/search";
@@ -11,20 +14,38 @@ import { LoadedList } from "../ui/Failure";
 import { PageHeading, Panel } from "../ui/Panel";
 import { Tag } from "../ui/Tag";
 import { Aside } from "../ui/Text";
+import { LinkSettings } from "./LinkSettings";
 
 type Share = Schemas["Share"];
 
 const COLUMNS: Column<Share>[] = [
   {
-    title: "Report",
-    cell: ({ study_id, view, zone_name, created_at }) => (
+    title: "Study",
+    kind: "name",
+    cell: ({ study_id, view, study_name, zone_name }) => (
       <>
         <Link to="/studies/$studyId" params={{ studyId: study_id }} search={parseSearch(view)}>
-          {zone_name}
+          {study_name || zone_name}
         </Link>
-        <Aside>Shared {dateTime(created_at)}</Aside>
+        {study_name && study_name !== zone_name && <Aside>{zone_name}</Aside>}
       </>
     ),
+  },
+  { title: "Label", kind: "name", cell: ({ label }) => label },
+  {
+    title: "Made by",
+    kind: "name",
+    cell: ({ made_by, created_at }) => (
+      <>
+        {made_by ?? "unknown"}
+        <Aside>{dateTime(created_at)}</Aside>
+      </>
+    ),
+  },
+  {
+    title: "Last used",
+    kind: "word",
+    cell: ({ last_used_at }) => (last_used_at ? dateTime(last_used_at) : "no use recorded"),
   },
   {
     title: "State",
@@ -38,23 +59,11 @@ const COLUMNS: Column<Share>[] = [
       </>
     ),
   },
-  {
-    title: "",
-    cell: ({ id, state, zone_name }) =>
-      state === "active" && (
-        <Confirm
-          compact
-          verb="Revoke"
-          subject={`the link to ${zone_name}`}
-          consequence="Whoever has it can no longer open the report."
-          action={() => revokeShare(id)}
-        />
-      ),
-  },
+  { title: "", cell: (link) => link.state === "active" && <Actions link={link} /> },
 ];
 
 export function SharesPage() {
-  const shares = useInfiniteQuery(sharesQuery);
+  const shares = useInfiniteQuery(sharesQuery());
   return (
     <>
       <PageHeading
@@ -68,6 +77,30 @@ export function SharesPage() {
           )}
         </LoadedList>
       </Panel>
+    </>
+  );
+}
+
+function Actions({ link }: { link: Share }) {
+  const [opened, { open, close }] = useDisclosure();
+  const [days, setDays] = useState<number>();
+  const subject = link.label ? `the link “${link.label}”` : `the link to ${link.zone_name}`;
+  const params = { path: { share_id: link.id } };
+  return (
+    <>
+      <Button variant="subtle" size="compact-sm" aria-label={`Change ${subject}`} onClick={open}>
+        Change
+      </Button>
+      <Modal opened={opened} onClose={close} title={`Change ${subject}`}>
+        <LinkSettings link={link} days={days} onDays={setDays} />
+      </Modal>
+      <Confirm
+        compact
+        verb="Revoke"
+        subject={subject}
+        consequence="Whoever has it can no longer open the report."
+        action={() => result(api.DELETE("/api/v1/shares/{share_id}", { params }))}
+      />
     </>
   );
 }

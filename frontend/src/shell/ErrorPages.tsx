@@ -1,5 +1,5 @@
 import { Button } from "@mantine/core";
-import type { ErrorComponentProps } from "@tanstack/react-router";
+import { type ErrorComponentProps, Link } from "@tanstack/react-router";
 import { Note } from "../ui/Note";
 import { PageHeading } from "../ui/Panel";
 import { Frame } from "./Frame";
@@ -9,6 +9,22 @@ export function NotFound() {
     <Frame>
       <PageHeading title="There is no such page" lead={<a href="/">Go to the start page</a>} />
     </Frame>
+  );
+}
+
+/** Stands where the page of a zone or a study would be, if it had not been deleted. */
+export function Gone({ what, list }: { what: string; list: "/zones" | "/studies" }) {
+  return (
+    <div role="alert">
+      <PageHeading
+        title={`There is no such ${what}`}
+        lead={
+          <>
+            It may have been deleted. <Link to={list}>See those that there are.</Link>
+          </>
+        }
+      />
+    </div>
   );
 }
 

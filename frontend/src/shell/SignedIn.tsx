@@ -46,6 +46,7 @@ export function SignedIn() {
           <Link to="/">New study</Link>
           <Link to="/studies">Studies</Link>
           <Link to="/zones">Zones</Link>
+          <Link to="/fleet">Fleet</Link>
           <Link to="/algorithms">Algorithms</Link>
           <Link to="/workers">Workers</Link>
           <Link to="/shares">Links</Link>

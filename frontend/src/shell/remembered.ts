@@ -5,7 +5,11 @@ import { useState } from "react";
 
 const OWNER_KEY = "owner";
 
+/** The capture files that were chosen on the start page, by the id of the zone that they wait for. */
+export const heldCaptures = new Map<string, File[]>();
+
 export function forgetAll() {
+  heldCaptures.clear();
   sessionStorage.clear();
 }
 

@@ -4,6 +4,7 @@ import {
   createRouter,
   lazyRouteComponent,
 } from "@tanstack/react-router";
+import { MangledLinkPage } from "../shares/ClosedLink";
 import { StartPage } from "../start/StartPage";
 import { Crashed, NotFound } from "./ErrorPages";
 import { SignedIn } from "./SignedIn";
@@ -20,6 +21,7 @@ const routeTree = root.addChildren([
     path: "/s/$token",
     component: lazyRouteComponent(() => import("../shares/SharedPage"), "SharedPage"),
   }),
+  createRoute({ getParentRoute: () => root, path: "/s/$", component: MangledLinkPage }),
   app.addChildren([
     createRoute({ getParentRoute: () => app, path: "/", component: StartPage }),
     createRoute({
@@ -41,6 +43,16 @@ const routeTree = root.addChildren([
       getParentRoute: () => app,
       path: "/studies/$studyId",
       component: lazyRouteComponent(() => import("../studies/StudyPage"), "StudyPage"),
+    }),
+    createRoute({
+      getParentRoute: () => app,
+      path: "/compare",
+      component: lazyRouteComponent(() => import("../compare/ComparePage"), "ComparePage"),
+    }),
+    createRoute({
+      getParentRoute: () => app,
+      path: "/fleet",
+      component: lazyRouteComponent(() => import("../fleet/FleetPage"), "FleetPage"),
     }),
     createRoute({
       getParentRoute: () => app,

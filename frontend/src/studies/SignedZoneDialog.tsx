@@ -1,9 +1,10 @@
 import { Button, Modal, NativeSelect, Stack, Text } from "@mantine/core";
-import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
+import { skipToken, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, result } from "../api/client";
 import { isActive } from "../api/queries";
 import { ofStudy } from "../api/studies";
+import { useAction } from "../api/useAction";
 import { bytes, roughSeconds } from "../format/numbers";
 import { DENIALS } from "../format/words";
 import type { Scope } from "../report/scope";
@@ -20,7 +21,7 @@ export function SignedZoneDialog({ studyId, scope, opened, onClose }: Props) {
   );
   const [algorithm, setAlgorithm] = useState(scope.baseline);
   const cell = cells.find((each) => each.algorithm === algorithm);
-  const request = useMutation({
+  const request = useAction({
     mutationFn: () =>
       result(
         api.POST("/api/v1/studies/{study_id}/exports", {
@@ -30,13 +31,17 @@ export function SignedZoneDialog({ studyId, scope, opened, onClose }: Props) {
       ),
   });
   const params = request.data && { path: { export_id: request.data.id } };
-  const { data: job, error } = useQuery({
+  const {
+    data: job,
+    error,
+    refetch,
+  } = useQuery({
     queryKey: ["export", params],
     queryFn: params ? () => result(api.GET("/api/v1/exports/{export_id}", { params })) : skipToken,
     initialData: request.data,
     refetchInterval: ({ state }) => Boolean(state.data && isActive(state.data)) && 700,
   });
-  const stop = useMutation({
+  const stop = useAction({
     mutationFn: async () => params && result(api.DELETE("/api/v1/exports/{export_id}", { params })),
     onSuccess: request.reset,
   });
@@ -63,7 +68,9 @@ export function SignedZoneDialog({ studyId, scope, opened, onClose }: Props) {
             request.reset();
           }}
         />
-        <Failure error={request.error ?? error ?? stop.error} />
+        <Failure error={request.error} retry={request.retry} />
+        <Failure error={error} retry={refetch} />
+        <Failure error={stop.error} retry={stop.retry} />
         {job?.state === "failed" && <Note tone="bad">{job.reason}</Note>}
         {working ? (
           <>
@@ -71,7 +78,7 @@ export function SignedZoneDialog({ studyId, scope, opened, onClose }: Props) {
               label={job.state === "queued" ? "Waiting for a worker" : "Signing"}
               share={shareOf(job.activity)}
             />
-            <Button variant="default" onClick={() => stop.mutate()}>
+            <Button variant="default" onClick={() => stop.run()}>
               Stop
             </Button>
           </>
@@ -80,7 +87,7 @@ export function SignedZoneDialog({ studyId, scope, opened, onClose }: Props) {
             Download, {bytes(job.size_bytes ?? 0)}
           </Button>
         ) : (
-          <Button loading={request.isPending} onClick={() => request.mutate()}>
+          <Button loading={request.isPending} onClick={() => request.run()}>
             Sign it
           </Button>
         )}

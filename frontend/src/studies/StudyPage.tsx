@@ -1,27 +1,32 @@
-import { Button, Menu } from "@mantine/core";
+import { Menu } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import { Link, useNavigate, useParams } from "@tanstack/react-router";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { Link, useParams } from "@tanstack/react-router";
 import { useEffect } from "react";
-import { api, result } from "../api/client";
+import { isGone } from "../api/problems";
 import { isActive, studyQuery } from "../api/queries";
-import { ofStudy } from "../api/studies";
+import { studyName } from "../api/studies";
 import type { Study } from "../api/types";
+import { CaptureDialog } from "../captures/CaptureDialog";
 import { zoneTitle } from "../format/words";
+import { Labels } from "../lists/ListFilter";
 import { ExportMenu } from "../report/ExportMenu";
 import { describeStudy, ReportBody } from "../report/ReportBody";
 import { useReport } from "../report/useReport";
 import { ShareButton } from "../shares/ShareButton";
+import { Gone } from "../shell/ErrorPages";
 import { Failure, Loaded, Loading } from "../ui/Failure";
 import { PageHeading } from "../ui/Panel";
 import { SignedZoneDialog } from "./SignedZoneDialog";
+import { StudyActions, useCancelOrRerun } from "./StudyActions";
 import { StudyStatus } from "./StudyStatus";
-import { DeleteStudy } from "./StudyTable";
 
 export function StudyPage() {
   const { studyId } = useParams({ from: "/app/studies/$studyId" });
   const query = useQuery(studyQuery(studyId));
-  useEvents(studyId, Boolean(query.data && isActive(query.data)));
+  const gone = isGone(query.error);
+  useEvents(studyId, Boolean(query.data && isActive(query.data)) && !gone);
+  if (gone) return <Gone what="study" list="/studies" />;
   return <Loaded query={query}>{(study) => <StudyReport study={study} />}</Loaded>;
 }
 
@@ -38,34 +43,29 @@ function useEvents(studyId: string, active: boolean) {
 }
 
 function StudyReport({ study }: { study: Study }) {
-  const queries = useQueryClient();
-  const navigate = useNavigate();
   const source = { study_id: study.id };
   const active = isActive(study);
-  const { scope, busy, error } = useReport(source, {
-    enabled: study.plan !== null,
+  const { scope, busy, error, problem, retry } = useReport(source, {
+    enabled: study.has_report,
     ended: !active,
   });
   const [exporting, signedZone] = useDisclosure();
-  const cancel = useMutation({
-    mutationFn: () => result(api.POST("/api/v1/studies/{study_id}/cancel", ofStudy(study.id))),
-    onSuccess: (now) => queries.setQueryData(studyQuery(study.id).queryKey, now),
-  });
-  const rerun = useMutation({
-    mutationFn: () => result(api.POST("/api/v1/studies/{study_id}/rerun", ofStudy(study.id))),
-    onSuccess: ({ id }) =>
-      navigate({ to: "/studies/$studyId", params: { studyId: id }, search: true }),
-  });
+  const [capturing, capture] = useDisclosure();
+  const main = useCancelOrRerun(study);
+  if (problem?.status === 404) return <Gone what="study" list="/studies" />;
+  const name = studyName(study);
+  const onCapture = scope && !active ? capture.open : undefined;
   return (
     <>
       <PageHeading
-        title={scope ? zoneTitle(scope.report) : study.zone_name}
+        title={scope && name === study.zone_name ? zoneTitle(scope.report) : name}
         lead={
           <>
             <Link to="/zones/$zoneId" params={{ zoneId: study.zone_id }}>
               {study.zone_name}
             </Link>
-            {scope && ` · ${describeStudy(scope.report)}`}
+            {scope && ` · ${describeStudy(scope.report)}`}{" "}
+            <Labels labels={study.labels} list="/studies" />
           </>
         }
         actions={
@@ -76,24 +76,15 @@ function StudyReport({ study }: { study: Study }) {
                 <Menu.Item onClick={signedZone.open}>The signed zone…</Menu.Item>
               </ExportMenu>
             )}
-            {active ? (
-              <Button variant="default" loading={cancel.isPending} onClick={() => cancel.mutate()}>
-                Cancel
-              </Button>
-            ) : (
-              <>
-                <Button variant="default" loading={rerun.isPending} onClick={() => rerun.mutate()}>
-                  Run again
-                </Button>
-                <DeleteStudy study={study} />
-              </>
-            )}
+            <StudyActions study={study} main={main} onCapture={onCapture} />
           </>
         }
       />
-      <Failure error={cancel.error ?? rerun.error ?? error} />
+      <Failure error={main.error} retry={main.retry} />
+      <Failure error={error} retry={retry} />
       <StudyStatus study={study} />
-      {scope ? <ReportBody scope={scope} busy={busy} /> : study.plan && busy && <Loading />}
+      {scope && <ReportBody scope={scope} busy={busy} onCapture={onCapture} />}
+      {!scope && study.has_report && busy && <Loading />}
       {scope && (
         <SignedZoneDialog
           studyId={study.id}
@@ -102,6 +93,7 @@ function StudyReport({ study }: { study: Study }) {
           onClose={signedZone.close}
         />
       )}
+      <CaptureDialog study={study} opened={capturing} onClose={capture.close} />
     </>
   );
 }

@@ -1,10 +1,12 @@
-import { Text } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
+import { isActive } from "../api/queries";
 import type { Study } from "../api/types";
-import { count, plural, roughSeconds } from "../format/numbers";
+import { roughSeconds } from "../format/numbers";
 import { Meter, shareOf } from "../ui/Meter";
 import { Note } from "../ui/Note";
 import { Panel } from "../ui/Panel";
+import { Aside } from "../ui/Text";
+import { conditionOf, counted, type StudyFacts } from "./condition";
 
 const PHASES: Record<Study["phase"], string> = {
   reading: "Reading the zone",
@@ -15,41 +17,57 @@ const PHASES: Record<Study["phase"], string> = {
   finished: "Finishing",
 };
 
-export function StudyStatus({ study }: { study: Study }) {
-  const { state, progress, plan, remaining_seconds: remaining } = study;
-  const counted = `${count(progress.done)} of ${plural(progress.total, "measurement")}`;
-  if (state === "done") return null;
+/** Says how a study stands, to its owner or to a link's reader, unless it simply succeeded. */
+export function StudyStatus({ study }: { study: StudyFacts }) {
+  const { state, reason } = study;
+  const { detail } = conditionOf(study);
+  if (isActive(study)) return <UnderWay study={study} />;
   if (state === "failed") {
     return (
       <Note tone="bad" title="This study failed">
-        {study.reason}
+        {reason ?? `It stopped after ${counted(study)}.`}
       </Note>
     );
   }
-  if (state === "cancelled") {
-    return <Note tone="caution">This study was cancelled after {counted}.</Note>;
-  }
-  const left = remaining ? `, about ${roughSeconds(remaining)} left` : "";
+  if (state === "cancelled") return <Note>This study was cancelled{detail && ` ${detail}`}.</Note>;
+  return detail && <Note tone="caution">{detail} The rest of the study ran.</Note>;
+}
+
+function doing({ state, phase, waiting, waiting_for }: StudyFacts): string {
+  if (waiting) return "Waiting for a worker";
+  if (waiting_for === "turn") return "Waiting for its turn";
+  // A queued study may already be having its zone read and its responses worked out.
+  if (phase === "reading" || phase === "preparing") return PHASES[phase];
+  if (state === "queued") return "Waiting for its turn";
+  return phase ? PHASES[phase] : "The study is still running";
+}
+
+function UnderWay({ study }: { study: StudyFacts }) {
+  const { state, progress, waiting, activity = null, remaining_seconds: remaining } = study;
+  const measuring = state === "running" && progress.total > 0;
+  const left = remaining && !study.waiting_for ? `, about ${roughSeconds(remaining)} left` : "";
   return (
     <Panel>
-      <Meter
-        label={state === "queued" ? "Waiting for its turn" : PHASES[study.phase]}
-        share={shareOf(plan ? progress : study.activity)}
-        detail={plan ? counted + left : undefined}
-      />
-      {study.waiting && (
+      <div>
+        <Meter
+          label={doing(study)}
+          share={shareOf(measuring ? progress : activity)}
+          detail={measuring ? counted(study) + left : undefined}
+        />
+        {measuring && !waiting && (
+          <Aside>Times fill in as rounds finish. The study goes on if you leave this page.</Aside>
+        )}
+      </div>
+      {waiting && (
         <Note tone="caution">
-          {study.waiting} <Link to="/workers">See the workers.</Link>
+          {waiting} {study.id && <Link to="/workers">See the workers.</Link>}
         </Note>
       )}
-      {study.restarts > 0 && (
+      {Boolean(study.restarts) && (
         <Note>
-          Its worker was lost, so it started again on another: a ratio never mixes machines.
+          Its worker was lost. It started again on another, so that no ratio mixes machines.
         </Note>
       )}
-      <Text size="sm" c="dimmed" mt="-0.5rem">
-        Results fill in as rounds finish, and the study goes on if you leave.
-      </Text>
     </Panel>
   );
 }

@@ -1,103 +1,128 @@
+import { Button, Checkbox, Group, Text } from "@mantine/core";
 import { type UseInfiniteQueryResult, useQuery } from "@tanstack/react-query";
 import { Link, useNavigate } from "@tanstack/react-router";
-import { api, result } from "../api/client";
-import { algorithmsQuery, isActive } from "../api/queries";
-import { ofStudy } from "../api/studies";
-import type { Study } from "../api/types";
-import { count, dateTime, plural } from "../format/numbers";
-import { DENIALS, withWarning } from "../format/words";
-import { Confirm } from "../ui/Confirm";
+import { type ReactNode, useState } from "react";
+import { specLabel } from "../algorithms/specs";
+import { algorithmsQuery } from "../api/queries";
+import { studyName } from "../api/studies";
+import type { Algorithm, Study } from "../api/types";
+import { dateTime, plural } from "../format/numbers";
+import { DENIALS } from "../format/words";
+import { Labels } from "../lists/ListFilter";
 import { DataTable } from "../ui/DataTable";
 import { LoadedList } from "../ui/Failure";
-import { Tag, type Tone } from "../ui/Tag";
 import { Aside } from "../ui/Text";
+import { DeleteStudy } from "./DeleteStudy";
+import { StateTag } from "./StateTag";
 
-const TONES: Record<Study["state"], Tone> = {
-  queued: "neutral",
-  running: "info",
-  done: "good",
-  failed: "bad",
-  cancelled: "caution",
-};
-
-/** More algorithms than this are counted, not named. */
+/** A study with more algorithms than this gives their number instead of their names. */
 const MOST_NAMED = 6;
 
-export function StudyTable({ query }: { query: UseInfiniteQueryResult<Study[]> }) {
-  const catalogue = useQuery(algorithmsQuery).data;
-  const named = (id: string) => {
-    const entry = catalogue?.find((each) => each.id === id);
-    return entry ? withWarning(entry) : id;
-  };
+type Props = { query: UseInfiniteQueryResult<Study[]>; empty?: ReactNode };
+
+export function StudyTable({ query, empty }: Props) {
+  const catalogue = useQuery(algorithmsQuery).data ?? [];
+  const [ticked, setTicked] = useState<string[]>([]);
+  const toggle = (id: string, on: boolean) =>
+    setTicked(on ? [...ticked, id] : ticked.filter((other) => other !== id));
   return (
-    <LoadedList query={query} empty={<Link to="/">No study yet. Start one.</Link>}>
+    <LoadedList query={query} empty={empty}>
       {(rows) => (
-        <DataTable
-          label="Studies"
-          rows={rows}
-          rowKey={({ id }) => id}
-          columns={[
-            {
-              title: "Study",
-              cell: (study) => (
-                <>
-                  <Link to="/studies/$studyId" params={{ studyId: study.id }}>
-                    {study.zone_name}
-                  </Link>
-                  <Aside>{dateTime(study.created_at)}</Aside>
-                </>
-              ),
-            },
-            {
-              title: "State",
-              kind: "word",
-              cell: ({ state, progress }) => (
-                <>
-                  <Tag tone={TONES[state]}>{state}</Tag>
-                  {isActive({ state }) && (
-                    <Aside>
-                      {count(progress.done)} of {count(progress.total)}
-                    </Aside>
-                  )}
-                </>
-              ),
-            },
-            {
-              title: "Compares",
-              kind: "prose",
-              cell: ({ options: { algorithms, denials, cpu_levels, rounds, lab } }) => (
-                <>
-                  {algorithms.length > MOST_NAMED
-                    ? plural(algorithms.length, "algorithm")
-                    : algorithms.map(named).join(", ")}
-                  <Aside>
-                    {denials.map((denial) => DENIALS[denial]).join(", ")} · {cpu_levels.join(", ")}{" "}
-                    · {plural(rounds, "round")}
-                    {lab && " · lab"}
-                  </Aside>
-                </>
-              ),
-            },
-            { title: "", cell: (study) => <DeleteStudy study={study} compact /> },
-          ]}
-        />
+        <>
+          {rows.length > 1 && (
+            <CompareButton studies={rows.filter(({ id }) => ticked.includes(id))} />
+          )}
+          <DataTable
+            label="Studies"
+            rows={rows}
+            rowKey={({ id }) => id}
+            columns={[
+              {
+                title: "Study",
+                kind: "name",
+                cell: (study) => (
+                  <Group gap="xs" wrap="nowrap" align="flex-start">
+                    {rows.length > 1 && (
+                      <Checkbox
+                        aria-label={`Compare ${studyName(study)}, ${dateTime(study.created_at)}`}
+                        checked={ticked.includes(study.id)}
+                        onChange={(event) => toggle(study.id, event.currentTarget.checked)}
+                      />
+                    )}
+                    <Name study={study} />
+                  </Group>
+                ),
+              },
+              { title: "State", kind: "name", cell: (study) => <StateTag study={study} /> },
+              {
+                title: "Compares",
+                kind: "prose",
+                cell: (study) => <Compares study={study} catalogue={catalogue} />,
+              },
+              { title: "", cell: (study) => <DeleteStudy study={study} compact /> },
+            ]}
+          />
+        </>
       )}
     </LoadedList>
   );
 }
 
-export function DeleteStudy({ study, compact }: { study: Study; compact?: boolean }) {
+/** `studies` are newest first, as in the list. */
+function CompareButton({ studies }: { studies: Study[] }) {
   const navigate = useNavigate();
+  const [after, before] = studies;
   return (
-    <Confirm
-      compact={compact}
-      verb="Delete"
-      subject={`the study of ${study.zone_name}`}
-      consequence="Its results and its links go with it; the zone stays. This cannot be undone."
-      action={async () => {
-        await result(api.DELETE("/api/v1/studies/{study_id}", ofStudy(study.id)));
-        if (!compact) await navigate({ to: "/studies", replace: true });
-      }}
-    />
+    <Group gap="xs">
+      <Button
+        variant="default"
+        size="xs"
+        disabled={studies.length !== 2}
+        onClick={() =>
+          navigate({ to: "/compare", search: { before: before?.id, after: after?.id } })
+        }
+      >
+        Compare
+      </Button>
+      <Text size="sm" c="dimmed">
+        Tick two studies to see what changed.
+      </Text>
+    </Group>
+  );
+}
+
+function Name({ study }: { study: Study }) {
+  const name = studyName(study);
+  return (
+    <div>
+      <Link to="/studies/$studyId" params={{ studyId: study.id }}>
+        {name}
+      </Link>
+      <Aside>
+        {name !== study.zone_name && `${study.zone_name} · `}
+        {dateTime(study.created_at)}
+      </Aside>
+      <Labels labels={study.labels} list="/studies" />
+    </div>
+  );
+}
+
+function Compares({ study, catalogue }: { study: Study; catalogue: Algorithm[] }) {
+  const { algorithms, denials, cpu_levels, rounds, mode, lab } = study.plan ?? study.options;
+  const timed = mode !== "sizes";
+  const settings = [
+    denials.map((denial) => DENIALS[denial]).join(", "),
+    timed && cpu_levels.join(", "),
+    timed ? plural(rounds, "round") : "sizes only",
+    lab && "lab",
+    study.capture_id && "with a capture",
+  ];
+  return (
+    <>
+      {algorithms.length > MOST_NAMED
+        ? plural(algorithms.length, "algorithm")
+        : algorithms.map((id) => specLabel(id, catalogue)).join(", ")}
+      <Aside>{settings.filter(Boolean).join(" · ")}</Aside>
+    </>
   );
 }

@@ -54,7 +54,10 @@ export function Loaded<Data>({ query, children }: LoadedProps<Data>) {
 }
 
 type ListProps<Item> = {
-  query: UseInfiniteQueryResult<Item[]>;
+  query: LoadedProps<Item[]>["query"] &
+    Pick<UseInfiniteQueryResult, "hasNextPage" | "isFetchingNextPage"> & {
+      fetchNextPage: () => unknown;
+    };
   empty: ReactNode;
   children: (items: Item[]) => ReactNode;
 };

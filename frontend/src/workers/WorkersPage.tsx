@@ -1,5 +1,7 @@
 import { Code, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { baseId } from "../algorithms/specs";
 import { api, result } from "../api/client";
 import { workersQuery } from "../api/queries";
 import type { Worker } from "../api/types";
@@ -31,20 +33,42 @@ export function WorkersPage() {
       <Panel title="Add a worker">
         <Text size="sm">
           Install pqzone on the machine that you want timed, have an admin make a token with the
-          role <em>worker</em>, and run this there. The machine must be able to reach this server
-          and its Redis broker.
+          role <em>worker</em>, and run this there. Give each worker a name of its own.
         </Text>
         <Code block tabIndex={0}>
-          pqzone worker --server {location.origin} --broker REDIS_URL --token TOKEN
+          pqzone worker --server {location.origin} --broker BROKER_URL --token TOKEN --name NAME
         </Code>
+        <Text size="sm">
+          The broker's address is the server's <code>PQZONE_BROKER_URL</code>. If that is not set,
+          it is in the file <code>broker-url</code> in the data folder that <code>pqzone up</code>{" "}
+          names when it starts. That private broker listens only on the server itself, so a worker
+          on another machine needs <code>PQZONE_BROKER_URL</code> set to a Redis that both can
+          reach. Under Compose, the address is in <code>docker-compose.yml</code>.
+        </Text>
       </Panel>
     </>
   );
 }
 
+const studies = (number: number) => plural(number, "unfinished study", "unfinished studies");
+
+function deletionEffects({ pinned_studies: pinned, unfinished_studies }: Worker): string {
+  const movable = unfinished_studies - pinned;
+  return [
+    pinned > 0 &&
+      `${studies(pinned)} set to this worker will fail. Run again then uses any worker.`,
+    movable > 0 && `${studies(movable)} will start again from the beginning on another worker.`,
+    unfinished_studies === 0 && "It has no unfinished study.",
+    "Finished reports are kept.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 function WorkerPanel({ worker }: { worker: Worker }) {
-  const { machine, online, busy } = worker;
+  const { machine, online, busy, runnable, plugins, unfinished_studies: unfinished } = worker;
   const params = { path: { worker_id: worker.id } };
+  const plugin = (id: string) => (runnable.includes(`${id}@plugin`) ? id : `${id} (not usable)`);
   return (
     <Panel
       title={worker.name}
@@ -53,12 +77,17 @@ function WorkerPanel({ worker }: { worker: Worker }) {
           <Confirm
             verb="Delete"
             subject={`the worker ${worker.name}`}
-            consequence="Its unfinished studies start again on another worker. Finished reports are kept."
+            consequence={deletionEffects(worker)}
             action={() => result(api.DELETE("/api/v1/workers/{worker_id}", { params }))}
           />
         )
       }
     >
+      {!online && unfinished > 0 && (
+        <Note tone="caution">
+          It is holding up {studies(unfinished)}. <Link to="/studies">See the studies.</Link>
+        </Note>
+      )}
       <Facts
         least="14rem"
         facts={{
@@ -70,7 +99,8 @@ function WorkerPanel({ worker }: { worker: Worker }) {
           "Last seen": dateTime(worker.last_seen_at),
           CPU: `${machine.cpu_model}, ${plural(machine.cores, "core")}`,
           "CPU levels": worker.cpu_levels.join(", "),
-          "Can time": plural(worker.runnable.length, "algorithm"),
+          "Can time": plural(new Set(runnable.map(baseId)).size, "algorithm"),
+          "Plug-ins": plugins.map(plugin).join(", ") || "none",
           System: `${machine.os}, ${machine.arch}`,
           liboqs: machine.liboqs,
           OpenSSL: machine.openssl,

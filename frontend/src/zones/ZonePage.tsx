@@ -1,54 +1,89 @@
-import { Button, Group, Text, TextInput } from "@mantine/core";
-import { useInfiniteQuery, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { Button, Stack, Text } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
-import { useState } from "react";
+import { useEffect } from "react";
 import { api, result } from "../api/client";
+import { isGone } from "../api/problems";
 import { studiesQuery, zoneQuery } from "../api/queries";
-import type { Problem, Zone } from "../api/types";
+import type { Schemas, Zone } from "../api/types";
+import { ofZone } from "../api/zones";
 import { bytes, dateTime } from "../format/numbers";
+import { DetailsDialog } from "../lists/DetailsDialog";
+import { Labels } from "../lists/ListFilter";
+import { Gone } from "../shell/ErrorPages";
+import { heldCaptures } from "../shell/remembered";
+import { forgetPaste } from "../start/paste";
 import { NewStudy } from "../studies/new/NewStudy";
 import { StudyTable } from "../studies/StudyTable";
-import { Failure, Loaded } from "../ui/Failure";
+import { Disclosure } from "../ui/Disclosure";
+import { Loaded } from "../ui/Failure";
 import { Meter, shareOf } from "../ui/Meter";
 import { Note } from "../ui/Note";
 import { PageHeading, Panel } from "../ui/Panel";
-import { DeleteZone, SOURCES } from "./DeleteZone";
+import { DeleteZone } from "./DeleteZone";
+import { OriginForm } from "./OriginForm";
+import { Refused } from "./Refused";
+import { SOURCES } from "./states";
 import { ZoneContents } from "./ZoneContents";
 
 export function ZonePage() {
   const { zoneId } = useParams({ from: "/app/zones/$zoneId" });
   const query = useQuery(zoneQuery(zoneId));
+  if (isGone(query.error)) return <Gone what="zone" list="/zones" />;
   return (
     <Loaded query={query}>
       {(zone) => (
         <>
-          <PageHeading
-            title={zone.name}
-            lead={[
-              SOURCES[zone.source],
-              zone.size_bytes && bytes(zone.size_bytes),
-              dateTime(zone.created_at),
-            ]
-              .filter(Boolean)
-              .join(" · ")}
-            actions={<DeleteZone zone={zone} />}
-          />
+          <Heading zone={zone} />
+          {zone.note && <Note>{zone.note}</Note>}
           {zone.state === "reading" && <Reading zone={zone} />}
           {zone.state === "refused" && zone.problem && (
             <Refused zone={zone} problem={zone.problem} />
           )}
-          {zone.state === "ready" && zone.summary && (
-            <>
-              <Panel title="What was read">
-                <ZoneContents summary={zone.summary} />
-              </Panel>
-              <NewStudy zoneId={zone.id} signedDenial={zone.summary.signed?.denial} />
-              <EarlierStudies zoneId={zone.id} />
-            </>
+          {zone.state !== "ready" && heldCaptures.has(zone.id) && (
+            <Note>
+              Your capture will be uploaded once the zone has been read. Keep this tab open.
+            </Note>
           )}
+          {zone.state === "ready" && zone.summary && <Ready zone={zone} summary={zone.summary} />}
         </>
       )}
     </Loaded>
+  );
+}
+
+function Heading({ zone }: { zone: Zone }) {
+  const [renaming, rename] = useDisclosure();
+  const size = zone.size_bytes && bytes(zone.size_bytes);
+  return (
+    <>
+      <PageHeading
+        title={zone.name}
+        lead={
+          <>
+            {[SOURCES[zone.source], size, dateTime(zone.created_at)].filter(Boolean).join(" · ")}{" "}
+            <Labels labels={zone.labels} list="/zones" />
+          </>
+        }
+        actions={
+          <>
+            <Button variant="default" onClick={rename.open}>
+              Rename or label
+            </Button>
+            <DeleteZone zone={zone} />
+          </>
+        }
+      />
+      <DetailsDialog
+        title="This zone's details"
+        details={zone}
+        noteHint="Only people who are signed in see it."
+        save={(body) => result(api.PATCH("/api/v1/zones/{zone_id}", { ...ofZone(zone.id), body }))}
+        opened={renaming}
+        onClose={rename.close}
+      />
+    </>
   );
 }
 
@@ -71,83 +106,30 @@ function Reading({ zone }: { zone: Zone }) {
   );
 }
 
-function Refused({ zone, problem }: { zone: Zone; problem: Problem }) {
-  if (problem.code === "origin-needed") {
-    return (
-      <Panel
-        title="Which zone is this?"
-        lead="The file's names are relative, and it does not say what to."
-      >
-        <OriginForm zoneId={zone.id} />
-      </Panel>
-    );
-  }
-  const fetched = zone.source === "public" && !zone.sha256;
-  return (
-    <Panel>
-      <Note tone="bad" title={fetched ? "This zone could not be fetched" : "This zone was refused"}>
-        {problem.detail}
-      </Note>
-      <Text size="sm">
-        <Link to="/">
-          {fetched ? "Pick a built-in zone, which needs no network" : "Upload another file"}
-        </Link>
-      </Text>
-      {zone.source === "upload" && zone.origin && (
-        <OriginForm zoneId={zone.id} given={zone.origin} />
-      )}
-    </Panel>
-  );
-}
-
-function OriginForm({ zoneId, given = "" }: { zoneId: string; given?: string }) {
-  const queries = useQueryClient();
-  const [origin, setOrigin] = useState(given);
-  const params = { path: { zone_id: zoneId } };
-  const read = useMutation({
-    mutationFn: () =>
-      result(
-        api.POST("/api/v1/zones/{zone_id}/origin", { params, body: { origin: origin.trim() } }),
-      ),
-    onSuccess: (zone) => queries.setQueryData(zoneQuery(zoneId).queryKey, zone),
-  });
+function Ready({ zone, summary }: { zone: Zone; summary: Schemas["ZoneSummary"] }) {
+  const studies = useInfiniteQuery(studiesQuery({ zone_id: zone.id }));
+  useEffect(() => forgetPaste(zone.id), [zone.id]);
   return (
     <>
-      <Group
-        component="form"
-        align="flex-end"
-        onSubmit={(event) => {
-          event.preventDefault();
-          read.mutate();
-        }}
-      >
-        <TextInput
-          label="Origin"
-          placeholder="example.org"
-          required
-          withAsterisk={false}
-          autoCapitalize="none"
-          spellCheck={false}
-          flex="0 1 20rem"
-          value={origin}
-          onChange={(event) => setOrigin(event.currentTarget.value)}
-        />
-        <Button type="submit" loading={read.isPending}>
-          Read it again
-        </Button>
-      </Group>
-      <Failure error={read.error} />
-    </>
-  );
-}
-
-function EarlierStudies({ zoneId }: { zoneId: string }) {
-  const studies = useInfiniteQuery(studiesQuery(zoneId));
-  return (
-    Boolean(studies.data?.length) && (
-      <Panel title="Studies of this zone">
-        <StudyTable query={studies} />
+      <Panel title="What was read">
+        <ZoneContents summary={summary} />
+        {zone.source === "upload" && (
+          <Disclosure summary={`Not ${summary.origin === "." ? "the root" : summary.origin}?`}>
+            <Stack gap="xs">
+              <Text size="sm">
+                The file can be read again under another name. Finished studies keep their results.
+              </Text>
+              <OriginForm zone={zone} />
+            </Stack>
+          </Disclosure>
+        )}
       </Panel>
-    )
+      <NewStudy zone={zone} />
+      {(Boolean(studies.data?.length) || studies.isError) && (
+        <Panel title="Studies of this zone">
+          <StudyTable query={studies} />
+        </Panel>
+      )}
+    </>
   );
 }

@@ -1,47 +1,40 @@
-import { Button, Text, TextInput } from "@mantine/core";
+import { Button, Group, Text, TextInput } from "@mantine/core";
+import { Link } from "@tanstack/react-router";
 import { useState } from "react";
-import { StatusTag } from "../../algorithms/Standing";
-import type { Algorithm, Schemas } from "../../api/types";
-import { exactBytes } from "../../format/numbers";
-import { AlgorithmName } from "../../ui/AlgorithmName";
+import { baseId, sameIds } from "../../algorithms/specs";
+import type { Schemas } from "../../api/types";
 import { Choice } from "../../ui/Choice";
+import { Disclosure } from "../../ui/Disclosure";
 import { Columns } from "../../ui/Panel";
-import { Tag } from "../../ui/Tag";
-import { Aside } from "../../ui/Text";
-import type { Draft } from "./draft";
+import { EntryCard, SpecCard } from "./cards";
+import { LABELS } from "./draft";
+import { useStudyForm } from "./fields";
 import classes from "./new.module.css";
+import { CustomSize, SpecBuilder } from "./SpecBuilder";
 
-export type DraftProps = {
-  catalogue: readonly Algorithm[];
-  draft: Draft;
-  edit: (patch: Partial<Draft>) => void;
-};
-
-type Props = DraftProps & { presets: readonly Schemas["StudyPreset"][] };
-
-const sameIds = (a: readonly string[], b: readonly string[]) =>
-  a.toSorted().join() === b.toSorted().join();
-
-export function AlgorithmPicker({ catalogue, presets, draft, edit }: Props) {
-  // Unticking an algorithm must not make it vanish, so what is listed is kept apart.
-  const [listed, setListed] = useState(draft.algorithms);
+export function AlgorithmPicker({ presets }: { presets: readonly Schemas["StudyPreset"][] }) {
+  const { zoneId, catalogue, draft, edit } = useStudyForm();
+  // An algorithm that is unticked stays on the page, so that it can be ticked again.
+  const [kept, setKept] = useState<readonly string[]>([]);
+  const listed = [...new Set([...kept, ...draft.algorithms].map(baseId))];
+  const entries = catalogue.filter(({ id }) => listed.includes(id));
+  const specs = listed.filter((id) => !entries.some((entry) => entry.id === id));
   const preset = presets.find(({ algorithms }) => sameIds(algorithms, draft.algorithms));
-  const shown = catalogue.filter(({ id }) => listed.includes(id));
-  const toggle = (id: string, on: boolean) =>
-    edit({
-      algorithms: on ? [...draft.algorithms, id] : draft.algorithms.filter((other) => other !== id),
-    });
+  const choose = (algorithms: string[]) => {
+    setKept(listed);
+    edit({ algorithms: [...new Set(algorithms)] });
+  };
+  const add = (id: string) => choose([...draft.algorithms, id]);
   return (
-    <fieldset className={classes.group} aria-label="Algorithms">
+    <fieldset className={classes.group} aria-label={LABELS.algorithms}>
       <div>
         <Choice
           label="Preset"
           value={preset?.id}
           options={presets.map(({ id, label }) => [id, label])}
           onChange={(id) => {
-            const algorithms = presets.find((each) => each.id === id)?.algorithms ?? [];
-            edit({ algorithms });
-            setListed(algorithms);
+            edit({ algorithms: presets.find((each) => each.id === id)?.algorithms ?? [] });
+            setKept([]);
           }}
         />
         <Text size="sm" c="dimmed" mt={6}>
@@ -49,48 +42,51 @@ export function AlgorithmPicker({ catalogue, presets, draft, edit }: Props) {
         </Text>
       </div>
       <Columns least="16rem" gap="0.5rem">
-        {shown.map((entry) => (
-          <label key={entry.id} className={classes.algorithm}>
-            <input
-              type="checkbox"
-              checked={draft.algorithms.includes(entry.id)}
-              onChange={(event) => toggle(entry.id, event.currentTarget.checked)}
-            />
-            <span>
-              <AlgorithmName algorithm={entry} />
-              <Aside>
-                Signature {entry.mtl && "on SOA and DNSKEY "}
-                {exactBytes(entry.signature_bytes)}, key {exactBytes(entry.public_key_bytes)}
-              </Aside>
-              <StatusTag algorithm={entry} />{" "}
-              {!entry.runnable && <Tag title={entry.reason ?? undefined}>size-only: no times</Tag>}
-            </span>
-          </label>
+        {entries.map((entry) => (
+          <EntryCard key={entry.id} entry={entry} choose={choose} />
+        ))}
+        {specs.map((id) => (
+          <SpecCard key={id} id={id} choose={choose} />
         ))}
       </Columns>
-      {shown.length < catalogue.length && (
-        <div>
+      <Group gap="xs">
+        {entries.length < catalogue.length && (
           <Button
             variant="default"
             size="xs"
-            onClick={() => setListed(catalogue.map(({ id }) => id))}
+            onClick={() => setKept([...listed, ...catalogue.map(({ id }) => id)])}
           >
             Choose from all {catalogue.length} algorithms
           </Button>
-        </div>
-      )}
-      {(shown.length === catalogue.length || draft.others) && (
-        <TextInput
-          label="Pairs and custom sizes"
-          placeholder="ecdsa-p256+falcon-512, custom:900:400"
-          description="A+B signs with both. custom:KEYBYTES:SIGBYTES sizes a scheme that is not listed."
-          maw="36rem"
-          spellCheck={false}
-          autoCapitalize="none"
-          value={draft.others}
-          onChange={(event) => edit({ others: event.currentTarget.value })}
-        />
-      )}
+        )}
+        <Text size="sm">
+          <Link to="/algorithms" search={{ zone: zoneId, algorithms: draft.algorithms.join() }}>
+            Compare them in the catalogue
+          </Link>
+        </Text>
+      </Group>
+      <div>
+        <Disclosure summary="Combine algorithms: sign with two, or give the KSK another">
+          <SpecBuilder onAdd={add} />
+        </Disclosure>
+        <Disclosure
+          summary="Size a scheme that is not listed, or type ids"
+          open={Boolean(draft.others)}
+        >
+          <CustomSize onAdd={add} />
+          <TextInput
+            mt="md"
+            label="More ids"
+            placeholder="ecdsa-p256+falcon-512, ml-dsa-44/ecdsa-p256"
+            description="As on the command line, separated by commas."
+            maw="36rem"
+            spellCheck={false}
+            autoCapitalize="none"
+            value={draft.others}
+            onChange={(event) => edit({ others: event.currentTarget.value })}
+          />
+        </Disclosure>
+      </div>
     </fieldset>
   );
 }

@@ -1,106 +1,182 @@
 import { Button, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { useNavigate } from "@tanstack/react-router";
-import { useMemo, useState } from "react";
+import { keepPreviousData, skipToken, useIsMutating, useQuery } from "@tanstack/react-query";
+import { useNavigate, useSearch } from "@tanstack/react-router";
+import { useEffect, useMemo, useState } from "react";
+import { CAPTURE_UPLOAD } from "../../api/captures";
 import { api, result } from "../../api/client";
-import { algorithmsQuery, presetsQuery } from "../../api/queries";
+import {
+  algorithmsQuery,
+  capturesQuery,
+  defaultsQuery,
+  presetsQuery,
+  studyQuery,
+  workersQuery,
+} from "../../api/queries";
 import { startStudy } from "../../api/studies";
-import type { Algorithm, Denial, Schemas } from "../../api/types";
-
-import { Failure, Loaded } from "../../ui/Failure";
+import type { Algorithm, Capture, Schemas, Study, Worker, Zone } from "../../api/types";
+import { newRequestKey, useAction } from "../../api/useAction";
+import { CapturePicker, usableCapture } from "../../captures/CapturePicker";
+import { ActionBar } from "../../ui/ActionBar";
+import { Failure, Loading } from "../../ui/Failure";
+import { Note } from "../../ui/Note";
 import { Panel } from "../../ui/Panel";
 import { Tag } from "../../ui/Tag";
 import { NoWorkerNote } from "../../workers/NoWorkerNote";
 import { AlgorithmPicker } from "./AlgorithmPicker";
-import { type Draft, firstDraft, requestOf } from "./draft";
+import { faultOf, LABELS, type Options, requestOf } from "./draft";
+import { StudyFormContext } from "./fields";
 import classes from "./new.module.css";
 import { Settings } from "./Settings";
+import { useDraft } from "./useDraft";
 
 const TYPING_PAUSE_MS = 200;
 const LONG_STUDY_SECONDS = 3600;
+const PANEL_ID = "new-study";
 
-type Props = { zoneId: string; signedDenial: Denial | null | undefined };
-
-export function NewStudy(props: Props) {
-  const algorithms = useQuery(algorithmsQuery);
+/** Fetches all that the form starts from, then shows it. */
+export function NewStudy({ zone }: { zone: Zone }) {
+  // `useDraft` takes the parameter out of the URL, so its first value is kept.
+  const [fromId] = useState(useSearch({ strict: false }).from);
+  const from = useQuery({ ...studyQuery(fromId ?? ""), enabled: Boolean(fromId) });
+  const catalogue = useQuery(algorithmsQuery);
   const presets = useQuery(presetsQuery);
+  const defaults = useQuery(defaultsQuery(zone.id));
+  const workers = useQuery(workersQuery);
+  const captures = useQuery(capturesQuery(zone.id));
+  const failed = [catalogue, presets, defaults, workers, captures].filter(({ error }) => error);
   return (
-    <Panel title="New study">
+    <Panel id={PANEL_ID} title="New study">
       <NoWorkerNote />
-      <Loaded query={algorithms}>
-        {(catalogue) => (
-          <Loaded query={presets}>
-            {(ready) => <Form {...props} catalogue={catalogue} presets={ready} />}
-          </Loaded>
-        )}
-      </Loaded>
+      <Failure error={failed[0]?.error} retry={() => failed.map(({ refetch }) => refetch())} />
+      {from.error && (
+        <Note tone="caution">The earlier study could not be copied. {from.error.message}</Note>
+      )}
+      {catalogue.data &&
+      presets.data &&
+      defaults.data &&
+      workers.data &&
+      captures.data &&
+      !from.isLoading ? (
+        <StudyForm
+          zone={zone}
+          from={from.data}
+          catalogue={catalogue.data}
+          presets={presets.data}
+          defaults={defaults.data as Options}
+          workers={workers.data}
+          captures={captures.data}
+        />
+      ) : (
+        failed.length === 0 && <Loading />
+      )}
     </Panel>
   );
 }
 
-type FormProps = Props & { catalogue: Algorithm[]; presets: Schemas["StudyPreset"][] };
+type FormProps = {
+  zone: Zone;
+  /** The study that is being edited to run again. */
+  from: Study | undefined;
+  catalogue: Algorithm[];
+  presets: Schemas["StudyPreset"][];
+  defaults: Options;
+  workers: Worker[];
+  captures: Capture[];
+};
 
-function Form({ zoneId, signedDenial, catalogue, presets }: FormProps) {
+function StudyForm({ zone, from, catalogue, presets, defaults, workers, captures }: FormProps) {
   const navigate = useNavigate();
-  const [draft, setDraft] = useState(() =>
-    firstDraft(presets[0]?.algorithms ?? [], signedDenial ?? "nsec"),
+  // The default preset adds the libraries that DNS software uses to the API's own default.
+  const usual = useMemo(
+    () => ({ ...defaults, algorithms: presets[0]?.algorithms ?? defaults.algorithms }),
+    [defaults, presets],
   );
-  const edit = (patch: Partial<Draft>) => setDraft((old) => ({ ...old, ...patch }));
-  const { body, key } = useMemo(
-    // A new key for each edit: only a repeat of the same request is the same study.
-    () => ({
-      body: requestOf(zoneId, draft),
-      key: crypto.getRandomValues(new Uint32Array(4)).join("-"),
-    }),
-    [zoneId, draft],
+  const { draft: edited, edit, asked, ...memory } = useDraft(zone.id, usual, from);
+  // A remembered capture or worker may have been deleted since.
+  const capture_id = usableCapture(captures, edited.capture_id);
+  const worker = workers.some(({ id }) => id === edited.worker) ? edited.worker : "";
+  const draft = useMemo(() => ({ ...edited, capture_id, worker }), [edited, capture_id, worker]);
+  const fault = faultOf(draft);
+  // Each edit makes a new key, because only a repeat of the same request is the same study.
+  const request = useMemo(
+    () => (fault ? undefined : { body: requestOf(zone.id, draft), key: newRequestKey() }),
+    [zone.id, draft, fault],
   );
-  const [settled] = useDebouncedValue(body, TYPING_PAUSE_MS);
-  const lacking = lackingIn(body);
-  const estimate = useQuery({
-    queryKey: ["estimate", settled],
-    queryFn: () => result(api.POST("/api/v1/studies/estimate", { body: settled })),
-    enabled: !lackingIn(settled),
-    placeholderData: keepPreviousData,
+  const { estimate, current } = useEstimate(request?.body);
+  const uploading = useIsMutating({ mutationKey: CAPTURE_UPLOAD }) > 0;
+  const start = useAction({
+    mutationFn: ({ body, key }: NonNullable<typeof request>) => startStudy(body, key),
+    onSuccess: memory.keepForNextZone,
   });
-  const start = useMutation({
-    mutationFn: () => startStudy(body, key),
-    onSuccess: ({ id }) => navigate({ to: "/studies/$studyId", params: { studyId: id } }),
-  });
+  const startError = start.variables === request ? start.error : null;
+  const refusal = fault ? null : (startError ?? estimate.error);
   // Nobody starts a study before they have seen how long this very one will take.
-  const known = !lacking && settled === body && estimate.isSuccess && !estimate.isPlaceholderData;
-  const problem = lacking ? new Error(lacking) : estimate.error;
+  const ready = request && current && !uploading;
+  useEffect(() => {
+    if (asked) document.getElementById(PANEL_ID)?.scrollIntoView();
+  }, [asked]);
   return (
-    <form
-      className={classes.form}
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (known) start.mutate();
-      }}
-    >
-      <AlgorithmPicker catalogue={catalogue} presets={presets} draft={draft} edit={edit} />
-      <Settings catalogue={catalogue} draft={draft} edit={edit} />
-      <Failure error={start.error} />
-      <div className={classes.launch}>
-        <div aria-live="polite">
-          {problem ? (
-            <Failure error={problem} />
-          ) : (
-            estimate.data && <Forecast plan={estimate.data} />
-          )}
-        </div>
-        <Button type="submit" size="md" disabled={!known} loading={start.isPending}>
-          Start the study
-        </Button>
+    <StudyFormContext value={{ zoneId: zone.id, catalogue, workers, draft, edit, refusal }}>
+      <div className={classes.form}>
+        {memory.restored && (
+          <Note>
+            The form has the settings that you last used.{" "}
+            <Button variant="default" size="compact-sm" onClick={memory.reset}>
+              Use the defaults
+            </Button>
+          </Note>
+        )}
+        <AlgorithmPicker presets={presets} />
+        <CapturePicker
+          zone={zone}
+          captures={captures}
+          value={capture_id}
+          onChange={(id) => edit({ capture_id: id })}
+        />
+        <Settings plan={estimate.data} />
+        <ActionBar>
+          <div aria-live="polite">
+            {fault && <Note tone="bad">{fault}</Note>}
+            <Failure
+              error={refusal}
+              retry={startError ? start.retry : estimate.refetch}
+              labels={LABELS}
+            />
+            {!fault && !refusal && estimate.data && <Forecast plan={estimate.data} />}
+          </div>
+          <Button
+            size="md"
+            disabled={!ready}
+            loading={start.isPending}
+            onClick={() =>
+              request &&
+              start.run(request, {
+                onSuccess: ({ id }) =>
+                  navigate({ to: "/studies/$studyId", params: { studyId: id } }),
+              })
+            }
+          >
+            Start the study
+          </Button>
+        </ActionBar>
       </div>
-    </form>
+    </StudyFormContext>
   );
 }
 
-function lackingIn({ algorithms, denials, cpu_levels }: Schemas["NewStudy"]): string | null {
-  const lists = { algorithm: algorithms, denial: denials, "CPU level": cpu_levels };
-  const empty = Object.entries(lists).find(([, list]) => !list?.length);
-  return empty ? `Choose at least one ${empty[0]}.` : null;
+/** Asks the API how long a study would take. `current` says that the answer is for `body` itself. */
+function useEstimate(body: Schemas["NewStudy"] | undefined) {
+  const [settled] = useDebouncedValue(body, TYPING_PAUSE_MS);
+  const estimate = useQuery({
+    queryKey: ["estimate", settled],
+    queryFn: settled
+      ? () => result(api.POST("/api/v1/studies/estimate", { body: settled }))
+      : skipToken,
+    placeholderData: keepPreviousData,
+  });
+  const current = settled === body && estimate.isSuccess && !estimate.isPlaceholderData;
+  return { estimate, current };
 }
 
 function Forecast({ plan }: { plan: Schemas["PlanSummary"] }) {

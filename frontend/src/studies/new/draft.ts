@@ -1,96 +1,160 @@
+import { idsIn } from "../../algorithms/specs";
 import type { NewStudy } from "../../api/studies";
-import type { CpuLevel, Denial } from "../../api/types";
+import type { CpuLevel, Denial, Schemas, Study } from "../../api/types";
+import { keys } from "../../format/words";
+import { type NumberRules, readNumber } from "../../ui/typedNumber";
 
-/** The form as it is being filled in. Numbers are text, and empty means the API's default. */
-export type Draft = {
+export type Options = Required<Schemas["StudyOptions"]>;
+
+/** The label of each field on the page, by its path in the request. */
+export const LABELS = {
+  algorithms: "Algorithms",
+  denials: "Denial of existence",
+  cpu_levels: "CPU levels",
+  capture_id: "Traffic",
+  name: "Name of the study",
+  baseline: "Baseline",
+  mode: "Mode",
+  keys: "Keys",
+  worker: "Worker",
+  rounds: "Rounds",
+  budget: "Time budget",
+  threads: "Threads",
+  seed: "Seed",
+  nsec3_salt: "NSEC3 salt",
+  nsec3_iterations: "NSEC3 extra iterations",
+  "lab.query": "Question",
+  "lab.rtt_ms": "Round-trip time",
+  "lab.bandwidth_mbps": "Bandwidth",
+  "lab.udp_size": "UDP limit",
+};
+
+export const NUMBERS = {
+  rounds: { whole: true },
+  budget: { unit: "s" },
+  threads: { whole: true },
+  seed: { whole: true },
+  nsec3_iterations: { whole: true },
+  "lab.rtt_ms": { unit: "ms" },
+  "lab.bandwidth_mbps": { unit: "Mbit/s" },
+  "lab.udp_size": { whole: true, unit: "bytes" },
+} satisfies Record<string, NumberRules>;
+
+export type NumberName = keyof typeof NUMBERS;
+export type TextName = NumberName | "name" | "nsec3_salt" | "lab.query" | "baseline" | "worker";
+
+/** The form as it is being filled in. Numbers are text, and empty text means the API's default. */
+export type Draft = Record<TextName, string> & {
   algorithms: string[];
-  /** Pairs and custom sizes, separated by commas or spaces. */
+  /** Ids that were typed instead of ticked. */
   others: string;
   denials: Denial[];
   cpu_levels: CpuLevel[];
-  baseline: string;
-  mode: NonNullable<NewStudy["mode"]>;
-  keys: NonNullable<NewStudy["keys"]>;
-  rounds: string;
-  budget: string;
-  threads: string;
-  seed: string;
-  nsec3_salt: string;
-  nsec3_iterations: string;
-  worker: string;
+  mode: Options["mode"];
+  keys: Options["keys"];
+  /** Null for the assumed mix. Until it is chosen, the zone's newest capture is used. */
+  capture_id?: string | null;
   lab: boolean;
-  query: string;
-  rtt_ms: string;
-  bandwidth_mbps: string;
-  udp_size: string;
   online: boolean;
   signature_cache: boolean;
+  /** Lab options that the form has no field for, kept from the study that is being edited. */
+  labExtras?: Pick<NonNullable<NewStudy["lab"]>, "repeats" | "load_seconds">;
 };
 
-export function firstDraft(algorithms: string[], denial: Denial): Draft {
+const text = (value: number | string | null | undefined) => String(value ?? "");
+
+export function draftOf(options: Options): Draft {
+  const { algorithms, denials, cpu_levels, baseline, mode, keys, nsec3_salt, lab } = options;
   return {
-    algorithms,
-    others: "",
-    denials: [denial],
-    cpu_levels: ["native"],
-    baseline: "ecdsa-p256",
-    mode: "auto",
-    keys: "ksk-zsk",
-    rounds: "16",
-    budget: "25",
-    threads: "",
-    seed: "",
-    nsec3_salt: "",
-    nsec3_iterations: "0",
-    worker: "",
-    lab: false,
-    query: "",
-    rtt_ms: "20",
-    bandwidth_mbps: "",
-    udp_size: "1232",
-    online: false,
-    signature_cache: false,
+    ...{ algorithms, denials, cpu_levels, baseline, mode, keys, nsec3_salt },
+    ...{ others: "", name: "", worker: "" },
+    rounds: text(options.rounds),
+    budget: text(options.budget),
+    threads: text(options.threads),
+    seed: text(options.seed),
+    nsec3_iterations: text(options.nsec3_iterations),
+    lab: Boolean(lab),
+    "lab.query": text(lab?.query),
+    "lab.rtt_ms": text(lab?.rtt_ms),
+    "lab.bandwidth_mbps": text(lab?.bandwidth_mbps),
+    "lab.udp_size": text(lab?.udp_size),
+    online: Boolean(lab?.online),
+    signature_cache: Boolean(lab?.signature_cache),
+    labExtras: lab ? { repeats: lab.repeats, load_seconds: lab.load_seconds } : undefined,
   };
 }
 
-/** Text that is no number is sent as it is, so that it is refused and never taken for a default. */
-function numeric(text: string): number | undefined {
-  if (text.trim() === "") return undefined;
-  return (Number.isFinite(Number(text)) ? Number(text) : text) as number;
+export function draftOfStudy(study: Study): Draft {
+  const draft = draftOf(study.options as Options);
+  return { ...draft, worker: text(study.wanted_worker_id), capture_id: study.capture_id };
 }
 
+/** The edits that suit any zone, and so can start the form of the next one. */
+export function forAnyZone(edits: Partial<Draft>): Partial<Draft> {
+  const own = ["denials", "nsec3_salt", "nsec3_iterations", "lab.query", "capture_id", "name"];
+  return Object.fromEntries(Object.entries(edits).filter(([name]) => !own.includes(name)));
+}
+
+export const isTimed = (draft: Draft) => draft.mode !== "sizes";
+export const isHashed = (draft: Draft) => draft.denials.some((each) => each.startsWith("nsec3"));
+
+/** A number that the form hides is neither checked nor sent. */
+function isShown(name: NumberName, draft: Draft): boolean {
+  if (name === "nsec3_iterations") return isHashed(draft);
+  return isTimed(draft) && (draft.lab || !name.startsWith("lab."));
+}
+
+const algorithmsOf = (draft: Draft) => [...draft.algorithms, ...idsIn(draft.others, "separates")];
+
+/** What keeps the draft from being sent at all. The API judges everything else. */
+export function faultOf(draft: Draft): string | undefined {
+  const lists = {
+    algorithm: algorithmsOf(draft),
+    denial: draft.denials,
+    ...(isTimed(draft) && { "CPU level": draft.cpu_levels }),
+  };
+  const empty = Object.entries(lists).find(([, list]) => list.length === 0);
+  if (empty) return `Choose at least one ${empty[0]}.`;
+  return keys(NUMBERS)
+    .filter((name) => isShown(name, draft))
+    .flatMap((name) => {
+      const { fault } = readNumber(draft[name], NUMBERS[name]);
+      return fault ? `${LABELS[name]}: ${fault}` : [];
+    })[0];
+}
+
+/** The request for a draft in which `faultOf` finds nothing. */
 export function requestOf(zone_id: string, draft: Draft): NewStudy {
   const { denials, cpu_levels, baseline, mode, keys, online } = draft;
-  const others = draft.others
-    .replace(/\s*\+\s*/g, "+")
-    .split(/[\s,]+/)
-    .filter(Boolean);
-  const nsec3 = denials.some((denial) => denial !== "nsec") && {
-    nsec3_salt: draft.nsec3_salt.trim(),
-    nsec3_iterations: numeric(draft.nsec3_iterations),
-  };
+  const number = (name: NumberName) => readNumber(draft[name], NUMBERS[name]).value;
   const lab = {
-    query: draft.query.trim() || undefined,
-    rtt_ms: numeric(draft.rtt_ms),
-    bandwidth_mbps: numeric(draft.bandwidth_mbps),
-    udp_size: numeric(draft.udp_size),
+    ...draft.labExtras,
+    query: draft["lab.query"].trim() || undefined,
+    rtt_ms: number("lab.rtt_ms"),
+    bandwidth_mbps: number("lab.bandwidth_mbps"),
+    udp_size: number("lab.udp_size"),
     online,
     signature_cache: online && draft.signature_cache,
   };
-  return {
-    zone_id,
-    algorithms: [...draft.algorithms, ...others],
-    denials,
+  const timing = {
     cpu_levels,
-    baseline,
-    mode,
-    keys,
-    rounds: numeric(draft.rounds),
-    budget: numeric(draft.budget),
-    threads: numeric(draft.threads),
-    seed: numeric(draft.seed),
+    rounds: number("rounds"),
+    budget: number("budget"),
+    threads: number("threads"),
+    seed: number("seed"),
     worker: draft.worker || undefined,
     lab: draft.lab ? lab : undefined,
-    ...nsec3,
+  };
+  const nsec3 = {
+    nsec3_salt: draft.nsec3_salt.trim(),
+    nsec3_iterations: number("nsec3_iterations"),
+  };
+  return {
+    ...{ zone_id, denials, baseline, mode, keys },
+    algorithms: algorithmsOf(draft),
+    name: draft.name.trim() || undefined,
+    capture_id: draft.capture_id ?? undefined,
+    ...(isTimed(draft) && timing),
+    ...(isHashed(draft) && nsec3),
   };
 }

@@ -1,0 +1,63 @@
+// The ids of signing specs, taken apart and put together, so that nobody has to type their syntax.
+
+import type { Algorithm } from "../api/types";
+import { count } from "../format/numbers";
+import { withWarning } from "../format/words";
+
+export type Library = NonNullable<Algorithm["library"]>;
+
+export const LIBRARIES: Record<Library, string> = {
+  openssl: "OpenSSL",
+  liboqs: "liboqs",
+  plugin: "plug-in",
+};
+
+/** The algorithms that sign the DNSKEY RRset, and those that sign everything else. */
+export type Spec = { ksk: string[]; zsk: string[] };
+
+export const sameIds = (a: readonly string[], b: readonly string[]) =>
+  a.toSorted().join() === b.toSorted().join();
+
+export function specId({ ksk, zsk }: Spec): string {
+  return sameIds(ksk, zsk) ? ksk.join("+") : `${ksk.join("+")}/${zsk.join("+")}`;
+}
+
+export function specOf(id: string): Spec {
+  const [ksk = [], zsk = ksk] = id.split("/").map((side) => side.split("+"));
+  return { ksk, zsk };
+}
+
+/** A single algorithm's id without its library. A spec of several comes back unchanged. */
+export const baseId = (id: string) => id.replace(/^([^+/@]+)@\w+$/, "$1");
+
+/** The ids in a URL or a text field. A "+" that was not escaped in a URL arrives as a space. */
+export function idsIn(text: string, space: "joins" | "separates"): string[] {
+  const tight = text
+    .trim()
+    .toLowerCase()
+    .replace(/\s*([+/,;@])\s*/g, "$1");
+  const ids = tight.replace(/\s+/g, space === "joins" ? "+" : ",").split(/[,;]/);
+  return [...new Set(ids)].filter(Boolean);
+}
+
+function partLabel(id: string, catalogue: readonly Algorithm[]): string {
+  const sizes = /^custom:(\d+):(\d+)$/.exec(id)?.slice(1).map(Number).map(count);
+  if (sizes) return `Custom: key ${sizes[0]} bytes, signature ${sizes[1]} bytes`;
+  const [base, library] = id.split("@");
+  const entry = catalogue.find((each) => each.id === base);
+  if (!entry) return id;
+  const label = library ? `${entry.label} in ${LIBRARIES[library as Library]}` : entry.label;
+  return withWarning({ ...entry, label });
+}
+
+/** The name of any id that a study takes, with the security warning of each of its parts. */
+export function specLabel(id: string, catalogue: readonly Algorithm[]): string {
+  const { ksk, zsk } = specOf(id);
+  const side = (ids: string[]) => ids.map((each) => partLabel(each, catalogue)).join(" + ");
+  return sameIds(ksk, zsk) ? side(ksk) : `${side(ksk)} KSK / ${side(zsk)} ZSK`;
+}
+
+/** The id that times an entry in one of its libraries. The plain id keeps its usual library. */
+export function idInLibrary(entry: Algorithm, library: Library): string {
+  return library === entry.library ? entry.id : `${entry.id}@${library}`;
+}

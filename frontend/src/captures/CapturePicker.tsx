@@ -1,0 +1,138 @@
+import { Button, Group, Radio, Stack } from "@mantine/core";
+import { useQueryClient } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { CAPTURE_UPLOAD, deleteCapture, syntheticCapture, uploadCapture } from "../api/captures";
+import { capturesQuery } from "../api/queries";
+import type { Capture, Zone } from "../api/types";
+import { useAction } from "../api/useAction";
+import { dateTime, percent, plural, seconds } from "../format/numbers";
+import { heldCaptures } from "../shell/remembered";
+import { Confirm } from "../ui/Confirm";
+import { Failure } from "../ui/Failure";
+import { FileDrop } from "../ui/FileDrop";
+import { Meter, shareOf } from "../ui/Meter";
+import { Note } from "../ui/Note";
+import { Bullets } from "../ui/Text";
+import { useUpload } from "../ui/useUpload";
+import { HowToCapture } from "./HowToCapture";
+
+/**
+ * The id of the capture to use, or null for the assumed mix. With no choice made, that is the newest
+ * upload. A choice that has since been refused or deleted counts as null.
+ */
+export function usableCapture(captures: readonly Capture[], chosen: string | null | undefined) {
+  const usable = captures.filter(({ state }) => state !== "refused");
+  const found = usable.find(({ id, synthetic }) =>
+    chosen === undefined ? !synthetic : id === chosen,
+  );
+  return found?.id ?? null;
+}
+
+type Props = {
+  zone: Pick<Zone, "id" | "source">;
+  captures: readonly Capture[];
+  value: string | null;
+  onChange: (captureId: string | null) => void;
+};
+
+/** Lists a zone's captures to choose from, and takes a new one. */
+export function CapturePicker({ zone, captures, value, onChange }: Props) {
+  const queries = useQueryClient();
+  const { track, progress } = useUpload();
+  const add = useAction({
+    mutationKey: CAPTURE_UPLOAD,
+    mutationFn: (files: File[] | "synthetic") =>
+      files === "synthetic"
+        ? syntheticCapture(zone.id)
+        : track(files, (watch) => uploadCapture(zone.id, files, watch)),
+    onSuccess: async (added) => {
+      await queries.invalidateQueries(capturesQuery(zone.id));
+      if (added) onChange(added.id);
+    },
+  });
+  useEffect(() => {
+    const files = heldCaptures.get(zone.id);
+    heldCaptures.delete(zone.id);
+    if (files) add.run(files);
+  });
+  return (
+    <Stack gap="xs">
+      <Radio.Group label="Traffic" value={value ?? ""} onChange={(id) => onChange(id || null)}>
+        <Stack gap="xs" mt={6}>
+          <Radio
+            value=""
+            label="An assumed mix of queries"
+            description="The share of TCP is then a guess. A capture of your real queries replaces it."
+          />
+          {captures.map((capture) => (
+            <CaptureChoice key={capture.id} capture={capture} />
+          ))}
+        </Stack>
+      </Radio.Group>
+      <Failure error={add.error} retry={add.retry} />
+      {progress ?? (
+        <FileDrop compact wholeWindow onFiles={add.run}>
+          Drop a capture here, or <u>choose its files</u>
+        </FileDrop>
+      )}
+      <Group gap="xs" justify="space-between" align="flex-start">
+        <HowToCapture />
+        {zone.source === "sample" && !captures.some(({ synthetic }) => synthetic) && (
+          <Button variant="subtle" size="compact-sm" onClick={() => add.run("synthetic")}>
+            Add the synthetic capture
+          </Button>
+        )}
+      </Group>
+    </Stack>
+  );
+}
+
+function describe({ queries, skipped, dnssec_ok, ...summary }: NonNullable<Capture["summary"]>) {
+  const passedOver = Object.values(skipped).reduce((sum, each) => sum + each, 0);
+  return [
+    plural(queries, "query", "queries") +
+      (summary.seconds ? ` in ${seconds(summary.seconds)}` : ""),
+    summary.started_at && !summary.synthetic && `from ${dateTime(summary.started_at)}`,
+    `${percent(dnssec_ok / queries)} ask for signatures`,
+    passedOver > 0 && `${plural(passedOver, "other item")} skipped`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function CaptureChoice({ capture }: { capture: Capture }) {
+  const { id, name, state, summary, problem, waiting, activity } = capture;
+  return (
+    <>
+      <Group justify="space-between" align="flex-start" wrap="nowrap">
+        <Radio
+          value={id}
+          label={name}
+          description={summary && describe(summary)}
+          disabled={state === "refused"}
+          className="anywhere"
+        />
+        <Confirm
+          compact
+          verb="Delete"
+          subject={`the capture ${name}`}
+          consequence="Studies that use it go back to an assumed mix. This cannot be undone."
+          action={() => deleteCapture(id)}
+        />
+      </Group>
+      {state === "reading" && (
+        <Meter label={waiting ?? `Reading ${name}`} share={shareOf(activity)} />
+      )}
+      {problem && (
+        <Note tone="bad" title="This capture was refused">
+          {problem.detail}
+        </Note>
+      )}
+      {Boolean(summary?.warnings.length) && (
+        <Note tone="caution">
+          <Bullets items={summary?.warnings ?? []} />
+        </Note>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+import { Button, Modal, Textarea, TextInput } from "@mantine/core";
+import { useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
+import { useAction } from "../api/useAction";
+import { Failure } from "../ui/Failure";
+import { Form } from "../ui/Form";
+import { labelsIn } from "./labels";
+
+const LABELS = { name: "Name", labels: "Labels", note: "Note" };
+
+type Details = { name: string; labels: string[]; note: string | null };
+
+type Props = {
+  title: string;
+  details: Details;
+  /** Says who can read the note. */
+  noteHint: string;
+  save: (details: Details) => Promise<unknown>;
+  opened: boolean;
+  onClose: () => void;
+};
+
+/** Changes the name, the labels and the note of a zone or a study. */
+export function DetailsDialog({ title, details, noteHint, save, opened, onClose }: Props) {
+  const queries = useQueryClient();
+  const [edits, setEdits] = useState<Partial<Record<keyof Details, string>>>({});
+  const saved = { name: details.name, labels: details.labels.join(", "), note: details.note ?? "" };
+  const text = { ...saved, ...edits };
+  const store = useAction({
+    mutationFn: async () => {
+      const name = text.name.trim();
+      if (!name) throw new Error("The name cannot be blank.");
+      await save({ name, labels: labelsIn(text.labels), note: text.note.trim() || null });
+    },
+    onSuccess: async () => {
+      await queries.invalidateQueries();
+      setEdits({});
+      onClose();
+    },
+  });
+  const bind = (field: keyof Details) => ({
+    label: LABELS[field],
+    value: text[field],
+    onChange: (event: { currentTarget: { value: string } }) =>
+      setEdits({ ...edits, [field]: event.currentTarget.value }),
+  });
+  return (
+    <Modal opened={opened} onClose={onClose} title={title}>
+      <Form onSubmit={store.run}>
+        <TextInput data-autofocus {...bind("name")} />
+        <TextInput description="Separate them with commas." {...bind("labels")} />
+        <Textarea rows={3} description={noteHint} {...bind("note")} />
+        <Failure error={store.error} retry={store.retry} labels={LABELS} />
+        <Button type="submit" loading={store.isPending}>
+          Save
+        </Button>
+      </Form>
+    </Modal>
+  );
+}

@@ -1,0 +1,48 @@
+import { Button, TextInput } from "@mantine/core";
+import { useQueryClient } from "@tanstack/react-query";
+import { api, result } from "../api/client";
+import { defaultsQuery, zoneQuery } from "../api/queries";
+import type { Zone } from "../api/types";
+import { useAction } from "../api/useAction";
+import { useRemembered } from "../shell/remembered";
+import { Failure } from "../ui/Failure";
+import { Form } from "../ui/Form";
+
+const LABELS = { origin: "Origin" };
+
+/** Has an upload read again under another origin. An empty field reads the file as it stands. */
+export function OriginForm({ zone }: { zone: Zone }) {
+  const queries = useQueryClient();
+  // The form is off the screen while the zone is read, and comes back if it is refused again.
+  const [origin, setOrigin] = useRemembered(`origin:${zone.id}`, zone.origin ?? "");
+  const read = useAction({
+    mutationFn: () => {
+      const params = { path: { zone_id: zone.id } };
+      const body = { origin: origin.trim() || null };
+      return result(api.POST("/api/v1/zones/{zone_id}/read", { params, body }));
+    },
+    onSuccess: (now) => {
+      queries.setQueryData(zoneQuery(zone.id).queryKey, now);
+      queries.removeQueries(defaultsQuery(zone.id));
+    },
+  });
+  return (
+    <>
+      <Form inline onSubmit={read.run}>
+        <TextInput
+          label={LABELS.origin}
+          placeholder="example.org"
+          autoCapitalize="none"
+          spellCheck={false}
+          flex="0 1 20rem"
+          value={origin}
+          onChange={(event) => setOrigin(event.currentTarget.value)}
+        />
+        <Button type="submit" loading={read.isPending}>
+          Read it again
+        </Button>
+      </Form>
+      <Failure error={read.error} retry={read.retry} labels={LABELS} />
+    </>
+  );
+}
