@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
+import { OTHER_HOST } from "./support/stack";
 
-function findChromium(): string {
+function onPath(...names: string[]): string | undefined {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const found =
-    process.env.PQZONE_CHROMIUM ??
-    ["chromium", "chromium-browser", "google-chrome"]
-      .flatMap((name) => folders.map((folder) => join(folder, name)))
-      .find(existsSync);
-  if (!found) throw new Error("No Chromium on PATH. Install it, or name it in PQZONE_CHROMIUM.");
-  return found;
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
+
+const chromium =
+  process.env.PQZONE_CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome");
+if (!chromium) throw new Error("No Chromium on PATH. Install it, or name it in PQZONE_CHROMIUM.");
+const firefox = process.env.PQZONE_FIREFOX ?? onPath("firefox-esr", "firefox");
 
 export default defineConfig({
   globalSetup: "./support/setup.ts",
@@ -26,18 +26,31 @@ export default defineConfig({
     viewport: { width: 1280, height: 900 },
     screenshot: "only-on-failure",
     launchOptions: {
-      executablePath: findChromium(),
+      executablePath: chromium,
       args: [
         "--disable-gpu",
         "--disable-quic",
         "--disable-background-networking",
         "--disable-component-update",
         "--disable-sync",
+        "--no-proxy-server",
+        `--host-resolver-rules=MAP ${OTHER_HOST} 127.0.0.1`,
       ],
     },
   },
   projects: [
     { name: "tests", testDir: "tests" },
+    {
+      name: "firefox",
+      testDir: "tests",
+      testMatch: "main-path.spec.ts",
+      // This channel drives an unmodified Firefox, through WebDriver BiDi.
+      use: {
+        browserName: "firefox",
+        channel: "moz-firefox",
+        launchOptions: { executablePath: firefox },
+      },
+    },
     { name: "screenshot", testMatch: "screenshot.ts" },
   ],
 });

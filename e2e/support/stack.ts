@@ -2,8 +2,10 @@ import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { chmodSync, mkdtempSync, rmSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 export const PQZONE =
@@ -12,10 +14,40 @@ const START_LIMIT_MS = 180_000;
 
 export type Address = { url: string; token: string };
 
-type Options = { publicZones?: object[]; flags?: string[] };
+/** Browsers trust localhost as they do HTTPS. Chromium maps this other name to loopback. */
+export const OTHER_HOST = "pqzone.test";
+
+type Options = { publicZones?: object[]; flags?: string[]; settings?: Record<string, string> };
+
+/** Starts a program that ends with the test runner at the latest. */
+export function start(program: string, args: string[], env = process.env) {
+  const child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"], env });
+  const ended = once(child, "exit");
+  process.once("exit", () => child.kill("SIGTERM"));
+  let output = "";
+  for (const stream of [child.stdout, child.stderr])
+    stream.on("data", (chunk) => (output += chunk));
+  return {
+    /** All that it has printed so far. */
+    output: () => output,
+    running: () => child.exitCode === null && child.signalCode === null,
+    stop: async () => {
+      child.kill("SIGTERM");
+      await ended;
+    },
+  };
+}
+
+export async function freePort(): Promise<number> {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
 
 /** Runs `pqzone up` on a free port, with a data folder, a cache and a lock of its own. */
-export async function startStack({ publicZones = [], flags = [] }: Options) {
+export async function startStack({ publicZones = [], flags = [], settings = {} }: Options) {
   const folder = mkdtempSync(join(tmpdir(), "pqzone-e2e-"));
   // Under root, PostgreSQL runs as another user, who has to reach its data.
   chmodSync(folder, 0o711);
@@ -24,41 +56,25 @@ export async function startStack({ publicZones = [], flags = [] }: Options) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !name.startsWith("PQZONE_") || ["PQZONE_ENGINE", "PQZONE_LIBCRYPTO"].includes(name),
   );
-  const child = spawn(PQZONE, ["up", "--data", join(folder, "data"), "--port", "0", ...flags], {
-    stdio: ["ignore", "pipe", "pipe"],
-    env: {
-      ...Object.fromEntries(inherited),
-      PQZONE_ADMIN_TOKEN: token,
-      PQZONE_PUBLIC_ZONES: JSON.stringify(publicZones),
-      PQZONE_CACHE_DIR: join(folder, "cache"),
-      PQZONE_LOCK: join(folder, "lock"),
-    },
-  });
-  const ended = once(child, "exit");
-  const stop = async () => {
-    child.kill("SIGTERM");
-    await ended.finally(() => rmSync(folder, { recursive: true, force: true }));
+  const env = {
+    ...Object.fromEntries(inherited),
+    PQZONE_ADMIN_TOKEN: token,
+    PQZONE_PUBLIC_ZONES: JSON.stringify(publicZones),
+    PQZONE_CACHE_DIR: join(folder, "cache"),
+    PQZONE_LOCK: join(folder, "lock"),
+    ...settings,
   };
-  // If the test runner dies first, the stack must still go.
-  process.once("exit", () => child.kill("SIGTERM"));
-
-  let output = "";
-  const ready = new Promise<string>((resolve, reject) => {
-    const read = (chunk: Buffer) => {
-      output += chunk;
-      const url = /Sign in: (\S+)\/signin/.exec(output)?.[1];
-      if (url) resolve(url);
-    };
-    child.stdout.on("data", read);
-    child.stderr.on("data", read);
-    const fail = () => reject(new Error(`pqzone up did not start:\n${output}`));
-    ended.then(fail, reject);
-    setTimeout(fail, START_LIMIT_MS).unref();
-  });
-  try {
-    return { url: await ready, token, stop };
-  } catch (error) {
-    await stop();
-    throw error;
+  const data = join(folder, "data");
+  const port = await freePort();
+  const up = start(PQZONE, ["up", "--data", data, "--port", String(port), ...flags], env);
+  const stop = () => up.stop().finally(() => rmSync(folder, { recursive: true, force: true }));
+  const deadline = Date.now() + START_LIMIT_MS;
+  while (!up.output().includes("Sign in: ")) {
+    if (!up.running() || Date.now() > deadline) {
+      await stop();
+      throw new Error(`pqzone up did not start:\n${up.output()}`);
+    }
+    await setTimeout(100);
   }
+  return { url: `http://127.0.0.1:${port}`, token, folder, data, env, stop };
 }

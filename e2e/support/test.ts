@@ -3,9 +3,10 @@ import {
   type BrowserContext,
   test as base,
   expect,
+  type Locator,
   type Page,
 } from "@playwright/test";
-import type { Address } from "./stack";
+import { type Address, OTHER_HOST } from "./stack";
 import { RICH_ZONE } from "./zones";
 
 export { expect };
@@ -13,7 +14,7 @@ export { expect };
 export const STUDY_LIMIT_MS = 180_000;
 
 /** Collects what no page may do: break the policy, throw, or call another host. */
-function watch(context: BrowserContext, url: string): string[] {
+function watch(context: BrowserContext): string[] {
   const faults: string[] = [];
   context.on("weberror", (error) => faults.push(String(error.error().stack)));
   context.on("console", (message) => {
@@ -21,7 +22,8 @@ function watch(context: BrowserContext, url: string): string[] {
   });
   context.on("request", (request) => {
     const target = new URL(request.url());
-    if (target.protocol.startsWith("http") && target.origin !== url) faults.push(`Asked ${target}`);
+    const own = ["127.0.0.1", OTHER_HOST].includes(target.hostname);
+    if (target.protocol.startsWith("http") && !own) faults.push(`Asked ${target}`);
   });
   return faults;
 }
@@ -33,10 +35,20 @@ export async function post(api: APIRequestContext, path: string, data: object) {
   return response.json();
 }
 
+export async function get(api: APIRequestContext, path: string) {
+  return (await api.get(`/api/v1${path}`)).json();
+}
+
+/** Uploads a zone through the API, and returns its id. */
+export async function addZone(api: APIRequestContext, name: string, text: string | Buffer) {
+  const zone = await post(api, `/zones?${new URLSearchParams({ name })}`, Buffer.from(text));
+  return zone.id as string;
+}
+
 /** Runs a study through the API, and returns its id once it is done. */
 export async function runStudy(api: APIRequestContext, options: object): Promise<string> {
   const { id } = await post(api, "/studies", options);
-  const state = async () => (await (await api.get(`/api/v1/studies/${id}`)).json()).state;
+  const state = async () => (await get(api, `/studies/${id}`)).state;
   await expect.poll(state, { timeout: STUDY_LIMIT_MS }).not.toMatch(/queued|running/);
   expect(await state()).toBe("done");
   return id;
@@ -62,7 +74,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   baseURL: ({ stack }, use) => use(stack.url),
   faults: [
     async ({ context, stack }, use) => {
-      const faults = watch(context, stack.url);
+      const faults = watch(context);
       const signedIn = await context.request.get(`/signin?token=${stack.token}`);
       expect(signedIn.ok()).toBe(true);
       await use(faults);
@@ -70,9 +82,9 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     },
     { auto: true },
   ],
-  stranger: async ({ browser, stack }, use) => {
-    const context = await browser.newContext();
-    const faults = watch(context, stack.url);
+  stranger: async ({ browser }, use) => {
+    const context = await browser.newContext({ ignoreHTTPSErrors: true });
+    const faults = watch(context);
     await use(await context.newPage());
     await context.close();
     expect(faults).toEqual([]);
@@ -86,14 +98,14 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   ],
   study: [
     async ({ api }, use) => {
-      const zone = await post(api, "/zones?name=example.net.zone", Buffer.from(RICH_ZONE));
-      const { items } = await (await api.get("/api/v1/workers")).json();
+      const zoneId = await addZone(api, "example.net.zone", RICH_ZONE);
+      const { items } = await get(api, "/workers");
       const older = ["x86-64-v2", "x86-64-v3"];
       const levels = older.every((level) => items[0].cpu_levels.includes(level))
         ? older
         : ["native"];
       const id = await runStudy(api, {
-        zone_id: zone.id,
+        zone_id: zoneId,
         algorithms: ["ecdsa-p256", "falcon-512", "mayo-2", "ml-dsa-44", "hawk-512"],
         denials: ["nsec", "nsec3-optout"],
         cpu_levels: levels,
@@ -101,7 +113,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
         mode: "full",
         lab: { rtt_ms: 10, repeats: 1, online: true, load_seconds: 0.05 },
       });
-      await use({ id, zoneId: zone.id, path: `/studies/${id}`, levels });
+      await use({ id, zoneId, path: `/studies/${id}`, levels });
     },
     { scope: "worker", timeout: STUDY_LIMIT_MS },
   ],
@@ -110,9 +122,32 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
 export const section = (page: Page, name: string) =>
   page.getByRole("region", { name, exact: true });
 
-/** One algorithm's row in the report's main table. */
+export const button = (within: Page | Locator, name: string | RegExp) =>
+  within.getByRole("button", { name, exact: true });
+
+/** Presses a button that asks before it acts, and then confirms. */
+export async function confirm(page: Page, name: string | RegExp) {
+  await button(page, name).click();
+  await button(page.getByRole("dialog"), /^(Delete|Revoke)$/).click();
+}
+
+/** Opens the Share dialog, makes a link and returns its address. */
+export async function makeLink(page: Page): Promise<string> {
+  await button(page, "Share").click();
+  await button(page, "Make a link").click();
+  return page.getByLabel("Share link").inputValue();
+}
+
+/** A file for `setInputFiles`. */
+export const file = (name: string, text: string | Buffer) => ({
+  name,
+  mimeType: "",
+  buffer: Buffer.from(text),
+});
+
+/** One algorithm's row in the report's grid of the four questions. */
 export const summaryRow = (page: Page, label: string) =>
-  section(page, "Side by side").getByRole("row").filter({ hasText: label });
+  section(page, "Four questions").getByRole("row").filter({ hasText: label });
 
 /** Waits until Plotly has drawn every chart on the page, and there is at least one. */
 export async function chartsDrawn(page: Page) {

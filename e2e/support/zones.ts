@@ -17,3 +17,10 @@ ${PRIVATE}-open 3600 IN NS ns.example.com.
 $GENERATE 1-60 ${PRIVATE}-$ 3600 IN NS ns.example.com.
 $GENERATE 1-40 ${PRIVATE}-$ 3600 IN DS 1 13 2 ${"ab".repeat(32)}
 `;
+
+/** The simplest form of capture, dnsperf's list: three questions for RICH_ZONE and one for another. */
+export const QUESTIONS = `${PRIVATE}-1.example.net A
+${PRIVATE}-host.example.net A
+missing.example.net AAAA
+example.com A
+`;

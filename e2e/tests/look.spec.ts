@@ -1,11 +1,23 @@
 import { gzipSync } from "node:zlib";
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
-import { chartsDrawn, expect, post, test } from "../support/test";
+import { addZone, button, chartsDrawn, expect, post, runStudy, test } from "../support/test";
+import { SMALL_ZONE } from "../support/zones";
 
+const LONG_NAME = "averylongname".repeat(14);
+
+// Checking a tab of the report takes seconds, so each screen takes half of them.
 const SCREENS = {
-  "a desktop in light mode": { viewport: { width: 1280, height: 900 }, colorScheme: "light" },
-  "a phone in dark mode": { viewport: { width: 375, height: 740 }, colorScheme: "dark" },
+  "a desktop in light mode": {
+    viewport: { width: 1280, height: 900 },
+    colorScheme: "light",
+    tabs: ["Verdicts", "Traffic", "All what-ifs"],
+  },
+  "a phone in dark mode": {
+    viewport: { width: 375, height: 740 },
+    colorScheme: "dark",
+    tabs: ["UDP fit", "Capacity", "Migration"],
+  },
 } as const;
 
 async function seriousFaults(page: Page): Promise<string[]> {
@@ -29,38 +41,60 @@ const clippedTables = (page: Page) =>
         .map((table) => table.ariaLabel),
     );
 
-for (const [screen, options] of Object.entries(SCREENS)) {
+for (const [screen, { tabs, ...options }] of Object.entries(SCREENS)) {
   test.describe(screen, () => {
     test.use(options);
 
     test("every page fits, and axe finds no serious fault", async ({ page, api, study }) => {
-      await post(api, `${study.path}/shares`, {});
+      await post(api, `${study.path}/shares`, { label: LONG_NAME });
+      await post(api, "/tokens", { name: LONG_NAME });
+      const zone_id = await addZone(api, LONG_NAME, SMALL_ZONE);
+      const other = await runStudy(api, {
+        zone_id,
+        mode: "sizes",
+        labels: [LONG_NAME.slice(0, 60)],
+      });
+      // Each page by its name: its path, and a text that shows that it has loaded.
       const pages = {
         start: ["/", "Built-in zones"],
         zones: ["/zones", "example.net.zone"],
-        zone: [`/zones/${study.zoneId}`, "estimated"],
+        zone: [`/zones/${zone_id}`, "estimated"],
         studies: ["/studies", "example.net.zone"],
-        report: [study.path, "Is it fast enough?"],
+        fleet: ["/fleet", "Plan for"],
+        compare: [`/compare?before=${study.id}&after=${other}`, "The results"],
+        report: [study.path, "Run today"],
         algorithms: ["/algorithms", "Security standing"],
         workers: ["/workers", "CPU levels"],
         shares: ["/shares", "active"],
         tokens: ["/tokens", "yours"],
         "sign-in": ["/sign-in", "paste a token"],
       } as const;
-      for (const [name, [path, loaded]] of Object.entries(pages)) {
-        await page.goto(path);
-        await expect(page.getByRole("main")).toContainText(loaded);
-        if (name === "report" || name === "algorithms") await chartsDrawn(page);
+      const check = async (name: string) => {
         const width = await page.evaluate(() => document.documentElement.scrollWidth);
         expect
           .soft(width, `${name} is wider than the screen`)
           .toBeLessThanOrEqual(options.viewport.width);
-        if (options.viewport.width < 640) expect.soft(await clippedTables(page), name).toEqual([]);
+        expect.soft(await clippedTables(page), name).toEqual([]);
         expect.soft(await seriousFaults(page), name).toEqual([]);
         if (process.env.PQZONE_SCREENSHOTS) {
           await page.screenshot({ path: test.info().outputPath(`${name}.png`), fullPage: true });
         }
+      };
+      for (const [name, [path, loaded]] of Object.entries(pages)) {
+        await page.goto(path);
+        await expect(page.getByRole("main")).toContainText(loaded);
+        if (name === "report" || name === "algorithms") await chartsDrawn(page);
+        await check(name);
       }
+      await page.goto(study.path);
+      for (const tab of tabs) {
+        await page.getByRole("tab", { name: new RegExp(`^${tab}`) }).click();
+        await chartsDrawn(page);
+        await check(tab);
+      }
+      await button(page, "Share").click();
+      await expect(page.getByRole("dialog")).toHaveCSS("opacity", "1");
+      await check("share");
     });
   });
 }

@@ -1,64 +1,107 @@
-import { expect, STUDY_LIMIT_MS, section, test } from "../support/test";
+import {
+  addZone,
+  button,
+  confirm,
+  expect,
+  file,
+  get,
+  runStudy,
+  STUDY_LIMIT_MS,
+  section,
+  summaryRow,
+  test,
+} from "../support/test";
+import { QUESTIONS, RICH_ZONE } from "../support/zones";
 
-test("one click runs an example, which can be cancelled, run again and deleted", async ({
+test("the example advises while it runs, and can be cancelled, run again and deleted", async ({
   page,
+  api,
 }) => {
+  const studyCount = async () => (await get(api, "/studies?limit=500")).items.length;
   const cancel = async () => {
-    await page.getByRole("button", { name: "Cancel" }).click();
+    await button(page, "Cancel").click();
     await expect(page.getByText("This study was cancelled")).toBeVisible();
   };
+  const earlier = await studyCount();
   await page.goto("/");
-  await page.getByRole("button", { name: "Run an example" }).click();
-  await expect(page.getByText(/[1-9]\d* of 64 measurements/)).toBeVisible({
-    timeout: STUDY_LIMIT_MS,
-  });
+  await button(page, "Run an example").dblclick();
+  await expect(section(page, "Advice")).toContainText("Run today", { timeout: STUDY_LIMIT_MS });
+  await expect(page.getByRole("progressbar")).toBeVisible();
   await cancel();
-  await expect(section(page, "Side by side")).toContainText("Falcon-512");
+  await expect(summaryRow(page, "Falcon-512")).toBeVisible();
+  await expect(page.getByRole("main")).not.toContainText(/failed/i);
+  const first = new URL(page.url()).pathname;
+  expect((await get(api, `${first}/report`)).capture.synthetic).toBe(true);
 
-  const first = page.url();
-  await page.getByRole("button", { name: "Run again" }).click();
+  await button(page, "Run again").dblclick({ delay: 100 });
   await expect(page).not.toHaveURL(first);
   await cancel();
+  expect(await studyCount()).toBe(earlier + 2);
 
   const second = page.url();
-  await page.getByRole("button", { name: /^Delete/ }).click();
-  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await confirm(page, /^Delete the study/);
   await expect(page.getByRole("table", { name: "Studies" })).toContainText("cancelled");
   await page.goto(second);
   await expect(page.getByRole("alert")).toContainText("There is no such study");
 });
 
-test("the form shows sizes, standing and duration, and refuses what cannot run", async ({
+test("a failed request offers a retry, and a study deleted elsewhere leaves the screen", async ({
   page,
+  api,
   study,
 }) => {
-  await page.goto(`/zones/${study.zoneId}`);
-  const form = section(page, "New study");
-  const start = form.getByRole("button", { name: "Start the study" });
+  const id = await runStudy(api, { zone_id: study.zoneId, mode: "sizes", name: "Short-lived" });
+  await page.route("**/api/v1/studies?*", (route) => route.fulfill({ status: 500 }), { times: 1 });
+  await page.goto("/studies");
+  await button(page, "Try again").click();
+  await page.getByRole("link", { name: "Short-lived" }).click();
+  await expect(section(page, "Advice")).toBeVisible();
+  await api.delete(`/api/v1/studies/${id}`);
+  await button(page, "Run again").click();
+  await expect(page.getByRole("alert")).toContainText("There is no such study");
+  await expect(section(page, "Advice")).toHaveCount(0);
+});
+
+test("a finished study takes a capture and a name, and is compared with an earlier one", async ({
+  page,
+  api,
+  study,
+}) => {
+  const grown = await addZone(api, "grown.zone", `${RICH_ZONE}mail 3600 IN MX 10 ns1\n`);
+  const id = await runStudy(api, { zone_id: grown, mode: "sizes" });
+  const more = async (name: string) => {
+    await button(page, "More").click();
+    await page.getByRole("menuitem", { name }).click();
+  };
+  await page.goto(`/studies/${id}`);
+  await expect(section(page, "Advice")).toBeVisible();
+  await more("Use a capture");
+  await page
+    .getByLabel("Drop a capture")
+    .setInputFiles(file("page.pcap", "<html>Not found</html>"));
+  await expect(page.getByRole("alert")).toContainText("This capture was refused");
+  await expect(button(page, "Use this traffic")).toBeDisabled();
+  await page.getByLabel("Drop a capture").setInputFiles(file("questions.txt", QUESTIONS));
+  await button(page, "Use this traffic").click();
+  await page.getByRole("tab", { name: /^Traffic/ }).click();
+  await expect(section(page, "Captured queries")).toBeVisible();
+
+  await more("Rename");
+  await page.getByLabel("Name", { exact: true }).fill("With mail");
+  await page.getByLabel("Labels").fill("q3, mail");
+  await button(page, "Save").click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("With mail");
+  await page.getByRole("link", { name: "q3" }).click();
+  await expect(page.getByRole("row")).toContainText(["Study", "With mail"]);
+  await page.getByRole("link", { name: "With mail" }).click();
+
+  await more("Compare");
+  await page.getByLabel("Before").selectOption(study.id);
   await expect(
-    form.getByRole("checkbox", { name: /ML-DSA-44.*2,420.*1,312.*standardised/ }),
-  ).toBeChecked();
-  for (const level of study.levels)
-    await expect(form.getByRole("checkbox", { name: level })).toBeEnabled();
-
-  await form.getByRole("radio", { name: "The TLD paper's four" }).check();
-  await expect(form.getByRole("checkbox", { name: /RSA-1280/ })).toBeChecked();
-  await form.getByRole("radio", { name: "Everything" }).check();
-  await expect(
-    form.getByRole("checkbox", { name: /HAWK-512.*withdrawn.*size-only/ }),
-  ).toBeChecked();
-
-  await form.getByText("Rounds, mode, keys and worker").click();
-  await form.getByLabel("Mode").selectOption("full");
-  await form.getByLabel("Rounds").fill("200");
-  await expect(form).toContainText("a long study");
-  await form.getByLabel("Rounds").fill("201");
-  await expect(form.getByRole("alert")).toContainText("200");
-  await expect(start).toBeDisabled();
-
-  await form.getByLabel("Rounds").fill("1");
-  await form.getByRole("checkbox", { name: "NSEC", exact: true }).uncheck();
-  await expect(form.getByRole("alert")).toHaveText("Choose at least one denial.");
-  await form.getByRole("checkbox", { name: "NSEC3", exact: true }).check();
-  await expect(start).toBeEnabled();
+    section(page, "The zone").getByRole("row", { name: "MX records 0 1" }),
+  ).toBeVisible();
+  await expect(section(page, "The plan")).toContainText(/An assumed mix.*A capture of 3 queries/);
+  await expect(section(page, "The results").getByRole("row", { name: /^MAYO-2/ })).toContainText(
+    "was ",
+  );
 });

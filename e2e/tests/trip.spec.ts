@@ -1,57 +1,38 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import {
-  chartsDrawn,
-  expect,
-  STUDY_LIMIT_MS,
-  section,
-  studyEnded,
-  summaryRow,
-  test,
-} from "../support/test";
+import { button, expect, get, section, studyEnded, summaryRow, test } from "../support/test";
 
-const ROOT_ZONE = fileURLToPath(
-  new URL("../../../shared/zones/root-2025060900.zone", import.meta.url),
-);
+const [ROOT_ZONE, ROOT_CAPTURE] = ["zones/root-2025060900.zone", "traffic/root-2016.pcapng.xz"].map(
+  (path) => fileURLToPath(new URL(`../../../shared/${path}`, import.meta.url)),
+) as [string, string];
 
-test("the root zone goes from the browser to a report that a colleague opens", async ({
+/** How many of the capture's 10,319 UDP queries Knot 3.2 answered with TC. */
+const TRUNCATED_BY_KNOT = {
+  "ecdsa-p256": 215,
+  "mayo-2": 284,
+  "falcon-padded-512": 5510,
+  "ml-dsa-44": 7415,
+};
+const HALF_A_PERCENT = 10_319 / 200;
+
+test("the real root zone and a minute of its traffic give the counts that Knot gave", async ({
   page,
-  stranger,
+  api,
 }) => {
-  await page.goto("/");
-  if (existsSync(ROOT_ZONE)) {
-    await page.getByLabel("Drop a zone file").setInputFiles(ROOT_ZONE);
-  } else {
-    test.info().annotations.push({ type: "zone", description: "the built-in root-like one" });
-    await page.getByRole("button", { name: /^Root-like/i }).click();
-  }
+  test.skip(!existsSync(ROOT_CAPTURE), "Other people's data is not kept in this repository.");
+  await page.goto(`/?algorithms=${Object.keys(TRUNCATED_BY_KNOT)}`);
+  await page.getByLabel("Drop a zone file").setInputFiles([ROOT_ZONE, ROOT_CAPTURE]);
   await expect(section(page, "What was read")).toContainText("1,440");
-  await expect(section(page, "New study")).toContainText(/About \d+\ss/);
-  await page.getByRole("button", { name: "Start the study" }).click();
-
-  // Results come while it runs.
-  await expect(summaryRow(page, "ECDSA P-256")).toContainText(/\d\sm?s, (measured|estimated)/, {
-    timeout: STUDY_LIMIT_MS,
-  });
-  await expect(page.getByRole("progressbar")).toBeVisible();
+  await expect(section(page, "New study")).toContainText("10,425 queries");
+  await page.getByLabel("Sizes only").check();
+  await button(page, "Start the study").click();
   await studyEnded(page);
-  await expect(page.getByText("2,787 signatures under NSEC")).toBeVisible();
-  await expect(section(page, "Method and machine")).toContainText("64 of 64");
-  await expect(summaryRow(page, "ML-DSA-44")).toContainText("Fails");
-  await expect(summaryRow(page, "MAYO-2")).toContainText(/below/i);
-  await chartsDrawn(page);
+  await expect(summaryRow(page, "ML-DSA-44")).toContainText(/7[23]% of queries/);
 
-  await page.getByRole("radio", { name: "1,400" }).check();
-  await expect(section(page, "UDP fit")).toContainText("limit of 1,400 bytes");
-  await page.getByRole("button", { name: "Share", exact: true }).click();
-  await stranger.goto(await page.getByLabel("Share link").inputValue());
-
-  await expect(stranger.getByRole("heading", { level: 1 })).toHaveText(/root zone$/);
-  await expect(stranger.getByText("2,787 signatures under NSEC")).toBeVisible();
-  await expect(stranger.getByRole("radio", { name: "1,400" })).toBeChecked();
-  await expect(summaryRow(stranger, "Falcon-512")).toHaveText(
-    (await page.locator("#comparison tr", { hasText: "Falcon-512" }).textContent()) ?? "",
-  );
-  await chartsDrawn(stranger);
-  expect(await stranger.context().cookies()).toEqual([]);
+  const { traffic } = await get(api, `${new URL(page.url()).pathname}/report`);
+  expect(traffic).toHaveLength(4);
+  for (const { algorithm, truncated } of traffic) {
+    const byKnot = TRUNCATED_BY_KNOT[algorithm as keyof typeof TRUNCATED_BY_KNOT];
+    expect(Math.abs(truncated - byKnot), algorithm).toBeLessThan(HALF_A_PERCENT);
+  }
 });

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { PQZONE } from "../support/stack";
-import { chartsDrawn, expect, post, runStudy, section, summaryRow, test } from "../support/test";
+import { chartsDrawn, expect, post, runStudy, section, test } from "../support/test";
 import { HEAD, SMALL_ZONE } from "../support/zones";
 
 test("a signed upload is compared with how it is signed today, beside MTL, A+B and size-only", async ({
@@ -11,10 +11,12 @@ test("a signed upload is compared with how it is signed today, beside MTL, A+B a
   const signed = execFileSync(PQZONE, signing, { input: SMALL_ZONE, stdio: "pipe" });
   const zone = await post(api, "/zones?name=signed.zone", signed);
   const algorithms = ["mtl-sha2-128s", "falcon-512+ecdsa-p256", "custom:100:500"];
-  await page.goto(`/studies/${await runStudy(api, { zone_id: zone.id, algorithms, rounds: 1 })}`);
+  const id = await runStudy(api, { zone_id: zone.id, algorithms, rounds: 1 });
+  await page.goto(`/studies/${id}?tab=verdicts`);
   await chartsDrawn(page);
   await expect(section(page, "Verdicts")).toContainText(/RSA-2048.*NSEC3/);
-  await expect(summaryRow(page, "MTL")).toContainText("×");
+  await expect(section(page, "Side by side").getByRole("row", { name: "MTL" })).toContainText("×");
+  await page.getByRole("tab", { name: /^Traffic/ }).click();
   await expect(section(page, "Delivery")).toContainText("ladder");
 });
 

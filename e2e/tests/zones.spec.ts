@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
-import { expect, section, test } from "../support/test";
+import { button, confirm, expect, get, section, test } from "../support/test";
 import { HEAD, SMALL_ZONE } from "../support/zones";
 
 async function paste(page: Page, text: string) {
@@ -39,12 +39,10 @@ test("a gzipped file dropped anywhere on the page is read, and can be deleted", 
   await expect(section(page, "What was read")).toContainText("example.org.");
 
   await page.getByRole("link", { name: "Zones", exact: true }).click();
-  await page
-    .getByRole("row")
-    .getByRole("button", { name: "Delete the zone dropped.zone.gz" })
-    .click();
-  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await confirm(page, "Delete the zone dropped.zone.gz");
   await expect(page.getByText("dropped.zone.gz")).toHaveCount(0);
+  await page.goBack();
+  await expect(page.getByRole("main")).toHaveText(/^There is no such zone/);
 });
 
 test("an upload shows its progress and can be cancelled", async ({ page, context }) => {
@@ -61,19 +59,46 @@ test("an upload shows its progress and can be cancelled", async ({ page, context
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
-test("the origin is asked for when the file lacks it", async ({ page }) => {
+test("a missing origin is asked for, and a wrong one says why and can be corrected", async ({
+  page,
+}) => {
+  const give = async (origin: string) => {
+    await page.getByLabel("Origin", { exact: true }).fill(origin);
+    await button(page, "Read it again").click();
+  };
   await paste(page, HEAD);
-  await page.getByLabel("Origin").fill("example.com");
-  await page.getByRole("button", { name: "Read it again" }).click();
+  await give("example..com");
+  await expect(page.getByRole("alert")).toContainText(/example\.\.com.*label/);
+  await expect(page.getByLabel("Origin")).toHaveValue("example..com");
+  await give("exmaple.com");
+  await page.getByText("Correct the origin").click();
+  await give("example.com");
   await expect(section(page, "What was read")).toContainText("example.com.");
+
+  await button(page, "Rename or label").click();
+  await page.getByLabel("Name", { exact: true }).fill("Head office");
+  await button(page, "Save").click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Head office");
+  await page.goto("/zones?q=head+off");
+  await expect(page.getByRole("rowheader")).toHaveText([/^Head office/]);
 });
 
-test("a refused zone gives the line and the cause, as text", async ({ page }) => {
-  await paste(page, `${SMALL_ZONE}mail 3600 IN A <b>bold</b>\n`);
+test("a refused paste gives the line and the cause, and keeps its text", async ({ page, api }) => {
+  const text = `${SMALL_ZONE}mail 3600 IN A <b>bold</b>\n`;
+  await paste(page, text);
   const refusal = page.getByRole("alert");
   await expect(refusal).toContainText("This zone was refused");
   await expect(refusal).toContainText(/Line 6: .*<b>bold<\/b>.*IPv4/);
-  await expect(page.getByRole("button", { name: "Start the study" })).toHaveCount(0);
+  const refused = new URL(page.url()).pathname;
+  await page.goBack();
+  await expect(page.getByLabel("Or paste it")).toHaveValue(text);
+  await page.goForward();
+
+  await button(page, "Go to line 6").click();
+  await page.keyboard.type("mail 3600 IN MX 10 ns1");
+  await button(page, "Read this zone").click();
+  await expect(section(page, "What was read")).toContainText(/1\sMX/);
+  expect((await get(api, refused)).status).toBe(404);
 });
 
 test("a public zone is fetched on demand", async ({ page }) => {

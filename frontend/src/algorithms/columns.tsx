@@ -1,4 +1,4 @@
-import { Checkbox, Group } from "@mantine/core";
+import { Box, Checkbox, Group } from "@mantine/core";
 import type { Algorithm } from "../api/types";
 import { count } from "../format/numbers";
 import { AlgorithmName } from "../ui/AlgorithmName";
@@ -23,11 +23,11 @@ export function catalogueColumns({ all, isTicked, toggle }: Ticks): Column<Algor
             checked={isTicked(entry.id)}
             onChange={() => toggle(entry.id)}
           />
-          <div>
+          <Box flex={1}>
             <AlgorithmName algorithm={entry} />
             <Aside>{entry.id}</Aside>
             {entry.successor && <Aside>Succeeded by {specLabel(entry.successor, all)}</Aside>}
-          </div>
+          </Box>
         </Group>
       ),
     },

@@ -2,7 +2,7 @@
 
 import { Stack } from "@mantine/core";
 import type { Algorithm } from "../api/types";
-import { plainly, significant } from "../format/numbers";
+import { plainly, plural, significant } from "../format/numbers";
 import { BasisTags } from "../ui/Basis";
 import { Disclosure } from "../ui/Disclosure";
 import { Tag, type Tone } from "../ui/Tag";
@@ -17,10 +17,14 @@ const STATES: Record<Algorithm["support"][number]["state"], [label: string, tone
 
 export function Support({ entry: { support, label } }: { entry: Algorithm }) {
   if (!support.length) return <Aside>No DNS software is known to support it.</Aside>;
-  const released = support.filter(({ state }) => state === "released").length;
-  const summary = released ? `Support: released in ${released}` : "Support: in no release";
+  const released = new Set(
+    support.filter(({ state }) => state === "released").map(({ software }) => software),
+  ).size;
+  const summary = released
+    ? `In releases of ${plural(released, "program")}`
+    : "In no DNS release yet";
   return (
-    <Disclosure summary={summary} name={`${summary}, for ${label}`}>
+    <Disclosure summary={summary} name={`${summary}: support for ${label}`}>
       <Stack gap="xs">
         {support.map(({ software, roles, state, note, date, source }) => (
           <div key={software + state + roles.join()} className="anywhere">

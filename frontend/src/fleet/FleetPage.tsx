@@ -4,7 +4,7 @@ import { Link, useSearch } from "@tanstack/react-router";
 import { specLabel } from "../algorithms/specs";
 import { algorithmsQuery, fleetQuery } from "../api/queries";
 import { useAction } from "../api/useAction";
-import { count, plural } from "../format/numbers";
+import { plural } from "../format/numbers";
 import { isNarrowed, ListFilter, NO_MATCH, useFilter } from "../lists/ListFilter";
 import { saveFile } from "../report/files";
 import { stringifySearch } from "../shell/search";
@@ -59,7 +59,7 @@ export function FleetPage() {
       {totals && totals.algorithms.length > 0 && (
         <Panel
           title="Totals"
-          lead={`${plural(totals.zones, "zone")} with ${plural(totals.records, "record")}${totals.refused ? `, of which ${count(totals.refused)} could not be judged` : ""}.`}
+          lead={`${plural(totals.zones, "zone")} with ${plural(totals.records, "record")} in all.${totals.refused ? ` ${plural(totals.refused, "zone")} could not be judged.` : ""}`}
         >
           {pending > 0 && <Note>The totals still lack {plural(pending, "zone")}.</Note>}
           <Totals totals={totals} label={label} onSort={onSort} />

@@ -58,7 +58,7 @@ function Name({ row: { zone_id, name, origin, labels } }: { row: Row }) {
       <Link to="/zones/$zoneId" params={{ zoneId: zone_id }}>
         {name}
       </Link>
-      {origin && <Aside>{origin === "." ? "the root" : origin}</Aside>}
+      <Aside>{origin === "." ? "the root" : origin}</Aside>
       <Labels labels={labels} list="/fleet" />
     </>
   );
@@ -77,13 +77,16 @@ function Advice({ row }: { row: Row }) {
     );
   }
   if (!advice || !study_id) return pending ? <Tag>not judged yet</Tag> : <SizeIt row={row} />;
-  const pick = (role: string) => advice.picks.find((each) => each.role === role)?.label;
+  const [plan, today] = ["plan", "today"].map((role) =>
+    advice.picks.find((each) => each.role === role),
+  );
   return (
     <>
       <Link to="/studies/$studyId" params={{ studyId: study_id }} title={advice.headline}>
-        {pick("plan") ? `Plan for ${pick("plan")}` : "See the report"}
+        {plan ? `Plan for ${plan.label}` : "See the report"}
       </Link>
-      {pick("today") && <Aside>Today: {pick("today")}</Aside>}
+      {plan && !plan.fits && <Aside>It does not keep to the limits on size and TCP.</Aside>}
+      {today && <Aside>Run today: {today.label}</Aside>}
     </>
   );
 }
@@ -121,6 +124,7 @@ function Judgement({ row, algorithm }: { row: Row; algorithm: string }) {
       <Tag tone={tone} title={verdict.reasons[0]}>
         {label}
       </Tag>
+      {!verdict.complete && verdict.outcome !== "fails" && <Aside>not all limits checked</Aside>}
       {share && (
         <>
           <div>{percent(share.value)} over TCP</div>

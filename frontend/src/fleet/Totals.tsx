@@ -4,9 +4,10 @@ import type { Schemas } from "../api/types";
 import { bytes, count, plural } from "../format/numbers";
 import { AlgorithmName } from "../ui/AlgorithmName";
 import { DataTable } from "../ui/DataTable";
+import { Disclosure } from "../ui/Disclosure";
 import { Aside } from "../ui/Text";
 
-/** The rest of the zones in an algorithm's way are found by ranking the table below. */
+/** Of the zones in an algorithm's way, those with the most TCP are named unasked. */
 const MOST_NAMED = 5;
 
 type Props = {
@@ -67,19 +68,18 @@ export function Totals({ totals, label, onSort }: Props) {
 
 function InTheWay({ names }: { names: string[] }) {
   if (!names.length) return "None";
-  const named = [...new Set(names)].slice(0, MOST_NAMED);
-  return (
-    <span className="anywhere">
-      <strong>{plural(names.length, "zone")}:</strong>{" "}
-      {named.map((name, index) => (
-        <span key={name}>
-          {index > 0 && ", "}
-          <Link to="/fleet" search={{ q: name }}>
-            {name}
-          </Link>
-        </span>
-      ))}
-      {names.some((name) => !named.includes(name)) && " and others"}
+  const links = [...new Set(names)].map((name, index) => (
+    <span key={name}>
+      {index > 0 && ", "}
+      <Link to="/fleet" search={{ q: name }}>
+        {name}
+      </Link>
     </span>
+  ));
+  return (
+    <div className="anywhere">
+      <strong>{plural(names.length, "zone")}:</strong> {links.slice(0, MOST_NAMED)}
+      {links.length > MOST_NAMED && <Disclosure summary="All of them">{links}</Disclosure>}
+    </div>
   );
 }

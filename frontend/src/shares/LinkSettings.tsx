@@ -7,7 +7,15 @@ import { useAction } from "../api/useAction";
 import { dateTime } from "../format/numbers";
 import { Failure } from "../ui/Failure";
 import { Form } from "../ui/Form";
-import { expiryOf, LINK_LABELS, Lifetime, Wording, wordingOf } from "./linkFields";
+import {
+  expiryOf,
+  LINK_LABELS,
+  Lifetime,
+  Wording,
+  type Words,
+  wordingOf,
+  wordsOf,
+} from "./linkFields";
 
 type Share = Schemas["Share"];
 
@@ -16,6 +24,9 @@ type Props = {
   /** The lifetime that the server last accepted, where it is known. */
   days: number | undefined;
   onDays: (days: number) => void;
+  /** The label and the note as typed. The caller keeps them, so that closing a dialog loses nothing. */
+  wording: Words;
+  onWording: (wording: Words) => void;
 };
 
 function useChange({ id }: Share) {
@@ -30,9 +41,8 @@ function useChange({ id }: Share) {
 }
 
 /** Changes a link in place, so that a copy of its address goes on working. */
-export function LinkSettings({ link, days, onDays }: Props) {
-  const saved = { label: link.label ?? "", note: link.note ?? "" };
-  const [wording, setWording] = useState(saved);
+export function LinkSettings({ link, days, onDays, wording, onWording }: Props) {
+  const saved = wordsOf(link);
   const [askedDays, setAskedDays] = useState<number>();
   const expire = useChange(link);
   const reword = useChange(link);
@@ -56,7 +66,7 @@ export function LinkSettings({ link, days, onDays }: Props) {
         </Text>
       </div>
       <Failure error={expire.error} retry={expire.retry} labels={LINK_LABELS} />
-      <Wording value={wording} onChange={setWording} />
+      <Wording value={wording} onChange={onWording} />
       <Failure error={reword.error} retry={reword.retry} labels={LINK_LABELS} />
       {unsaved && (
         <Button type="submit" loading={reword.isPending}>

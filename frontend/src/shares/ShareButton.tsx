@@ -17,7 +17,15 @@ import { Failure } from "../ui/Failure";
 import { Form } from "../ui/Form";
 import { Note } from "../ui/Note";
 import { LinkSettings } from "./LinkSettings";
-import { expiryOf, LINK_LABELS, Lifetime, USUAL_DAYS, Wording, wordingOf } from "./linkFields";
+import {
+  expiryOf,
+  LINK_LABELS,
+  Lifetime,
+  USUAL_DAYS,
+  Wording,
+  wordingOf,
+  wordsOf,
+} from "./linkFields";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
@@ -26,7 +34,7 @@ export function ShareButton({ studyId, view }: { studyId: string; view: View }) 
   const queries = useQueryClient();
   const [opened, { open, close }] = useDisclosure();
   const [days, setDays] = useState(USUAL_DAYS);
-  const [wording, setWording] = useState({ label: "", note: "" });
+  const [wording, setWording] = useState(wordsOf());
   const query = stringifySearch(view).slice(1);
   const links = useInfiniteQuery({ ...sharesQuery(studyId), enabled: opened }).data ?? [];
   const make = useAction({
@@ -57,7 +65,13 @@ export function ShareButton({ studyId, view }: { studyId: string; view: View }) 
                 <Note tone="caution">This link opens the view that you had when you made it.</Note>
               )}
               <Reach link={link} />
-              <LinkSettings key={link.id} link={link} days={days} onDays={setDays} />
+              <LinkSettings
+                link={link}
+                days={days}
+                onDays={setDays}
+                wording={wording}
+                onWording={setWording}
+              />
               <Button variant="default" onClick={make.reset}>
                 Start another link
               </Button>

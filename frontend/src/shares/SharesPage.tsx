@@ -15,6 +15,7 @@ import { PageHeading, Panel } from "../ui/Panel";
 import { Tag } from "../ui/Tag";
 import { Aside } from "../ui/Text";
 import { LinkSettings } from "./LinkSettings";
+import { wordsOf } from "./linkFields";
 
 type Share = Schemas["Share"];
 
@@ -84,6 +85,7 @@ export function SharesPage() {
 function Actions({ link }: { link: Share }) {
   const [opened, { open, close }] = useDisclosure();
   const [days, setDays] = useState<number>();
+  const [wording, setWording] = useState(wordsOf(link));
   const subject = link.label ? `the link “${link.label}”` : `the link to ${link.zone_name}`;
   const params = { path: { share_id: link.id } };
   return (
@@ -92,7 +94,13 @@ function Actions({ link }: { link: Share }) {
         Change
       </Button>
       <Modal opened={opened} onClose={close} title={`Change ${subject}`}>
-        <LinkSettings link={link} days={days} onDays={setDays} />
+        <LinkSettings
+          link={link}
+          days={days}
+          onDays={setDays}
+          wording={wording}
+          onWording={setWording}
+        />
       </Modal>
       <Confirm
         compact

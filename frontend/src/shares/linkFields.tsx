@@ -1,4 +1,5 @@
 import { Textarea, TextInput } from "@mantine/core";
+import type { Schemas } from "../api/types";
 import { Choice } from "../ui/Choice";
 
 const DAY_SECONDS = 86_400;
@@ -26,7 +27,12 @@ export function Lifetime({ days, onChange }: LifetimeProps) {
   return <Choice label={label} value={days} options={LIFETIMES} onChange={onChange} />;
 }
 
-type Words = { label: string; note: string };
+export type Words = { label: string; note: string };
+
+export const wordsOf = (link?: Schemas["Share"]): Words => ({
+  label: link?.label ?? "",
+  note: link?.note ?? "",
+});
 
 export const wordingOf = ({ label, note }: Words) => ({
   label: label.trim() || null,
@@ -45,7 +51,7 @@ export function Wording({ value, onChange }: { value: Words; onChange: (words: W
       />
       <Textarea
         label={LINK_LABELS.note}
-        description="Optional. It is shown at the top of the report."
+        description="Optional. It heads the report, in place of the study's own note."
         rows={2}
         value={value.note}
         onChange={(event) => onChange({ ...value, note: event.currentTarget.value })}

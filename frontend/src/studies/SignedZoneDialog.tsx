@@ -8,6 +8,7 @@ import { useAction } from "../api/useAction";
 import { bytes, roughSeconds } from "../format/numbers";
 import { DENIALS } from "../format/words";
 import type { Scope } from "../report/scope";
+import { Choice } from "../ui/Choice";
 import { Failure } from "../ui/Failure";
 import { Meter, shareOf } from "../ui/Meter";
 import { Note } from "../ui/Note";
@@ -15,12 +16,19 @@ import { Note } from "../ui/Note";
 type Props = { studyId: string; scope: Scope; opened: boolean; onClose: () => void };
 
 export function SignedZoneDialog({ studyId, scope, opened, onClose }: Props) {
-  const { report, denial, cpuLevel, chartLabel } = scope;
-  const cells = report.cells.filter(
-    (cell) => cell.denial === denial && cell.cpu_level === cpuLevel && cell.state !== "size-only",
+  const { report, cpuLevel, chartLabel } = scope;
+  const { plan } = report;
+  const runnable = report.algorithms.filter(
+    (each) => each.runnable && plan.algorithms.includes(each.id),
   );
+  // Compact denial is signed for each query, so it has no signed zone.
+  const denials = plan.denials.filter((each) => each !== "compact");
   const [algorithm, setAlgorithm] = useState(scope.baseline);
-  const cell = cells.find((each) => each.algorithm === algorithm);
+  const [chosenDenial, setDenial] = useState(scope.denial);
+  const denial = denials.find((each) => each === chosenDenial) ?? denials[0] ?? chosenDenial;
+  const cell = report.cells.find(
+    (each) => each.algorithm === algorithm && each.denial === denial && each.cpu_level === cpuLevel,
+  );
   const request = useAction({
     mutationFn: () =>
       result(
@@ -62,12 +70,23 @@ export function SignedZoneDialog({ studyId, scope, opened, onClose }: Props) {
           description={[DENIALS[denial], ...cost].join(", ")}
           disabled={working}
           value={algorithm}
-          data={cells.map((each) => ({ value: each.algorithm, label: chartLabel(each.algorithm) }))}
+          data={runnable.map(({ id }) => ({ value: id, label: chartLabel(id) }))}
           onChange={(event) => {
             setAlgorithm(event.currentTarget.value);
             request.reset();
           }}
         />
+        {denials.length > 1 && !working && (
+          <Choice
+            label="Denial"
+            value={denial}
+            options={denials.map((each) => [each, DENIALS[each]])}
+            onChange={(each) => {
+              setDenial(each);
+              request.reset();
+            }}
+          />
+        )}
         <Failure error={request.error} retry={request.retry} />
         <Failure error={error} retry={refetch} />
         <Failure error={stop.error} retry={stop.retry} />
@@ -75,14 +94,14 @@ export function SignedZoneDialog({ studyId, scope, opened, onClose }: Props) {
         {working ? (
           <>
             <Meter
-              label={job.state === "queued" ? "Waiting for a worker" : "Signing"}
+              label={job.state === "queued" ? "Waiting for a free worker" : "Signing"}
               share={shareOf(job.activity)}
             />
             <Button variant="default" onClick={() => stop.run()}>
               Stop
             </Button>
           </>
-        ) : job?.state === "done" && job.denial === denial ? (
+        ) : job?.state === "done" ? (
           <Button component="a" href={`/api/v1/exports/${job.id}/file`} download>
             Download, {bytes(job.size_bytes ?? 0)}
           </Button>

@@ -114,7 +114,7 @@ function Ready({ zone, summary }: { zone: Zone; summary: Schemas["ZoneSummary"] 
       <Panel title="What was read">
         <ZoneContents summary={summary} />
         {zone.source === "upload" && (
-          <Disclosure summary={`Not ${summary.origin === "." ? "the root" : summary.origin}?`}>
+          <Disclosure summary="Correct the origin">
             <Stack gap="xs">
               <Text size="sm">
                 The file can be read again under another name. Finished studies keep their results.

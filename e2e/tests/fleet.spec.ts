@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import { button, expect, file, section, test } from "../support/test";
+import { RICH_ZONE, SMALL_ZONE } from "../support/zones";
+
+test("many files become a fleet, and neither a bad file nor a lost one stops the others", async ({
+  page,
+}) => {
+  await page.route(/\/zones\?name=lost/, (route) => route.abort(), { times: 1 });
+  await page.goto("/");
+  await page
+    .getByLabel("Drop a zone file")
+    .setInputFiles([
+      file("bad.zone", `${SMALL_ZONE}mail A 192.0.2\n`),
+      file("lost.zone", SMALL_ZONE),
+      file("large.zone", RICH_ZONE),
+    ]);
+  await page.getByLabel("Labels for all of them").fill("hosted");
+  await button(page, "Upload and size them").click();
+  await expect(page.getByText("1 of 3 files could be read")).toBeVisible();
+  await expect(page.getByRole("row", { name: "bad.zone" })).toContainText(/Line 6: .*IPv4/);
+  await button(page, "Try the rest again").click();
+  await expect(page.getByText("2 of 3 files could be read")).toBeVisible();
+
+  await page.getByRole("link", { name: "See their verdicts" }).click();
+  const names = section(page, "Zones").getByRole("rowheader");
+  await expect(names).toHaveCount(3);
+  await expect(section(page, "Totals").getByRole("row", { name: /^ML-DSA-44/ })).toContainText(
+    /2 zones: (large|lost)\.zone, (large|lost)\.zone/,
+  );
+  await button(page, "Records").click();
+  await expect(names).toContainText(["lost.zone", "large.zone", "bad.zone"]);
+
+  const [saved] = await Promise.all([
+    page.waitForEvent("download"),
+    button(page, "Download CSV").click(),
+  ]);
+  const rows = readFileSync(await saved.path(), "utf8")
+    .trim()
+    .split("\n");
+  expect(rows.slice(1).map((row) => row.split(",")[0])).toEqual([
+    "lost.zone",
+    "large.zone",
+    "bad.zone",
+  ]);
+
+  await page.getByLabel("Search the fleet").fill("example.org");
+  await expect(names).toHaveCount(1);
+});
