@@ -53,7 +53,7 @@ class FleetJob:
             return refused_zone(file, error)
 
     def _judge(self, file: str, origin: str | None) -> FleetZone:
-        with open_file(file, origin, allow_include=self.allow_include) as zone:
+        with open_file(file, origin, allow_include=self.allow_include, once=True) as zone:
             data = size_zone(zone, self.options.for_zone(zone.summary), self.runnable)
         return fleet_zone(file, Decisions(data, self.what_if))
 

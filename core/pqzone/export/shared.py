@@ -30,7 +30,7 @@ ALLOWED_TEXT = {
         validators capacity online rate_estimates""",
     "BudgetMark": "algorithm",
     "Capacity": "algorithm against_today",
-    "CaptureSummary": "skipped formats assumptions",
+    "CaptureSummary": "skipped formats assumptions warnings",
     "Caution": "message remedy",
     "Cell": "warning library",
     "CellKey": "algorithm",
@@ -78,7 +78,6 @@ _ABOUT_NAMES = ("QueryFit", "NameShare")
 _STAND_INS = {
     "ZoneWarning.message": WITHHELD_WARNING,
     "LabDelivery.problem": WITHHELD_WARNING,
-    "CaptureSummary.warnings": [f"The capture was read with a warning. {WITHHELD_WARNING}"],
 }
 
 

@@ -45,7 +45,9 @@ class Sections:
     @cached_property
     def algorithms(self) -> dict[str, AlgorithmListing]:
         own = self.own_plan
-        runnable = {part.id for spec in self.specs for part in spec.parts}
+        parts = [part for spec in self.specs for part in spec.parts]
+        # Naming each part's library keeps a plain id with the one that the study bound it to.
+        runnable = {name for each in parts for name in (each.id, f"{each.base_id}@{each.library}")}
         runnable -= {*own.size_only, *own.missing}
         listed = {spec.id: self.catalogue.listing(spec.id, runnable) for spec in self.specs}
         for added in listed.keys() - own.algorithms:

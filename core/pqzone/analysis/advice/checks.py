@@ -147,7 +147,7 @@ def size_limits(footprint: Footprint, keyset: KeySet, what_if: WhatIf) -> list[A
     if under_ceiling(tcp.share.value, what_if) != under_ceiling(
         footprint.peak_tcp_share.value, what_if
     ):
-        tcp = findings.TcpShare(footprint.peak_tcp_share, ceiling, footprint.peak_rollover)
+        tcp = findings.TcpShare(footprint.peak_tcp_share, ceiling, True, footprint.peak_rollover)
     sendable = _result(not footprint.unsendable.count, what_if.allow_unsendable)
     size_basis: Basis = "estimated" if keyset.variable else "computed"
     return [

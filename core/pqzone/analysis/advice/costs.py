@@ -106,7 +106,7 @@ def _todays_keys(evidence: Evidence) -> Iterator[Finding]:
 def _rollover(evidence: Evidence, share: Applied) -> Iterator[Finding]:
     """Only what a rollover adds to the time between rollovers, and no limit has said already."""
     fit, traffic = evidence.fit, evidence.traffic
-    said = isinstance(share.finding, findings.TcpShare) and share.finding.rollover
+    said = isinstance(share.finding, findings.TcpShare) and share.finding.in_rollover
     if fit is None or traffic is None or not evidence.stages or said:
         return
     kind, stage = max(evidence.stages, key=lambda each: severity(each[1]))

@@ -62,7 +62,9 @@ class SignatureSize(Finding):
 class TcpShare(Finding):
     share: Figure
     ceiling: Bound
+    in_rollover: bool = False
     rollover: RolloverKind | None = None
+    """Which rollover, where that was worked out."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ docs/advice.md states the rule in words. Every size here is arithmetic on shapes
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, product
+from itertools import groupby, product
 from typing import get_args
 
 from pqzone.analysis.advice.checks import Applied, size_limits, under_ceiling
@@ -87,10 +87,19 @@ class Search:
 
     @cached_property
     def watch(self) -> Found:
-        """The sound post-quantum choice that sends the fewest queries to TCP and can be sent."""
-        found = (self._found(option) for option in self._post_quantum_by_share)
-        first = next(found)
-        return next((f for f in chain([first], found) if not f.footprint.unsendable.count), first)
+        """The sound post-quantum choice that sends the fewest queries to TCP and can be sent.
+
+        Of several that send equally few, it is the first that keeps to the limits, if one does.
+        """
+        for _, tied in groupby(self._post_quantum_by_share, self._share):
+            sendable = []
+            for found in map(self._found, tied):
+                if not found.broken:
+                    return found
+                sendable += [] if found.footprint.unsendable.count else [found]
+            if sendable:
+                return sendable[0]
+        return self._found(self._post_quantum_by_share[0])
 
     @cached_property
     def anything_fits(self) -> bool:

@@ -59,7 +59,7 @@ def because(finding: Finding) -> str:
             return _VALIDATIONS[old]
         case findings.NoNumber():
             return "It has no DNSSEC algorithm number."
-        case findings.TcpShare(share=share, rollover=rollover) if share.value:
+        case findings.TcpShare(share=share, in_rollover=rollover) if share.value:
             amount = wording.percent(share.value)
             amount = (
                 f"{about(share) * amount[0].isdigit()}{amount} of" if share.value < 1 else "all"
