@@ -1,9 +1,13 @@
+import re
+
 import pytest
 from core_facts import MACHINE, entry, measurement, study
 
+from pqzone import catalogue
 from pqzone.errors import InputError
 from pqzone.model.report import Report
 from pqzone.model.study import Failure, StudyData
+from pqzone.model.timing import NOT_CAPPED, SIZES_ONLY
 from pqzone.model.what_if import WhatIf
 from pqzone.reporting.build import build_report
 
@@ -68,6 +72,57 @@ def test_a_steadily_busy_machine_is_reported_although_its_rounds_agree():
     assert notice_kinds(with_results(study(), lambda _: measurement(1, 1))) == set()
     starved = with_results(study(), lambda _: measurement(1, 1, verify_cpu_seconds=0.7))
     assert notice_kinds(starved) == {"busy"}
+
+
+def test_corrected_rounds_are_labelled_and_many_of_them_get_a_notice():
+    def losing(rounds):
+        def change(result):
+            lost = 2 if result.round in rounds else 0.0001
+            return measurement(1, 1, sign_lost_seconds=lost, verify_lost_seconds=0)
+
+        return with_results(study(), change)
+
+    timing = entry(build_report(losing({3})).cells, "falcon-512").sign
+    assert [each.round for each in timing.rounds if each.corrected] == [3]
+    assert (timing.corrected_rounds, timing.mean_seconds) == (1, 1)
+    assert (notice_kinds(losing({3})), notice_kinds(losing(range(9)))) == (set(), {"busy"})
+
+
+@pytest.mark.parametrize(("rounds", "advised"), [(16, "32"), (150, "200"), (200, None)])
+def test_no_notice_advises_more_rounds_than_are_allowed(rounds, advised):
+    [notice] = build_report(study(["mayo-2"], times={}, noise=0.3, rounds=rounds)).notices
+    assert re.findall(r"run (\d+) rounds", notice.remedy) == ([advised] if advised else [])
+
+
+def test_a_cell_names_its_libraries_and_counts_each_sides_signatures():
+    spec = "ecdsa-p256+ml-dsa-44/ecdsa-p256"
+    cells = build_report(study([spec, "ml-dsa-44@openssl"], rounds=1)).cells
+    assert entry(cells, spec).library == "OpenSSL 3.0 + liboqs 0.13.0"
+    assert entry(cells, "ml-dsa-44@openssl").library == "OpenSSL 3.0"
+    assert entry(cells, spec).signatures == 2787 + 1
+
+
+def test_a_plug_in_at_a_capped_level_is_not_labelled_capped_and_has_no_ratio():
+    def on_its_level(result):
+        capped = result.cpu_level == "x86-64-v2" and result.algorithm != "toy"
+        return measurement(1, 1, machine=MACHINE.model_copy(update={"capped": capped}))
+
+    toy = catalogue.find("ed25519").model_copy(update={"id": "toy"}).served_by("plugin")
+    data = study(["ed25519"], cpu_levels=["x86-64-v3", "x86-64-v2"], rounds=3)
+    data = StudyData.model_validate_json(data.model_dump_json().replace("ed25519", "toy"))
+    plan = data.plan.model_copy(update={"entries": [*data.plan.entries, toy]})
+    report = build_report(with_results(data.model_copy(update={"plan": plan}), on_its_level))
+    low, own = (entry(report.cells, "toy", cpu_level=each) for each in ("x86-64-v2", "x86-64-v3"))
+    assert (low.capped, low.sign_ratio, low.reason) == (False, None, NOT_CAPPED)
+    assert own.sign_ratio.value == 1
+    assert [each.algorithm for each in report.level_ratios] == ["ecdsa-p256"]
+    assert "uncapped" in {notice.kind for notice in report.notices}
+
+
+def test_a_study_of_sizes_has_sizes_and_a_reason_but_no_notice():
+    report = build_report(study(mode="sizes", rounds=1))
+    assert {(cell.state, cell.reason) for cell in report.cells} == {("size-only", SIZES_ONLY)}
+    assert all(cell.wire_bytes for cell in report.cells) and report.notices == []
 
 
 def test_quick_mode_adds_the_chain_once_and_is_labelled_estimated():

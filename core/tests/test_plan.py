@@ -40,6 +40,30 @@ def test_the_baseline_is_always_measured_and_size_only_algorithms_never():
         plan(baseline="hawk-512")
 
 
+def test_a_study_of_sizes_signs_nothing_and_needs_no_baseline_that_runs():
+    options = {"mode": "sizes", "algorithms": ["mayo-2"], "baseline": "hawk-512", "lab": {}}
+    made = plan(**options)
+    assert (made.mode, made.measurements, made.measurement_count) == ("sizes", [], 0)
+    assert made.lab is None and "lab" in made.explanation
+    assert speeds_needed(StudyOptions(**options), ["mayo-2"]) == []
+
+
+def test_a_plan_keeps_the_entries_that_it_used_with_the_hosts_libraries():
+    known = {"runnable": ["ecdsa-p256", "ml-dsa-44", "ml-dsa-44@openssl"]}
+    made = plan(known=known, algorithms=["ml-dsa-44/ecdsa-p256"])
+    assert [entry.id for entry in made.entries] == ["ecdsa-p256", "ml-dsa-44"]
+    assert made.spec("ml-dsa-44/ecdsa-p256").ksk[0].library == "openssl"
+
+
+def test_a_slow_ksk_adds_no_cost_for_each_rrset_and_compact_denial_has_no_chain():
+    def seconds(algorithm, denial="nsec"):
+        made = plan(algorithms=[algorithm], denials=[denial], mode="full", rounds=1)
+        return next(m.expected_seconds for m in made.measurements if m.algorithm == algorithm)
+
+    assert seconds("sphincs-sha2-128s/ecdsa-p256") == seconds("ecdsa-p256")
+    assert seconds("ecdsa-p256", "compact") < seconds("ecdsa-p256")
+
+
 def test_auto_is_full_exactly_when_that_fits_the_budget():
     full_seconds = plan(mode="full").expected_seconds.value
     assert plan(budget=full_seconds + 0.01).mode == "full"

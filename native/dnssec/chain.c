@@ -14,7 +14,6 @@ const pqz_denial_kind pqz_denials[PQZ_DENIALS] = {
     [PQZ_NSEC3_OPTOUT] = {.name = "nsec3-optout", .hashed = true, .opt_out = true},
     [PQZ_COMPACT] = {.name = "compact", .online = true},
 };
-const char *const pqz_denial_names[PQZ_DENIALS] = {"nsec", "nsec3", "nsec3-optout", "compact"};
 
 enum { STEP = 2048 };
 

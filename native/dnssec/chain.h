@@ -21,7 +21,6 @@ typedef struct pqz_denial_kind {
 } pqz_denial_kind;
 
 extern const pqz_denial_kind pqz_denials[PQZ_DENIALS];
-extern const char *const pqz_denial_names[PQZ_DENIALS];
 
 enum {
     PQZ_HASH_BYTES = 20,

@@ -28,7 +28,7 @@ typedef struct {
 /* What an RRset's signatures came to. */
 typedef struct {
     uint64_t count;
-    uint64_t faultless; /* a bit for each of the first 64 that needs no word */
+    uint64_t faultless; /* a bit for each of the first 64 that has no fault */
     bool has_good, has_fault, has_other_ttl;
     bool sep_is_good, sep_has_fault; /* the same, of those by keys with the SEP flag */
     bool has_algorithm[256];
@@ -71,14 +71,24 @@ static outcome check_rrsigs(const signed_rrset *set) {
     return result;
 }
 
-/* Checks the faulty signatures again for their reasons, now that it is known which list gets them.
+/* Checks the faulty signatures again, for their reasons. They are warnings if the RRset is valid.
  */
-static void report_faults(const signed_rrset *set, const outcome *result, pqz_findings *list) {
+static void report_faults(const signed_rrset *set, const outcome *result, bool valid) {
+    pqz_verdict *verdict = set->job->verdict;
     pqz_bytes rest = set->rrsigs, rrsig;
     for (uint64_t i = 0; result->has_fault && pqz_rdata_next(&rest, &rrsig); i++) {
         if (i < 64 && result->faultless >> i & 1) continue;
-        const char *reason = find_fault(set, rrsig, &(uint16_t){0});
-        if (reason) pqz_add_finding(list, set->node, set->rrset.type, "%s", reason);
+        uint16_t flags;
+        const char *reason = find_fault(set, rrsig, &flags);
+        /* Against RFC 6840 §5.4, BIND gives up at the first bad signature by a key that it trusts.
+         */
+        bool may_stop_bind = valid && flags && !(flags & PQZ_KEY_REVOKED) && !is_key_set(set);
+        if (reason)
+            pqz_add_finding(valid ? &verdict->warnings : &verdict->errors, set->node,
+                            set->rrset.type, "%s%s", reason,
+                            may_stop_bind ? " Another signature is good, but BIND 9.18 may stop at "
+                                            "this one and reject the RRset."
+                                          : "");
     }
 }
 
@@ -110,7 +120,7 @@ static uint64_t check_rrset(const signed_rrset *set) {
     /* The parent's DS names a KSK, so a ZSK's signature does not make up for a KSK's bad one. */
     bool ksk_failed = is_key_set(set) && result.sep_has_fault && !result.sep_is_good;
     bool valid = result.has_good && !ksk_failed;
-    report_faults(set, &result, valid ? &verdict->warnings : &verdict->errors);
+    report_faults(set, &result, valid);
     if (valid)
         warn_of_signing(set, &result);
     else if (!result.has_fault)

@@ -10,6 +10,9 @@
 /* A run counts as disturbed once a thread was stalled for longer than waking it would explain. */
 static const double wake_seconds = 250e-6, stalled_share = 0.02;
 
+/* The kernel counts a pause as a sleep, and the threads may briefly block each other after it. */
+enum { SLEEPS_IN_A_PAUSE = 4 };
+
 /* What the parallel runs so far add to the calling thread's CPU time, for each kind of time. */
 static pqz_clock beyond_caller;
 static bool sleeps_count;
@@ -97,7 +100,7 @@ pqz_thread_mark pqz_thread_mark_now(void) {
     if (sleeps_count) {
         struct rusage usage;
         getrusage(RUSAGE_THREAD, &usage);
-        mark.sleeps = usage.ru_nvcsw - pauses; /* the kernel counts a pause as a sleep */
+        mark.sleeps = usage.ru_nvcsw - pauses * SLEEPS_IN_A_PAUSE;
         mark.queued_seconds = queued_seconds();
     }
     mark.wall_seconds = pqz_now_seconds();

@@ -99,6 +99,19 @@ def test_an_engine_waits_for_the_hosts_lock_and_says_so():
         assert timing.result(60).signs_per_second > 0
 
 
+def test_whoever_waits_is_told_which_command_holds_the_lock_and_that_it_is_paused(
+    root_like, tmp_path
+):
+    told = []
+    watch = Watch(lambda progress: told.append(progress.detail), lambda: any(told))
+    with signing_slowly(root_like, tmp_path / "out") as (process, engine):
+        os.kill(engine, signal.SIGSTOP)
+        with pytest.raises(Cancelled):
+            host.time_library("ed25519", "native", 1, 0.01, watch)
+    assert f"`pqzone sign` (process {process.pid}, " in told[-1]
+    assert "is paused" in told[-1] and f"kill -CONT {engine}" in told[-1]
+
+
 def test_a_long_signing_lets_a_short_job_have_its_turn(root_like, tmp_path):
     with signing_slowly(root_like, tmp_path / "out") as (process, _):
         assert pqzone("inspect", write(tmp_path, TINY)).returncode == 0

@@ -116,6 +116,55 @@ def test_dnspython_validates_our_ml_dsa_44_until_a_record_changes(zone, denial):
         validate_all(signed)
 
 
+@pytest.mark.parametrize(
+    ("spec", "ksks", "zsks"),
+    [("ml-dsa-44@liboqs/ecdsa-p256", {18}, {13}), ("ed25519+ml-dsa-44/ed25519", {15, 18}, {15})],
+)
+def test_each_side_of_a_split_spec_signs_its_own_rrsets(zone, spec, ksks, zsks):
+    signed, result = sign(zone, spec)
+    loaded = load(signed)
+    keys = loaded.find_rdataset(APEX, "DNSKEY")
+    assert {(key.flags, key.algorithm) for key in keys} == {
+        *((257, number) for number in ksks),
+        *((256, number) for number in zsks),
+    }
+    for name, rrsigs in loaded.iterate_rdatasets():
+        if rrsigs.covers:
+            signers = ksks if rrsigs.covers == dns.rdatatype.DNSKEY else zsks
+            assert sorted(each.algorithm for each in rrsigs) == sorted(signers)
+            for rrsig in rrsigs:
+                dns.dnssec.validate_rrsig(
+                    loaded.find_rrset(name, rrsigs.covers), rrsig, {APEX: keys}
+                )
+    assert len(result["ds"]) == len(ksks) and "liboqs" in result["library"]
+    assert result["signatures"] == sum(words[3] == "RRSIG" for words in records(signed))
+    assert result_of(pqzone("verify", signed, "-a", spec, "--json"))["valid"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "reason"),
+    [
+        (["-a", "ed25519", "--denial", "compact"], "signed for each query"),
+        (["-a", "ed448/ed25519", "--keys", "csk"], "one combined key"),
+    ],
+)
+def test_what_no_zone_file_can_hold_is_refused_with_the_reason(zone, flags, reason):
+    run = pqzone("sign", zone, "-o", zone.with_suffix(".out"), *flags)
+    assert run.returncode == 2 and reason in " ".join(run.stderr.split())
+
+
+def test_sign_says_when_its_denial_is_not_the_uploads(zone, tmp_path):
+    own = ["--denial", "nsec3-optout", "--nsec3-salt", "c0ffee"]
+    signed, _ = sign(zone, "ed25519", *own)
+
+    def said(*flags):
+        return pqzone("sign", signed, "-a", "ed25519", "-o", tmp_path / "again", *flags).stderr
+
+    assert "signed with NSEC3 opt-out, but this run uses NSEC." in said()
+    assert " ".join(own) in said(*own[:2])
+    assert "this run uses" not in said(*own)
+
+
 def test_the_ds_that_we_print_is_that_of_the_key_which_signs_the_keys(zone):
     signed, result = sign(zone, "ecdsa-p256")
     loaded = load(signed)
@@ -135,6 +184,7 @@ def test_the_ds_that_we_print_is_that_of_the_key_which_signs_the_keys(zone):
         ("ml-dsa-44+ed25519", Signing("nsec3")),
         ("falcon-padded-512", Signing("nsec", "csk")),
         ("mtl-sha2-128s", Signing("nsec3")),
+        ("ml-dsa-44/ecdsa-p256", Signing("nsec")),
     ],
 )
 def test_computed_sizes_equal_the_real_output(zone, algorithm, signing):

@@ -97,7 +97,9 @@ def say_other_denial(summary: ZoneSummary, signing: Signing, status: Status) -> 
     signed = summary.signed
     if signed is None or signed.denial is None:
         return
-    own = DenialSpec.of(signed.denial, signed.nsec3_salt or "", signed.nsec3_iterations or 0)
+    own = DenialSpec.of(
+        signed.denial, (signed.nsec3_salt or "").lower(), signed.nsec3_iterations or 0
+    )
     used = DenialSpec.of(signing.denial, signing.nsec3_salt, signing.nsec3_iterations)
     if own == used:
         return
