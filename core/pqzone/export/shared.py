@@ -23,7 +23,7 @@ WITHHELD_FAILURE = "A run failed. Its error is withheld, since it may hold a nam
 
 # The free text that is shown, by model. A model has its base classes' entries too.
 ALLOWED_TEXT = {
-    "Advice": "headline nearest scope",
+    "Advice": "headline nearest ksk_only scope",
     "Algorithm": """id label version standing source warning parts ksk_parts zsk_parts successor
         library_label""",
     "Assumptions": """timing sizes fit budget rollovers traffic delivery operations verdicts

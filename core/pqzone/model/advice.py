@@ -31,6 +31,8 @@ class Advice(Model):
     """One for each role, in the order today, plan, watch."""
     nearest: str | None = None
     """Set when nothing post-quantum keeps to the limits: it says so, and what comes nearest."""
+    ksk_only: str | None = None
+    """Set when the plan's algorithm fits only as the KSK: it says why that is not the pick."""
     searched: int
     """How many combinations of a signing spec, a denial and a UDP limit were sized."""
     denials: list[Denial]

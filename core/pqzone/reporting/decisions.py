@@ -76,6 +76,7 @@ class Decisions(Sections):
             headline=advice_words.headline(search, current),
             picks=[self._pick(search, role, found[role], speed[role], why[role]) for role in found],
             nearest=advice_words.nearest(search),
+            ksk_only=advice_words.ksk_only(search),
             searched=search.searched,
             denials=denials,
             udp_sizes=self._sizer.udp_sizes,

@@ -22,7 +22,7 @@ from pqzone.denials import DENIAL_KINDS
 from pqzone.model.verdict import Limit
 from pqzone.model.what_if import MAX_WINDOW_MINUTES, WhatIfValues
 
-MOST_REMEDIES = 6
+MOST_OTHER_REMEDIES = 4
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Mender:
     def mends(self, spec: SigningSpec, denial: Denial) -> list[Mend]:
         """Those that accept nothing come first, and of those the ones that change least.
 
-        A split spec gives up most of the protection, so it follows the other changes.
+        A split spec gives up most of the protection, so it comes after all the others.
         """
         kept: list[Mend] = []
         for changed, option in sorted(self._options(spec, denial), key=lambda each: len(each[0])):
@@ -57,9 +57,11 @@ class Mender:
             mend = self._judge(option, changed)
             if mend and not any(set(each.accepted) <= set(mend.accepted) for each in smaller):
                 kept.append(mend)
-        kept.sort(key=lambda m: (bool(m.accepted), m.option.spec.split, len(m.changed)))
-        unchanged = [each for each in kept if not each.changed]
-        return [each for each in kept if each.changed][: MOST_REMEDIES - 1] + unchanged
+        kept.sort(key=lambda m: (_newly_split(m), bool(m.accepted), len(m.changed)))
+        # The plainest way to accept the failure, and the plainest split, are always kept.
+        accepting = min(kept, key=lambda m: (_newly_split(m), len(m.changed)), default=None)
+        split = next(filter(_newly_split, kept), None)
+        return [m for n, m in enumerate(kept) if n < MOST_OTHER_REMEDIES or m in (accepting, split)]
 
     def _options(
         self, spec: SigningSpec, denial: Denial
@@ -121,6 +123,10 @@ class Mender:
                     return None
                 accepted |= loosened
         return Mend(option, accepted, footprint, changed)
+
+
+def _newly_split(mend: Mend) -> bool:
+    return "spec" in mend.changed and mend.option.spec.split
 
 
 def _is_part_of(smaller: Mend, changed: frozenset[str], option: Option) -> bool:

@@ -11,7 +11,6 @@ from pqzone.reporting.provenance import flags
 from pqzone.reporting.words.sentences import share_of_queries
 
 ROLES: dict[Role, str] = {"today": "Run today", "plan": "Plan for", "watch": "Watch"}
-SHOWN_REMEDIES = 3  # `--show verdicts` has them all.
 
 
 def labels(report: Report) -> dict[str, str]:
@@ -45,7 +44,8 @@ def advice(report: Report) -> Iterator[Block]:
     yield Paragraph(report.advice.headline, strong=True)
     for pick in report.advice.picks:
         yield Entry(f"{ROLES[pick.role]}: {pick.label}", list(_about_pick(report, pick)))
-    yield Paragraph(" ".join(filter(None, [report.advice.nearest, report.advice.scope])))
+    closing = [report.advice.nearest, report.advice.ksk_only, report.advice.scope]
+    yield Paragraph(" ".join(filter(None, closing)))
 
 
 def _about_pick(report: Report, pick: Pick) -> Iterator[str]:
@@ -72,8 +72,9 @@ def questions(report: Report) -> Iterator[Block]:
     )
     yield Notes(
         [
-            "Fits: keeps to the limits on size and TCP. Deployable: has a DNSSEC number, and "
-            "today's validators accept it. Secure: its own standing.",
+            "Fits: keeps to the limits on size and TCP. Deployable: has a DNSSEC number, and old "
+            "validators, which know only the classical algorithms, accept it. Secure: its own "
+            "standing.",
             *(f"{each.id}: {each.warning}." for each in report.algorithms if each.warning),
             *(f"{a.id} is superseded by {a.successor}." for a in report.algorithms if a.successor),
         ]
@@ -86,10 +87,7 @@ def remedies(report: Report) -> Iterator[Block]:
         yield Heading("What fails, and what would mend it")
     for each in failing:
         broken = " ".join(check.text for check in each.checks if check.result == "failed")
-        mends = each.remedies
-        if len(mends) > SHOWN_REMEDIES:
-            mends = [*mends[: SHOWN_REMEDIES - 1], mends[-1]]
-        lines = [f"{remedy.text} [{_to_apply(remedy)}]" for remedy in mends]
+        lines = [f"{remedy.text} [{_to_apply(remedy)}]" for remedy in each.remedies]
         yield Entry(labels(report)[each.algorithm], [broken, *lines])
 
 

@@ -44,11 +44,11 @@ def nearest(search: Search) -> str | None:
 
 def why_today(search: Search, current: Current) -> str:
     found = search.today
-    fits = "it comes nearest to the limits" if found.broken else "it keeps to the limits"
-    why = f"Today's validators accept it, and {fits}."
+    fits = "comes nearest to" if found.broken else "keeps to"
+    why = f"Every validator accepts it, and it {fits} the limits on size and TCP."
     if current.source == "assumed" or search.is_today(found.option.spec):
-        return why
-    fault = "breaks a limit" if search.may_stay else "is not advised today"
+        return f"{why} A large quantum computer could forge it, but none is known to exist."
+    fault = "breaks a limit" if search.may_stay else "as it is used here is no longer advised"
     return f"{why} {current.label} {fault}."
 
 
@@ -60,11 +60,7 @@ def why_plan(search: Search, timed: Timed) -> str:
     else:
         first = f"{new.label} is the nearest to a standard"
     keeps = ", and signing with both keeps old validators working" * (len(spec.parts) > 1)
-    sentences = [f"{first}{keeps}.", *_speed(new, timed)]
-    if split := search.ksk_only:
-        share = wording.percent(split.footprint.tcp_share.value)
-        sentences.append(f"As the KSK alone it sends {share} to TCP, but leaves answers forgeable.")
-    return " ".join(sentences)
+    return " ".join([f"{first}{keeps}.", *_speed(new, timed)])
 
 
 def why_watch(search: Search, timed: Timed) -> str:
@@ -99,6 +95,16 @@ def blockers(found: Found, timed: Timed, too_slow: bool, judged: Denial) -> Iter
         yield "Compact denial needs servers that sign online."
     if kind.walkable and kind.id != judged:
         yield "NSEC lets anyone list the zone's names (zone walking)."
+
+
+def ksk_only(search: Search) -> str | None:
+    if (found := search.ksk_only) is None:
+        return None
+    new = _newest(found.option.spec).label
+    return (
+        f"Using {new} only to sign the keys ({found.option.spec.id}) would fit, but a quantum "
+        "computer could still forge the answers, and old validators would see an unsigned zone."
+    )
 
 
 def scope(searched: int, denials: Sequence[Denial], capture: CaptureSummary | None) -> str:
@@ -141,7 +147,7 @@ def _speed(algorithm: Algorithm, timed: Timed) -> Iterator[str]:
         yield from _ratios(timed.evidence)
     elif timed.in_other_library and algorithm.deployed_library:
         deployed = LIBRARY_LABELS[algorithm.deployed_library]
-        yield f"Its times here are not from {deployed}, which deployed software uses."
+        yield f"Deployed software runs it in {deployed}, which this study did not time."
 
 
 def _ratios(evidence: Evidence) -> Iterator[str]:

@@ -19,7 +19,7 @@ _STANDINGS: dict[Status, str] = {
     "withdrawn": "Withdrawn by its designers.",
 }
 _VALIDATIONS: dict[Validation, str] = {
-    "secure": "Today's validators accept it.",
+    "secure": "Old validators accept it too.",
     "insecure": "Old validators would see an unsigned zone.",
     "bogus": "Old validators could not reach the zone.",
 }

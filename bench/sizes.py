@@ -1,0 +1,107 @@
+"""Measures how soon the answer comes when nothing is signed: `--mode sizes` and `fleet`."""
+
+import argparse
+import random
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+
+from harness import (
+    PQZONE,
+    ZONE_HELP,
+    pqzone,
+    print_machine,
+    print_table,
+    timed,
+    workspace,
+    zone_file,
+)
+
+# Checks each file in a folder, one by one, as a hoster's script would.
+CHECK_EACH = """for file in "$0"/*.zone; do
+    name=${file##*/}
+    named-checkzone -q -i none "${name%.zone}" "$file" || exit
+done"""
+
+
+def customer_zone(name: str, records: int, generator: random.Random) -> Iterator[str]:
+    """A zone as a hoster has them: mostly addresses, with aliases, texts and services."""
+    yield f"$ORIGIN {name}.\n$TTL 3600\n@ SOA ns1 hostmaster 1 7200 3600 1209600 3600\n"
+    yield "@ NS ns1\n@ NS ns2.example.net.\nns1 A 192.0.2.1\n@ MX 10 ns1\n"
+    for number in range(records - 5):
+        owner = "".join(generator.choices("abcdefghijklmnop", k=generator.randint(2, 12)))
+        data = generator.choice(
+            [
+                *[f"A 192.0.2.{number % 250}"] * 5,
+                *[f"AAAA 2001:db8::{number:x}"] * 2,
+                "CNAME ns1",
+                f'TXT "{"v" * generator.randint(10, 200)}"',
+                "SRV 0 1 443 ns1",
+            ]
+        )
+        yield f"{owner}{number} {data}\n"
+
+
+def compared(
+    what: str, ours: Callable[[], float], peer: Callable[[], float], rounds: int
+) -> list[str]:
+    """Runs the two by turns, so that both meet the same drift."""
+    times = [(ours(), peer()) for _ in range(rounds)]
+    own, other = (median(each) for each in zip(*times, strict=True))
+    return [what, f"{own:.2f} s", f"{other:.2f} s", f"{own / other:.2f}×"]
+
+
+def rows(options: argparse.Namespace, folder: Path) -> Iterator[list[str]]:
+    def seconds(command: str, zone: Path, flags: str = "") -> float:
+        return pqzone(command, zone, *flags.split(), "--json").seconds
+
+    small, large = (zone_file(each, folder) for each in (options.zone, options.large_zone))
+    yield compared(
+        f"`compare --mode sizes` of `{small.stem}`, against `responses` for one algorithm",
+        lambda: seconds("compare", small, "--mode sizes"),
+        lambda: seconds("responses", small, "-a falcon-512"),
+        5,
+    )
+    yield compared(
+        f"The same of `{large.stem}` with opt-out, against `inspect` and then `responses`",
+        lambda: seconds("compare", large, "--mode sizes --denial nsec3-optout"),
+        lambda: _inspect_and_responses(large, folder),
+        1,
+    )
+    hosted, generator = folder / "hosted", random.Random(1)
+    hosted.mkdir()
+    for name in (f"customer{number}.example" for number in range(options.zones)):
+        text = "".join(customer_zone(name, options.records, generator))
+        (hosted / f"{name}.zone").write_text(text)
+    yield compared(
+        f"`fleet` of {options.zones} zones of {options.records} records, against "
+        "`named-checkzone -i none` on each",
+        lambda: seconds("fleet", hosted),
+        lambda: timed("sh", "-c", CHECK_EACH, hosted).seconds,
+        3,
+    )
+
+
+def _inspect_and_responses(zone: Path, folder: Path) -> float:
+    """The two share a cache that starts empty, as they would for a user."""
+    command = ["env", f"PQZONE_CACHE_DIR={folder / 'cache'}", PQZONE]
+    sizing = ["-a", "falcon-512", "--denial", "nsec3-optout"]
+    inspecting = timed(*command, "inspect", zone).seconds
+    return inspecting + timed(*command, "responses", zone, *sizing).seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--zone", default="root-like", help=ZONE_HELP)
+    parser.add_argument("--large-zone", default="nl", help=ZONE_HELP)
+    parser.add_argument("--zones", type=int, default=300, help="how many zones the fleet has")
+    parser.add_argument("--records", type=int, default=450, help="records in each of them")
+    parser.add_argument("--threads", type=int, default=2)
+    options = parser.parse_args()
+    with workspace(options.threads) as folder:
+        print_machine()
+        print_table(["", "pqzone", "compared with", "ratio"], rows(options, folder))
+
+
+if __name__ == "__main__":
+    main()
