@@ -18,9 +18,14 @@ struct pqz_directory_entry {
     uint8_t flags;
 };
 
+/* Where the search for a digest begins. */
+static size_t home_of(const pqz_directory *directory, uint64_t digest) {
+    return (size_t)((digest >> 32) * directory->entry_count >> 32);
+}
+
 /* The name's entry, or the free one where it belongs. */
 static pqz_directory_entry *entry_for(const pqz_directory *directory, uint64_t digest) {
-    size_t at = (size_t)((digest >> 32) * directory->entry_count >> 32);
+    size_t at = home_of(directory, digest);
     while (directory->entries[at].node && directory->entries[at].digest != digest)
         at = at + 1 == directory->entry_count ? 0 : at + 1;
     return &directory->entries[at];
@@ -90,6 +95,11 @@ static bool is_plain_nxdomain(const pqz_directory *directory, uint8_t parent_fla
     return !(parent_flags & HAS_WILDCARD) && !may_be_nsec3_owner &&
            !ends_with(directory->soa_names[0], missing) &&
            !ends_with(directory->soa_names[1], missing);
+}
+
+void pqz_directory_prefetch(const pqz_directory *directory, const pqz_asked *query) {
+    uint64_t digest = XXH3_64bits(query->name + query->child_at, query->name_len - query->child_at);
+    __builtin_prefetch(&directory->entries[home_of(directory, digest)]);
 }
 
 pqz_destination pqz_directory_find(const pqz_directory *directory, const pqz_asked *query) {

@@ -32,5 +32,7 @@ typedef struct pqz_destination {
 /* Borrows `image`. */
 void pqz_directory_build(const pqz_image *image, pqz_directory *out);
 void pqz_directory_free(pqz_directory *directory);
+/* Starts to load the first entry that pqz_directory_find will need. */
+void pqz_directory_prefetch(const pqz_directory *directory, const pqz_asked *query);
 /* Thread-safe. The result borrows the query's name. */
 pqz_destination pqz_directory_find(const pqz_directory *directory, const pqz_asked *query);

@@ -123,6 +123,7 @@ static void find_proofs(const pqz_sizer *sizer, const pqz_asked *query, const ui
 typedef struct lookup {
     uint64_t keys[PQZ_SIZINGS_MAX]; /* two queries with the same key have the same value */
     bool keyed_by_proof;
+    pqz_match match;
 } lookup;
 
 static void begin_lookup(const pqz_sizer *sizer, const pqz_asked *query, lookup *out) {
@@ -130,6 +131,7 @@ static void begin_lookup(const pqz_sizer *sizer, const pqz_asked *query, lookup 
     bool dnssec_ok = query->flags & PQZ_ASKED_DNSSEC_OK, is_plain = to.kind != PQZ_TO_OTHER;
     uint64_t subject = is_plain ? (uint64_t)to.node << 8 | to.kind
                                 : XXH3_64bits_withSeed(query->name, query->name_len, query->type);
+    out->match = (pqz_match){to.node, to.subject_exists && to.subject.len == query->name_len};
     uint32_t proofs[PQZ_SIZINGS_MAX] = {0};
     out->keyed_by_proof = to.kind == PQZ_TO_NO_NAME && dnssec_ok;
     if (out->keyed_by_proof) find_proofs(sizer, query, to.subject.data, proofs);
@@ -151,11 +153,11 @@ static void finish_lookup(pqz_sizer *sizer, pqz_sizer_scratch *scratch, const pq
             if (begun->keyed_by_proof || !question.dnssec_ok) {
                 if (!scratch->for_one[i])
                     scratch->for_one[i] = pqz_shaper_new(&sizer->sizings[i], 1);
-                pqz_shaper_ask(scratch->for_one[i], question, &shapes[i]);
+                pqz_shaper_ask_at(scratch->for_one[i], question, begun->match, &shapes[i]);
             } else if (!has_shapes) {
                 if (!scratch->for_all)
                     scratch->for_all = pqz_shaper_new(sizer->sizings, sizer->count);
-                pqz_shaper_ask(scratch->for_all, question, shapes);
+                pqz_shaper_ask_at(scratch->for_all, question, begun->match, shapes);
                 has_shapes = true;
             }
             out[i] = packed(sizer, shapes[i], query);
@@ -169,6 +171,8 @@ void pqz_size_queries(pqz_sizer *sizer, pqz_sizer_scratch *scratch, const pqz_as
                       size_t count, pqz_sized out[][PQZ_SIZINGS_MAX]) {
     assert(count <= PQZ_SIZED_AT_ONCE);
     lookup lookups[PQZ_SIZED_AT_ONCE];
+    for (size_t i = 0; i < count; i++)
+        pqz_directory_prefetch(&sizer->directory, queries[i]);
     for (size_t i = 0; i < count; i++)
         begin_lookup(sizer, queries[i], &lookups[i]);
     for (size_t i = 0; i < count; i++)

@@ -56,7 +56,7 @@ class Traffic(Model):
     amplification: Figure
     """UDP response bytes over query bytes. Truncation lowers it."""
     max_amplification: Figure
-    """The same for the question that an attacker would pick."""
+    """The same for the question that an attacker would pick, with DO or without."""
     server_cpu: Figure
     """Name server CPU as a multiple of all-UDP, over an assumed range."""
     truncated: int | None = None

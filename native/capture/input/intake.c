@@ -34,10 +34,11 @@ static void copy_lowered(uint8_t *restrict out, pqz_bytes name) {
         out[i] = name.data[i] | ((uint8_t)(name.data[i] - 'A') < 26 ? 0x20 : 0);
 }
 
-static bool is_in_zone(const pqz_intake *intake, const pqz_asked *query) {
+/* Also sets the query's `child_at`. */
+static bool is_in_zone(const pqz_intake *intake, pqz_asked *query) {
     size_t at = 0;
-    while (query->name_len - at > intake->origin.len)
-        at += query->name[at] + 1u;
+    for (; query->name_len - at > intake->origin.len; at += query->name[at] + 1u)
+        query->child_at = (uint8_t)at;
     return pqz_bytes_equal((pqz_bytes){query->name + at, query->name_len - at}, intake->origin);
 }
 
@@ -103,7 +104,8 @@ void pqz_intake_query(pqz_intake *intake, const pqz_found *found, const pqz_arri
         return;
     }
     pqz_asked *query = (pqz_asked *)pqz_buf_room(intake->batch, sizeof *query + PQZ_NAME_MAX + 1);
-    *query = (pqz_asked){found->type, found->udp_size, found->flags, (uint8_t)found->name.len, 0};
+    *query =
+        (pqz_asked){found->type, found->udp_size, found->flags, (uint8_t)found->name.len, 0, 0};
     copy_lowered(query->name, found->name);
     if (!is_in_zone(intake, query)) {
         pqz_intake_skip(intake, PQZ_SKIP_OTHER_ZONE);

@@ -33,6 +33,7 @@ enum {
 typedef struct pqz_asked {
     uint16_t type, udp_size;
     uint8_t flags, name_len;
+    uint8_t child_at;     /* where the label just below the apex begins, if there is one */
     uint8_t sample_level; /* the query stays in the sample while the intake's level is no higher */
     uint8_t name[];       /* in lower case */
 } pqz_asked;

@@ -1,6 +1,7 @@
 """The queries that a zone is assumed to get when there is no capture."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,12 @@ from pqzone.model.what_if import WhatIf
 _NOTHING = Part(bytes=0, rrsigs=0, rrsig_bytes=0, depth=0)
 
 
+class _Kind(NamedTuple):
+    share: float
+    dnssec_ok: bool
+    udp_size: int
+
+
 def query_shares(table: ShapeTable, mix: TrafficMix) -> Floats:
     """Each shape's share of all queries. Within a class, every question is equally likely."""
     shares = np.zeros(len(table.count))
@@ -25,21 +32,28 @@ def query_shares(table: ShapeTable, mix: TrafficMix) -> Floats:
 
 def assumed_workload(table: ShapeTable, shares: Floats, what_if: WhatIf) -> Workload:
     """Small UDP sizes go first to the queries without DO, as a query without EDNS has both."""
-    grouped = _Grouped.of(table)
     no_dnssec, small = what_if.no_dnssec_percent / 100, what_if.small_udp_percent / 100
     both = min(no_dnssec, small)
     kinds = [
-        (share, signed, udp_size)
-        for share, signed, udp_size in (
-            (1 - max(no_dnssec, small), True, MAX_MESSAGE_BYTES),
-            (small - both, True, MIN_UDP_SIZE),
-            (no_dnssec - both, False, MAX_MESSAGE_BYTES),
-            (both, False, MIN_UDP_SIZE),
-        )
-        if share
+        _Kind(1 - max(no_dnssec, small), True, MAX_MESSAGE_BYTES),
+        _Kind(small - both, True, MIN_UDP_SIZE),
+        _Kind(no_dnssec - both, False, MAX_MESSAGE_BYTES),
+        _Kind(both, False, MIN_UDP_SIZE),
     ]
+    return _workload(table, shares, [kind for kind in kinds if kind.share])
+
+
+def every_question(table: ShapeTable) -> Workload:
+    """All that an attacker can choose from: each of the zone's responses, with DO and without."""
+    kinds = [_Kind(1, dnssec_ok, MAX_MESSAGE_BYTES) for dnssec_ok in (True, False)]
+    return _workload(table, np.ones(len(table.count)), kinds)
+
+
+def _workload(table: ShapeTable, shares: Floats, kinds: list[_Kind]) -> Workload:
+    """A row for each kind of query and each of the zone's shapes."""
+    grouped = _Grouped.of(table)
     fractions, signed, udp_sizes = (
-        np.repeat(each, len(shares)) for each in zip(*kinds, strict=True)
+        np.repeat(column, len(shares)) for column in zip(*kinds, strict=True)
     )
     row = np.tile(np.arange(len(shares)), len(kinds))
     pattern = grouped.pattern_of_row[row]

@@ -66,7 +66,8 @@ class Captured:
         sizes = self.workload.patterns.sizes(keyset, False)
         flow, total = self.workload.flow(sizes, udp_size, cookies), self.workload.total
         share_basis = self.basis(keyset, udp_size)
-        bytes_basis = "estimated" if flow.trimmed else self.basis(keyset, flow.largest_bytes)
+        largest_bytes = max(flow.largest_bytes, udp_size)
+        bytes_basis = "estimated" if flow.trimmed else self.basis(keyset, largest_bytes)
         return CaptureOutcome(
             **dict(self.capture.summary),
             truncated=round(flow.truncated_share * total),

@@ -8,12 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from pqzone.analysis.planning.assumed import assumed_workload, query_shares
+from pqzone.analysis.planning.assumed import assumed_workload, every_question, query_shares
 from pqzone.analysis.planning.captured import Captured, figure
-from pqzone.analysis.planning.workload import Flow, Workload
+from pqzone.analysis.planning.workload import Bools, Flow, Workload
 from pqzone.analysis.sizes.fit import Responses
 from pqzone.analysis.sizes.keyset import KeySet
-from pqzone.analysis.sizes.shape_table import COOKIE_BYTES, Floats, Ints, ShapeTable
+from pqzone.analysis.sizes.shape_table import Floats, Ints, ShapeTable
 from pqzone.base import Basis, Denial, Figure, ResponseClass
 from pqzone.denials import DenialSpec
 from pqzone.model.study import Prepared, StudyData
@@ -76,9 +76,7 @@ class Scenario:
     def class_shares(self) -> dict[ResponseClass, float]:
         """For each class, the share of all queries that get a response of it with signatures."""
         patterns = self.workload.patterns
-        signed = patterns.required.rrsigs > 0
-        signed[patterns.dnskey] = True
-        shares = self.workload.pattern_shares * signed
+        shares = self.workload.pattern_shares * _is_signed(patterns)
         return {name: float(shares[rows].sum()) for name, rows in patterns.rows_of.items()}
 
     @cached_property
@@ -135,15 +133,23 @@ class Scenario:
                 "bytes_per_query": Figure.estimate(flow.udp_bytes + flow.tcp_bytes),
                 "amplification": Figure.estimate(flow.udp_bytes / flow.echo_bytes),
             }
+        sizes = self._every_question.patterns.sizes(responses.keyset, False)
+        worst = self._every_question.worst_amplification(
+            sizes, responses.udp_size, responses.cookies
+        )
         tcp_share = figures["tcp_share"].value
         low, typical, high = (1 + tcp_share * (factor - 1) for factor in ALL_TCP_CPU)
         return Traffic(
             algorithm=algorithm_id,
             denial=self.denial,
-            max_amplification=Figure.estimate(_max_amplification(responses)),
+            max_amplification=Figure.estimate(max(worst, figures["amplification"].value)),
             server_cpu=Figure(value=typical, low=low, high=high, basis="estimated"),
             **figures,
         )
+
+    @cached_property
+    def _every_question(self) -> Workload:
+        return every_question(self.table)
 
     def _changes(self, responses: Responses) -> Ints:
         """By how much each pattern differs in `responses` from what the keys alone give.
@@ -153,7 +159,8 @@ class Scenario:
         plain = self.table.sizes(responses.keyset, responses.cookies).required
         changes = np.zeros(_FLAG_COMBINATIONS * len(self.table.rows_of), dtype=np.int64)
         changes[_class_and_flags(self.table)] = responses.sizes.required - plain
-        return changes[_class_and_flags(self.workload.patterns)]
+        patterns = self.workload.patterns
+        return changes[_class_and_flags(patterns)] * _is_signed(patterns)
 
 
 def scenarios_of(data: StudyData, what_if: WhatIf, mix: TrafficMix) -> dict[Denial, Scenario]:
@@ -165,6 +172,12 @@ def scenarios_of(data: StudyData, what_if: WhatIf, mix: TrafficMix) -> dict[Deni
     }
 
 
+def _is_signed(table: ShapeTable) -> Bools:
+    signed = table.required.rrsigs > 0
+    signed[table.dnskey] = True
+    return signed
+
+
 def _class_and_flags(table: ShapeTable) -> Ints:
     codes = np.zeros_like(table.count)
     for code, rows in enumerate(table.rows_of.values()):
@@ -172,11 +185,3 @@ def _class_and_flags(table: ShapeTable) -> Ints:
     codes[table.soa] += 1
     codes[table.dnskey] += 2
     return codes
-
-
-def _max_amplification(responses: Responses) -> float:
-    """Over all the questions that the zone answers, whether or not anyone asks them today."""
-    required, whole = responses.sizes
-    query = responses.table.mean_query_bytes + COOKIE_BYTES * responses.cookies
-    limit = responses.udp_size
-    return float((np.where(required > limit, query, np.minimum(whole, limit)) / query).max())

@@ -6,6 +6,7 @@ under any set of keys. A zone has few patterns, so only they are sized for each 
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,9 +56,19 @@ class Flow:
     tcp_bytes: float
     """Sent by TCP, over all queries."""
     largest_bytes: int
-    """The largest response that is sent."""
+    """The largest response that is sent by TCP."""
     trimmed: bool
     """Whether some response loses optional records. It is then taken to fill the limit."""
+
+
+class _Replies(NamedTuple):
+    """What the server sends for one query of each row."""
+
+    truncated: Bools
+    trimmed: Bools
+    echo_bytes: Floats
+    udp_bytes: Floats
+    tcp_bytes: Ints
 
 
 class Workload:
@@ -95,6 +106,28 @@ class Workload:
 
     def flow(self, sizes: Sizes, udp_size: int, cookies: bool) -> Flow:
         """`sizes` are the patterns', without cookies."""
+        rows, replies = self.rows, self._replies(sizes, udp_size, cookies)
+
+        def mean(values: Floats | Ints | Bools) -> float:
+            return float((rows.weight * values).sum()) / self.total
+
+        return Flow(
+            udp_share=mean(~rows.by_tcp),
+            truncated_share=mean(replies.truncated),
+            tcp_share=round(mean(replies.truncated | rows.by_tcp), 12),
+            echo_bytes=mean(replies.echo_bytes),
+            udp_bytes=mean(replies.udp_bytes),
+            tcp_bytes=mean(replies.tcp_bytes),
+            largest_bytes=int(replies.tcp_bytes.max(initial=0)),
+            trimmed=bool(replies.trimmed.any()),
+        )
+
+    def worst_amplification(self, sizes: Sizes, udp_size: int, cookies: bool) -> float:
+        """The largest ratio of a UDP reply to its query, whatever the row's weight."""
+        replies = self._replies(sizes, udp_size, cookies)
+        return float((replies.udp_bytes / replies.echo_bytes).max())
+
+    def _replies(self, sizes: Sizes, udp_size: int, cookies: bool) -> _Replies:
         rows = self.rows
         cookie_bytes = rows.cookie * (COOKIE_BYTES * cookies)
         required = sizes.required[rows.pattern] + rows.required_bytes + cookie_bytes
@@ -104,20 +137,8 @@ class Workload:
         on_tcp = truncated | rows.by_tcp
         limit = np.where(on_tcp, MAX_MESSAGE_BYTES, np.minimum(rows.udp_size, udp_size))
         sent = np.where(required <= MAX_MESSAGE_BYTES, np.minimum(whole, limit), 0)
-
-        def mean(values: Floats | Ints | Bools) -> float:
-            return float((rows.weight * values).sum()) / self.total
-
-        return Flow(
-            udp_share=mean(~rows.by_tcp),
-            truncated_share=mean(truncated),
-            tcp_share=round(mean(on_tcp), 12),
-            echo_bytes=mean(echo),
-            udp_bytes=mean(echo * truncated + sent * ~on_tcp),
-            tcp_bytes=mean(sent * on_tcp),
-            largest_bytes=int(sent.max(initial=0)),
-            trimmed=bool((whole > limit).any()),
-        )
+        udp = echo * truncated + sent * ~on_tcp
+        return _Replies(truncated, whole > limit, echo, udp, sent * on_tcp)
 
     def _sort_by_room(self, udp_size: int, cookies: bool) -> tuple[Ints, Floats, Floats]:
         """The UDP rows in order of pattern and room, the weight that precedes each of them, and
