@@ -20,6 +20,7 @@ def saved(pqzone, tmp_path_factory):
     folder = tmp_path_factory.mktemp("captured")
     (folder / "ten.pcap").write_bytes(pcap_of(QUERIES))
     flags = ["--capture", folder / "ten.pcap", "--save", folder / "study.json"]
+    flags += ["--max-signature-bytes", 3000]
     return result(pqzone(*COMPARE, *flags)), folder / "study.json"
 
 
