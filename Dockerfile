@@ -1,6 +1,6 @@
 # Each step here also runs outside Docker: see docs/deployment.md.
 
-# Debian 12's OpenSSL has no SLH-DSA.
+# Debian 12's OpenSSL has neither ML-DSA nor SLH-DSA.
 FROM mambaorg/micromamba:2 AS openssl
 RUN micromamba create --yes --prefix /tmp/openssl --override-channels -c conda-forge openssl=3.5
 
@@ -12,6 +12,7 @@ COPY requirements requirements
 RUN python3 -m venv /opt/pqzone \
  && /opt/pqzone/bin/pip install --no-cache-dir --require-hashes -r requirements/run.txt
 COPY . .
+RUN scripts/build-plugins /opt/pqzone/plugins
 RUN /opt/pqzone/bin/pip install --no-cache-dir --no-deps --no-build-isolation .
 
 FROM debian:bookworm-slim
@@ -23,8 +24,8 @@ COPY --from=build /opt/pqzone /opt/pqzone
 COPY --from=openssl /tmp/openssl/lib/libcrypto.so.3 /opt/pqzone/openssl/lib/
 ENV PATH=/opt/pqzone/bin:$PATH PQZONE_DATA_DIR=/var/lib/pqzone PQZONE_CACHE_DIR=/var/cache/pqzone
 USER 10001
-# Fails the build if the engine, or its SLH-DSA, does not work in this image.
-RUN pqzone speed -a slh-dsa-sha2-128s --seconds 0.01
+# Fails the build if the engine, its OpenSSL or its plug-ins do not work in this image.
+RUN pqzone speed -a slh-dsa-sha2-128s --seconds 0.01 && pqzone speed -a fn-dsa-512 --seconds 0.01
 EXPOSE 8053
 ENTRYPOINT ["pqzone"]
 CMD ["--help"]

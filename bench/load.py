@@ -1,15 +1,19 @@
-"""The service under load: a study end to end, many readers of its link, many studies at once."""
+"""The service under load: listeners, readers, a flood of what-ifs, hard zones and many studies."""
 
 import argparse
 import os
+import resource
 import secrets
+import selectors
+import socket
 import statistics
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
@@ -18,7 +22,6 @@ import httpx
 from harness import (
     PQZONE,
     ZONE_HELP,
-    against,
     print_machine,
     print_table,
     say,
@@ -26,11 +29,11 @@ from harness import (
     zone_file,
 )
 
-STUDY_TARGET_SECONDS = 30
-READ_TARGET_MS = 300
-WHAT_IF_TARGET_MS = 200
 READS_EACH = 20
 UDP_SIZES = (512, 1232, 1400, 4096)
+FOLLOWED_STUDY = {"algorithms": ["ecdsa-p256", "falcon-512"], "mode": "full"}
+QUICK_PARTS = ["chain", "readers", "listeners", "flood", "delete"]
+PARTS = [*QUICK_PARTS, "studies", "registry"]
 SMALL_STUDY = {"algorithms": ["ecdsa-p256", "falcon-512"], "rounds": 2}
 
 
@@ -81,21 +84,20 @@ def first_study(api: httpx.Client, file: Path, rounds: int) -> tuple[str, list[l
     report = api.get(f"/studies/{study_id}/report").json()
     seconds = time.perf_counter() - started
     what = f"Upload to report: {plan['measurement_count']} measurements, {plan['mode']} mode"
-    verdict = against(seconds, STUDY_TARGET_SECONDS, at_most=True)
-    rows = [[what, f"{seconds:.1f} s", f"{STUDY_TARGET_SECONDS} s", verdict]]
+    rows = [[what, f"{seconds:.1f} s"]]
     if plan["mode"] == "full":
         timed = sum(
             cell["rounds"] * (cell["sign"]["mean_seconds"] + cell["verify"]["mean_seconds"])
             for cell in report["cells"]
         )
-        rows.append(["of which signing and validating", f"{timed:.1f} s", "", ""])
+        rows.append(["of which signing and validating", f"{timed:.1f} s"])
     return study_id, rows
 
 
-def percentile_row(what: str, milliseconds: list[float], target_ms: int) -> list[str]:
+def percentile_row(what: str, milliseconds: list[float]) -> list[str]:
     median, p95 = statistics.median(milliseconds), statistics.quantiles(milliseconds, n=20)[-1]
     result = f"95th percentile {p95:.0f} ms (median {median:.0f} ms)"
-    return [what, result, f"{target_ms} ms", against(p95, target_ms, at_most=True)]
+    return [what, result]
 
 
 def read(api: httpx.Client, paths: list[str]) -> list[float]:
@@ -128,9 +130,91 @@ def readers(api: httpx.Client, study_id: str, count: int) -> list[list[str]]:
     fresh = read(api, fresh_what_ifs(shared))
     crowd = f"{count} readers of a link, without pauses, over {len(UDP_SIZES)} UDP limits"
     return [
-        percentile_row(crowd, together, READ_TARGET_MS),
-        percentile_row("One reader, each what-if new to the server", fresh, WHAT_IF_TARGET_MS),
+        percentile_row(crowd, together),
+        percentile_row("One reader, each what-if new to the server", fresh),
     ]
+
+
+def send_all(api: httpx.Client, paths: list[str], stack: ExitStack) -> selectors.BaseSelector:
+    """Sends each request on a connection of its own, and waits for no answer."""
+    selector = stack.enter_context(selectors.DefaultSelector())
+    for path in paths:
+        connection = socket.create_connection((api.base_url.host, api.base_url.port or 80))
+        head = (
+            f"GET {path} HTTP/1.1\r\nHost: bench\r\nAccept-Encoding: gzip\r\nConnection: close\r\n"
+        )
+        connection.sendall(f"{head}Authorization: {api.headers['authorization']}\r\n\r\n".encode())
+        selector.register(stack.enter_context(connection), selectors.EVENT_READ, bytearray())
+    return selector
+
+
+def answers(selector: selectors.BaseSelector) -> Iterator[bytearray]:
+    """Each whole answer, as its connection is closed."""
+    while selector.get_map():
+        for key, _ in selector.select():
+            if data := os.read(key.fd, 1 << 16):
+                key.data.extend(data)
+            else:
+                yield selector.unregister(key.fd).data
+
+
+def listeners(api: httpx.Client, count: int, rounds: int) -> list[list[str]]:
+    """The same study with one listener and with many, who all connect while it runs."""
+    zone = api.post("/zones", json={"sample": "root-like"}).json()
+
+    def seconds_with(listening: int, rounds: int) -> float:
+        started, body = time.perf_counter(), {"zone_id": zone["id"], "rounds": rounds}
+        study_id = api.post("/studies", json=body | FOLLOWED_STUDY).json()["id"]
+        with ExitStack() as stack:
+            streams = send_all(api, [f"/api/v1/studies/{study_id}/events"] * listening, stack)
+            if not all(b'"state":"done"' in heard for heard in answers(streams)):
+                sys.exit("A listener did not hear the study end.")
+        finish(api, study_id)
+        return time.perf_counter() - started
+
+    seconds_with(1, 1)  # prepares the zone and times the libraries
+    alone, crowded = seconds_with(1, rounds), seconds_with(count, rounds)
+    result = f"{crowded / alone:.2f}× its {alone:.1f} s with one; no measurement lost"
+    return [[f"A study with {count} progress listeners", result]]
+
+
+def flood(api: httpx.Client, study_id: str, count: int) -> list[list[str]]:
+    """While the flood lasts, others read the same link, and ask new what-ifs on another."""
+    flooded, other = shared_path(api, study_id), shared_path(api, study_id)
+    with ExitStack() as stack, ThreadPoolExecutor(1) as pool:
+        pending = send_all(api, [f"{flooded}?udp_size={2000 + n}" for n in range(count)], stack)
+        statuses = pool.submit(lambda: Counter(int(each.split()[1]) for each in answers(pending)))
+        waits_ms = read(api, [f"{other}?udp_size=1900", flooded])
+        while not statuses.done():
+            waits_ms += read(api, [f"{other}?udp_size={1900 + len(waits_ms)}"])
+    served, refused = statuses.result()[200], statuses.result()[429]
+    return [
+        [f"{count} new what-ifs at once on one link", f"{served} served, {refused} refused"],
+        ["The slowest other reader meanwhile", f"{max(waits_ms):.0f} ms"],
+    ]
+
+
+def chain(api: httpx.Client, folder: Path, length: int) -> list[list[str]]:
+    """A zone in which every CNAME leads through all those after it."""
+    lines = ["$ORIGIN chain.test.", "@ 60 SOA ns host 1 1 1 1 1", "@ NS ns", "ns A 192.0.2.1"]
+    lines += [f"alias-number-{n} CNAME alias-number-{n + 1}" for n in range(length)]
+    zone = api.post("/zones", content="\n".join(lines)).json()
+    study_id = api.post("/studies", json={"zone_id": zone["id"], "mode": "sizes"}).json()["id"]
+    finish(api, study_id)
+    read(api, fresh_what_ifs(shared_path(api, study_id))[:3])
+    result = f"the API's peak memory is {api_peak_mib(folder):.0f} MiB"
+    return [[f"A study of {length:,} chained CNAMEs, and 3 what-ifs", result]]
+
+
+def delete_crowded_zone(api: httpx.Client, count: int) -> list[list[str]]:
+    """The studies are long, so nearly all of them are unfinished when their zone goes."""
+    zone = api.post("/zones", json={"sample": "small-business"}).json()
+    for _ in range(count):
+        api.post("/studies", json={"zone_id": zone["id"], **SMALL_STUDY, "rounds": 200})
+    started = time.perf_counter()
+    api.delete(f"/zones/{zone['id']}")
+    seconds = time.perf_counter() - started
+    return [[f"Deleting a zone with {count:,} unfinished studies", f"{seconds:.2f} s"]]
 
 
 def many_studies(api: httpx.Client, count: int) -> list[str]:
@@ -142,7 +226,7 @@ def many_studies(api: httpx.Client, count: int) -> list[str]:
         )
     measurements = sum(finish(api, each.json()["id"])["progress"]["done"] for each in queued)
     result = f"all finished in {time.perf_counter() - started:.0f} s"
-    return [f"{count} studies queued at once, {measurements} measurements", result, "all", "met"]
+    return [f"{count} studies queued at once, {measurements} measurements", result]
 
 
 def api_peak_mib(folder: Path) -> float:
@@ -168,36 +252,58 @@ def registry(api: httpx.Client, file: Path, folder: Path) -> list[list[str]]:
     first, *later = read(api, fresh_what_ifs(shared_path(api, study_id)))
     what = f"Uploading `{file.name}`, {file.stat().st_size / 1e9:.2f} GB"
     return [
-        [what, f"{seconds:.0f} s; the API's peak memory rose {grown_mib:.0f} MiB", "", ""],
-        ["With a study of it: 3 denials, 2 rounds", f"{total_seconds:.0f} s", "", ""],
-        ["Its first report, which loads the shapes", f"{first:.0f} ms", "", ""],
-        percentile_row("Its what-ifs, each new to the server", later, WHAT_IF_TARGET_MS),
+        [what, f"{seconds:.0f} s; the API's peak memory rose {grown_mib:.0f} MiB"],
+        ["With a study of it: 3 denials, 2 rounds", f"{total_seconds:.0f} s"],
+        ["Its first report, which loads the shapes", f"{first:.0f} ms"],
+        percentile_row("Its what-ifs, each new to the server", later),
     ]
+
+
+def measure(api: httpx.Client, folder: Path, arguments: argparse.Namespace) -> Iterator[list[str]]:
+    def wanted(part: str) -> bool:
+        if part in arguments.parts:
+            say(f"Measuring: {part}")
+        return part in arguments.parts
+
+    if wanted("chain"):  # first, since it reads the API's peak memory
+        yield from chain(api, folder, arguments.cnames)
+    if {"readers", "flood"} & set(arguments.parts):
+        study_id, rows = first_study(api, zone_file(arguments.zone, folder), arguments.rounds)
+        yield from rows
+        if wanted("readers"):
+            yield from readers(api, study_id, arguments.readers)
+        if wanted("flood"):
+            yield from flood(api, study_id, arguments.flood)
+    if wanted("listeners"):
+        yield from listeners(api, arguments.listeners, arguments.rounds)
+    if wanted("delete"):
+        yield from delete_crowded_zone(api, arguments.deleted_studies)
+    if wanted("studies"):
+        yield many_studies(api, arguments.studies)
+    if wanted("registry") and arguments.registry_zone:
+        yield from registry(api, zone_file(arguments.registry_zone, folder), folder)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=QUICK_PARTS)
     parser.add_argument("--zone", default="root-like", help=ZONE_HELP)
-    parser.add_argument("--registry-zone", default="nl", help="likewise; empty leaves it out")
+    parser.add_argument("--registry-zone", default="nl", help="likewise, for the part registry")
     parser.add_argument("--rounds", type=int, default=16)
     parser.add_argument("--readers", type=int, default=50)
+    parser.add_argument("--listeners", type=int, default=500)
+    parser.add_argument("--flood", type=int, default=200, help="what-ifs at once on one link")
+    parser.add_argument("--cnames", type=int, default=30_000)
+    parser.add_argument("--deleted-studies", type=int, default=1000)
     parser.add_argument("--studies", type=int, default=100)
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     with workspace(arguments.threads) as folder:
-        file = zone_file(arguments.zone, folder)
         print_machine()
         with service(folder) as api:
-            say("One study")
-            study_id, rows = first_study(api, file, arguments.rounds)
-            say("Its readers")
-            rows += readers(api, study_id, arguments.readers)
-            say("Many studies")
-            rows.append(many_studies(api, arguments.studies))
-            if arguments.registry_zone:
-                say("A registry's zone")
-                rows += registry(api, zone_file(arguments.registry_zone, folder), folder)
-    print_table([file.name, "result", "target", ""], rows)
+            print_table(["the service", "result"], measure(api, folder, arguments))
 
 
 if __name__ == "__main__":

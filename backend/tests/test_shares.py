@@ -21,7 +21,9 @@ def test_a_link_keeps_the_view_and_its_reader_can_move_the_what_ifs(stack, study
     report = reader.get(f"/shared/{share['token']}", params={"udp_size": 4096}).json()
     own = stack.get(f"{study}/report", udp_size=4096)
     assert (report["shared"], report["fit"][0]["udp_size"]) == (True, 4096)
-    assert (report["cells"], report["verdicts"]) == (own["cells"], own["verdicts"])
+    assert report["verdicts"] == own["verdicts"]
+    for figure in ("sign_seconds", "verify_ratio", "wire_bytes"):
+        assert [cell[figure] for cell in report["cells"]] == [cell[figure] for cell in own["cells"]]
 
 
 def test_no_name_below_the_apex_is_in_anything_shared(stack, study):

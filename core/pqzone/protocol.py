@@ -59,6 +59,8 @@ class Progress(Model):
     done: float
     total: float
     """0 when unknown."""
+    detail: str = ""
+    """While the engine waits for the host's lock, a sentence that says who holds it."""
 
 
 class Heartbeat(Model):

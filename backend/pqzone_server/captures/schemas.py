@@ -18,7 +18,7 @@ class CaptureNaming(Input):
 
 
 class SampleCapture(Input):
-    sample: Literal[True] = Field(description="Make up a synthetic capture for the zone.")
+    sample: Literal[True] = Field(description="Take the synthetic capture of a built-in zone.")
 
 
 class ZoneCapture(Output):

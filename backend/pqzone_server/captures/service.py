@@ -9,7 +9,7 @@ from pqzone.protocol import PREPARE_QUEUE, CaptureFile, CaptureJob, Fault
 from pqzone_server.captures.schemas import ZoneCapture
 from pqzone_server.kit.context import Change, find
 from pqzone_server.kit.files import Draft
-from pqzone_server.kit.problems import from_fault
+from pqzone_server.kit.problems import Refusal, from_fault
 from pqzone_server.kit.settings import Settings
 from pqzone_server.kit.tables import CaptureRow, StudyRow, TaskRow, ZoneRow
 from pqzone_server.queue import queueing, workers
@@ -24,6 +24,9 @@ def add(
 ) -> CaptureRow:
     """The draft holds the files, one after the other. Without one, the capture is synthetic."""
     zone = usable_zone(change.db, zone_id)
+    if draft is None and zone.source != "sample":
+        cause = "Only the built-in zones have a synthetic capture."
+        raise Refusal(422, "invalid-request", cause, "Upload a capture of this zone's queries.")
     size_bytes = sum(file.size_bytes for file in files)
     capture = CaptureRow(zone=zone, name=name, synthetic=draft is None, size_bytes=size_bytes)
     change.db.add(capture)

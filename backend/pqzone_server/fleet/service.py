@@ -22,7 +22,7 @@ from pqzone_server.kit.context import Context
 from pqzone_server.kit.describing import Search
 from pqzone_server.kit.problems import Refusal
 from pqzone_server.kit.tables import ACTIVE, Json, StudyRow, ZoneRow
-from pqzone_server.studies import reports
+from pqzone_server.studies import facts
 
 RELEASE = version("pqzone")
 SORTS: dict[str, Callable[[FleetRow], Any]] = {
@@ -71,9 +71,12 @@ def _brief(zone: FleetZone) -> FleetZone:
 
 
 def _store_outline(context: Context, study_id: UUID, revision: int) -> None:
+    from pqzone.reporting.decisions import Decisions  # slow to import: see `reports.warm_up`
+
     try:
-        report, built = reports.build(context, study_id, WhatIf())
-        zone, revision = fleet_zone("", report), built.revision
+        with context.catalogue():
+            data, revision = facts.snapshot(context, study_id)
+            zone = fleet_zone("", Decisions(data, WhatIf()))
     except Refusal:  # the study was deleted a moment ago
         return
     except PqzoneError as error:

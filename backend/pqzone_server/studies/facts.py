@@ -10,6 +10,7 @@ from pqzone.base import DENIALS, Denial, Model
 from pqzone.model.study import Prepared, StudyData
 from pqzone.model.traffic import Capture
 from pqzone.protocol import AllShapes, Fault, UploadedShapes
+from pqzone_server.kit.context import Context, find
 from pqzone_server.kit.memo import Memo
 from pqzone_server.kit.problems import Refusal
 from pqzone_server.kit.tables import ACTIVE, CaptureRow, Json, StudyRow, TaskRow
@@ -133,3 +134,11 @@ def load(db: Session, study: StudyRow) -> StudyData:
             "note": study.note,
         }
     )
+
+
+def snapshot(context: Context, study_id: UUID) -> tuple[StudyData, int]:
+    """The facts at one moment, and the study's revision at that moment."""
+    with context.session() as db:
+        db.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+        study = find(db, StudyRow, study_id)
+        return load(db, study), study.revision

@@ -88,12 +88,8 @@ def build(context: Context, study_id: UUID, what_if: WhatIf) -> tuple[Report, Ve
     from pqzone.reporting.build import build_report
 
     with context.catalogue():
-        with context.session() as db:
-            # One snapshot, so that the results are exactly those of the revision.
-            db.connection(execution_options={"isolation_level": "REPEATABLE READ"})
-            study = find(db, StudyRow, study_id)
-            data = facts.load(db, study)
-        return build_report(data, what_if), Version(study.id, study.revision)
+        data, revision = facts.snapshot(context, study_id)
+        return build_report(data, what_if), Version(study_id, revision)
 
 
 def _render(report: Report, view: View) -> bytes:

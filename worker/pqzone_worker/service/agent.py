@@ -1,4 +1,4 @@
-"""A registered worker: it runs the tasks that it wins, and keeps the server told of them."""
+"""A registered worker. It runs the tasks that it has claimed, and sends heartbeats for them."""
 
 import logging
 import os
@@ -24,12 +24,12 @@ from pqzone_worker.zones import ImageCache
 
 log = logging.getLogger(__name__)
 
-# An idle worker has nothing to be cancelled, so it speaks only often enough to count as online.
+# An idle worker has no task that could be cancelled, so it beats just often enough to stay online.
 IDLE_BEATS_PER_LEASE = 5
 
 
 def alive_file() -> Path:
-    """Touched at every answered heartbeat, for `pqzone worker --check`."""
+    """The file that each answered heartbeat touches, and that `pqzone worker --check` looks at."""
     return settings.cache_dir() / "alive"
 
 
@@ -144,7 +144,7 @@ class Agent:
                 attempt.stopped.set()
         for sha256 in orders.drop_zones:
             ImageCache().drop(sha256)
-        # An attempt that is being stopped may still write keys, so that waits for the next beat.
+        # An attempt that is being stopped may still write keys, so they are dropped a beat later.
         for study_id in [] if orders.stop else orders.drop_studies:
             study.discard_keys(str(study_id))
             (self._studies / str(study_id)).unlink(missing_ok=True)

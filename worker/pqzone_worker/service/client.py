@@ -1,6 +1,7 @@
 """The worker's side of the protocol. It holds a token, and no database password."""
 
 import hashlib
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +17,8 @@ from pqzone.errors import PqzoneError
 from pqzone.retry import PASSING_STATUSES, Unreachable, until_answered
 from pqzone_worker.engine import Progress, Watch
 
+log = logging.getLogger(__name__)
+
 T = TypeVar("T")
 
 TIMEOUT = httpx.Timeout(120, connect=5)
@@ -28,7 +31,7 @@ class NameInDoubt(Unreachable):
 
 
 class Refused(PqzoneError):
-    """The server said no. `code` is its problem document's."""
+    """The server refused a request. `code` is the code in its problem document."""
 
     def __init__(self, response: httpx.Response) -> None:
         try:
@@ -49,7 +52,12 @@ class Attempt:
 
     @property
     def watch(self) -> Watch:
-        return Watch(lambda progress: setattr(self, "progress", progress), self.stopped.is_set)
+        return Watch(self._note, self.stopped.is_set)
+
+    def _note(self, progress: Progress) -> None:
+        if progress.detail and progress.detail != (self.progress and self.progress.detail):
+            log.info(progress.detail, extra={"fields": {"task_id": self.task_id}})
+        self.progress = progress
 
 
 def patiently(call: Callable[[], T], watch: Watch) -> T:
@@ -67,7 +75,7 @@ def _checked(response: httpx.Response) -> httpx.Response:
 
 
 class Client:
-    """Calls about an attempt are repeated until they are answered, or the attempt is stopped."""
+    """Repeats each call about an attempt until it is answered, or the attempt is stopped."""
 
     def __init__(self, server: str, token: str) -> None:
         self._http = httpx.Client(

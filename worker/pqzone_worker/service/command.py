@@ -19,7 +19,7 @@ from pqzone.logs import configure_logs
 from pqzone.retry import until_answered
 from pqzone_worker import host, settings
 from pqzone_worker.service.agent import Agent, alive_file, instance_id
-from pqzone_worker.service.client import Client, NameInDoubt
+from pqzone_worker.service.client import Client, NameInDoubt, Refused
 from pqzone_worker.service.consumer import consume, ping
 
 log = logging.getLogger(__name__)
@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 ALIVE_SECONDS = 60
 QUIET_SECONDS = 10
+TOKEN_REMEDY = "On the server, `pqzone token create NAME --role worker` makes one."
 X86Level = Literal["x86-64-v2", "x86-64-v3", "x86-64-v4"]
 LogLevel = Literal["debug", "info", "warning", "error"]
 
@@ -79,8 +80,14 @@ def worker(
         agent.stop()
         agent.say_goodbye()
     if agent.refusal:
-        raise PqzoneError("The server no longer takes this worker's token.", "Give it a new one.")
+        raise _bad_token()
     return None
+
+
+def _bad_token() -> PqzoneError:
+    return PqzoneError(
+        "The server no longer takes this worker's token, or never did.", TOKEN_REMEDY
+    )
 
 
 def _check_flags(server: str, broker: str, token: str) -> None:
@@ -88,8 +95,7 @@ def _check_flags(server: str, broker: str, token: str) -> None:
         raise InputError("--server must be a URL.", "Give it as http://HOST:8053.")
     celery_settings(broker, {})  # refuses a bad address
     if not token:
-        remedy = "On the server, `pqzone token create NAME --role worker` makes one."
-        raise InputError("--token is missing.", remedy)
+        raise InputError("--token is missing.", TOKEN_REMEDY)
 
 
 def _check_alive() -> None:
@@ -119,12 +125,16 @@ def _register(client: Client, hello: protocol.Hello) -> protocol.Welcome:
         except NameInDoubt:
             doubted_since = doubted_since or time.monotonic()
             raise
+        except Refused as refusal:
+            if refusal.code == "sign-in-needed":
+                raise _bad_token() from None
+            raise
 
     return _wait_for("server", ask)
 
 
 def _wait_for(what: str, call: Callable[[], T]) -> T:
-    """Everything may be starting at once, so silence is only mentioned after a while."""
+    """Repeats a call until it is answered. All may be starting, so the first warning is late."""
     complain_at = time.monotonic() + QUIET_SECONDS
 
     def complain(error: BaseException) -> None:

@@ -44,7 +44,7 @@ def ping(broker: str) -> None:
 def consume(
     broker: str, queues: list[str], run_task: Callable[[str], None], on_stop: Callable[[], None]
 ) -> None:
-    """Returns after SIGTERM or Ctrl-C, once the running tasks have."""
+    """Runs tasks until SIGTERM or Ctrl-C, and returns once the running ones have ended."""
     app = Celery("pqzone")
     app.conf.update(
         celery_settings(broker, REDIS_OPTIONS),
@@ -64,7 +64,7 @@ def consume(
     def run(task_id: str) -> None:
         run_task(task_id)
 
-    signals.setup_logging.connect(lambda **_: None, weak=False)  # leaves ours in place
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps our logging
     signals.worker_shutting_down.connect(lambda **_: on_stop(), weak=False)
     warnings.simplefilter("ignore", SecurityWarning)  # about root, which `pqzone up` allows
     app.Worker(
