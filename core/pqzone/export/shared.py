@@ -83,7 +83,7 @@ _STAND_INS = {
 
 def shared_view(report: Report) -> Report:
     """The same numbers, verdicts and advice, fit to show to anyone."""
-    view = _filtered(report)
+    view: Report = _filtered(report)
     size_only = {each.id: _why_size_only(each) for each in report.algorithms if not each.runnable}
 
     def with_reasons(shown: list[M], originals: list[Any], key: str = "algorithm") -> list[M]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from pqzone import wording
 from pqzone.export.blocks import Block, Entry, Heading, Notes, Paragraph, Table, outcome_words
-from pqzone.model.advice import Pick, Role
-from pqzone.model.report import Report
+from pqzone.model.advice import Caution, Pick, Role
+from pqzone.model.report import Notice, Report
 from pqzone.model.verdict import Check, Choice, Verdict
 from pqzone.reporting.provenance import flags
 from pqzone.reporting.words.sentences import share_of_queries
@@ -96,9 +96,8 @@ def _to_apply(choice: Choice) -> str:
 
 
 def warnings(report: Report) -> Iterator[Block]:
-    lines = [
-        f"{each.message} {each.remedy}".strip() for each in [*report.warnings, *report.notices]
-    ]
+    found: list[Caution | Notice] = [*report.warnings, *report.notices]
+    lines = [f"{each.message} {each.remedy}".strip() for each in found]
     lines += report.capture.warnings if report.capture else []
     for each in report.verdicts:
         lines += (f"{each.algorithm}: {point.text}" for point in each.tipping_points[:1])
