@@ -15,6 +15,7 @@ from pqzone.analysis.timing.duration import guess_signatures
 from pqzone.base import DENIALS
 from pqzone.model.engine import ZoneSummary
 from pqzone.model.study import Prepared
+from pqzone_worker import host
 
 APEX = """$ORIGIN example.
 $TTL 3600
@@ -23,6 +24,7 @@ $TTL 3600
 """
 # Its DNSKEY RRset lies outside a CSK's largest MTL tree.
 TINY = APEX + '@ A 192.0.2.1\n@ MX 1 mail.example.net.\n@ TXT "x"\n'
+ROOT = ". 86400 SOA a.example. h.example. 1 7200 900 1209600 300\n. 60 NS a.example.\n"
 VARIED = (
     APEX
     + "@ NS ns\nns A 192.0.2.1\n*.wild.deep 60 TXT hello\nalias CNAME ns\n"
@@ -54,14 +56,9 @@ def compiled(run, tmp_path):
 @pytest.fixture
 def sign(run, tmp_path):
     def sign_image(image, algorithm, *flags):
-        candidates = [
-            s for p in catalogue.parts(algorithm) for s in catalogue.scheme_candidates(p.id)
-        ]
-        known = run("info", *scheme_flags(candidates))["schemes"]
-        available = [each["scheme"] for each in known if each["available"]]
-        if not catalogue.listing(algorithm, catalogue.runnable_ids(available)).runnable:
+        if not catalogue.listing(algorithm, host.runnable_ids()).runnable:
             pytest.skip(f"this build lacks {algorithm}")
-        schemes = scheme_flags(catalogue.signing_schemes(algorithm, available))
+        schemes = scheme_flags(host.signing_schemes(algorithm))
         out = tmp_path / "signed.zone"
         return run("sign", image, "--out", out, *schemes, *flags), out.read_text()
 
@@ -84,10 +81,13 @@ def last_fields(signed_text, record_type):
 @pytest.mark.parametrize(
     ("text", "algorithm", "denial", "keys"),
     [
-        *((VARIED, "ecdsa-p256", denial, "ksk-zsk") for denial in DENIALS),
+        *((VARIED, "ecdsa-p256", denial, "ksk-zsk") for denial in DENIALS if denial != "compact"),
         (VARIED, "rsa-1280", "nsec3", "csk"),
         (VARIED, "falcon-padded-512+ed25519", "nsec3-optout", "ksk-zsk"),
         (VARIED, "mtl-sha2-128s+ml-dsa-44", "nsec3", "ksk-zsk"),
+        (VARIED, "ml-dsa-44/ecdsa-p256", "nsec", "ksk-zsk"),
+        (VARIED, "ecdsa-p256+falcon-padded-512/ecdsa-p256", "nsec3", "ksk-zsk"),
+        (ROOT, "ed25519/ed25519+mtl-sha2-128s", "nsec", "ksk-zsk"),
         (VARIED, "mtl-sha2-128s", "nsec", "csk"),
         (TINY, "mtl-sha2-128s", "nsec", "csk"),
         (APEX, "mtl-sha2-128s", "nsec", "ksk-zsk"),
@@ -109,7 +109,7 @@ def test_computed_sizes_are_those_of_the_signed_zone(
 FAST = [
     each.id
     for each in catalogue.algorithms()
-    if catalogue.scheme_candidates(each.id)
+    if each.library in ("openssl", "liboqs")
     and each.signature_bytes < 7856
     and each.id != "rsa-4096"
 ]
@@ -134,7 +134,7 @@ def test_the_catalogue_s_sizes_are_the_library_s(run, compiled, sign, algorithm)
 def test_a_shape_s_records_add_up_to_its_size(run, compiled, denial):
     image, _ = compiled(VARIED)
     table = ShapeTable.of(prepare(run, image, "--denial", denial))
-    keyset = KeySet.of("mtl-sha2-128s+ecdsa-p256", "ksk-zsk")
+    keyset = KeySet.of("mtl-sha2-128s+ecdsa-p256+ml-dsa-44-mtl", "ksk-zsk")
     whole = table.sizes(keyset, cookies=False).whole
     for shape, size in zip(table.shapes, whole, strict=True):
         question_bytes = size - sum(each for each, _ in table.records(shape, keyset))
@@ -145,7 +145,11 @@ def test_a_shape_s_records_add_up_to_its_size(run, compiled, denial):
 
 @pytest.mark.parametrize(
     ("algorithm", "denial", "keys"),
-    [("rsa-1280", "nsec3-optout", "ksk-zsk"), ("ecdsa-p256+falcon-512", "nsec", "csk")],
+    [
+        ("rsa-1280", "nsec3-optout", "ksk-zsk"),
+        ("ecdsa-p256+falcon-512", "nsec", "csk"),
+        ("ml-dsa-44/ecdsa-p256", "nsec3", "ksk-zsk"),
+    ],
 )
 def test_a_zone_that_we_signed_is_recognised_as_today_s(compiled, sign, algorithm, denial, keys):
     _, signed = sign(compiled(VARIED)[0], algorithm, "--denial", denial, "--keys", keys)

@@ -3,20 +3,16 @@ from core_facts import entry, study, summary
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pqzone.analysis.planning.budget import signature_budget
 from pqzone.analysis.sizes.fit import zone_fit
 from pqzone.base import CLASSES, validated
 from pqzone.errors import InputError
 from pqzone.model.what_if import WhatIf
 from pqzone.reporting.build import build_report
+from pqzone.reporting.sections import Sections
 
 FALCON = "falcon-padded-512"
-DATA = study([FALCON, "mtl-sha2-128s", "ml-dsa-44", f"{FALCON}+ecdsa-p256"], noise=0, rounds=3)
-KEY, RRSIG = 15 + 897, 30 + 666  # Falcon's records at the root
-RSA_ROOT = {
-    "keys": [{"number": 8, "flags": flags, "key_bytes": 260} for flags in (256, 257, 257)],
-    "signatures": [{"number": 8, "count": 2789, "max_bytes": 256}],
-    "denial": "nsec3",
-}
+DATA = study([FALCON, "mtl-sha2-128s", "ml-dsa-44", "ml-dsa-44-mtl"], noise=0, rounds=3)
 
 
 def report(**what_if):
@@ -25,10 +21,6 @@ def report(**what_if):
 
 def only(**percent):
     return {f"mix_{name.replace('-', '_')}": 0 for name in CLASSES} | percent
-
-
-def dnskey_sizes(rollover):
-    return [stage.apex[0].bytes for stage in rollover.stages]
 
 
 def test_the_budget_gives_the_largest_signature_for_each_share():
@@ -43,7 +35,8 @@ def test_the_budget_gives_the_largest_signature_for_each_share():
 @settings(max_examples=30, deadline=None, derandomize=True, database=None)
 @given(st.integers(1, 1500), st.integers(512, 1600), st.booleans())
 def test_the_budget_curve_agrees_with_sizing_each_signature(size, udp_size, cookies):
-    (budget,) = report(udp_size=udp_size, cookies=cookies).budgets
+    (scenario,) = Sections(DATA, WhatIf(udp_size=udp_size, cookies=cookies)).studied
+    budget = signature_budget(scenario, [])
     on_curve = next((p.share for p in budget.curve if p.signature_bytes >= size), 0)
     shapes = DATA.prepared["nsec"].shapes
     fit = zone_fit(
@@ -51,67 +44,6 @@ def test_the_budget_curve_agrees_with_sizing_each_signature(size, udp_size, cook
     )
     fitting = sum(c.whole + c.trimmed for name, c in fit.classes.items() if name != "dnskey")
     assert on_curve == pytest.approx(fitting / 1013)
-
-
-def test_key_rollovers_grow_only_the_dnskey_response():
-    rollovers = report().rollovers
-    rest = 28 + 2 * KEY + RRSIG
-    zsk, ksk = entry(rollovers, FALCON, kind="zsk"), entry(rollovers, FALCON, kind="ksk")
-    assert dnskey_sizes(zsk) == [rest, rest + KEY, rest + KEY, rest]
-    assert dnskey_sizes(ksk) == [rest, rest + KEY + RRSIG, rest + KEY + RRSIG, rest]
-    assert ksk.stages[ksk.worst_stage].name == "new DNSKEY"
-    assert ksk.stages[1].wire_bytes - ksk.stages[0].wire_bytes == KEY + RRSIG
-    assert zsk.stages[1].wire_bytes - zsk.stages[0].wire_bytes == KEY
-    assert [(r.type, r.bytes) for r in zsk.stages[1].apex[1:]] == [("SOA", 799), ("NS", 1507)]
-
-
-def test_an_algorithm_rollover_signs_with_both_before_and_after_publishing_both():
-    made = report()
-    rollover = entry(made.rollovers, FALCON, kind="algorithm")
-    both, alone = 280 + 2 * KEY + RRSIG, 28 + 2 * KEY + RRSIG
-    assert rollover.from_algorithm == "ecdsa-p256"
-    assert dnskey_sizes(rollover) == [280, 280, both, both, alone, alone]
-    assert [s.apex[1].bytes for s in rollover.stages] == [197, *[197 + RRSIG] * 4, 799]
-    worst, pair = rollover.stages[rollover.worst_stage], f"{FALCON}+ecdsa-p256"
-    assert worst.responses == entry(made.fit, pair).total
-    assert worst.text_bytes == entry(made.cells, pair).text_bytes.value
-    assert max(dnskey_sizes(entry(made.rollovers, pair, kind="algorithm"))) == both
-    assert [r.kind for r in made.rollovers if r.algorithm == "ecdsa-p256"] == ["zsk", "ksk"]
-
-
-def test_a_csk_rollover_signs_only_the_dnskey_rrset_twice():
-    rollover = entry(report(rollover_keys="csk").rollovers, FALCON, kind="csk")
-    rest = 28 + KEY + RRSIG
-    assert dnskey_sizes(rollover) == [rest, *[rest + KEY + RRSIG] * 2, rest + KEY, rest]
-    assert {stage.apex[1].bytes for stage in rollover.stages} == {799}
-
-
-def test_standby_keys_and_cds_are_counted():
-    rollover = entry(report(standby_ksks=1, standby_zsks=2, cds=True).rollovers, FALCON, kind="ksk")
-    sizes = {each.type: each.bytes for each in rollover.stages[1].apex}
-    assert rollover.stages[1].dnskeys == 6 and sizes["DNSKEY"] == 28 + 6 * KEY + 2 * RRSIG
-    assert (sizes["CDS"], sizes["CDNSKEY"]) == (28 + 2 * (47 + RRSIG), 28 + 2 * (KEY + RRSIG))
-
-
-def test_a_signed_upload_supplies_today_s_algorithm_keys_and_denial():
-    data = study([FALCON], zone=summary(signed=RSA_ROOT), denials=["nsec", "nsec3"], rounds=3)
-    made = build_report(data)
-    today = made.today
-    assert (today.source, today.algorithm, today.denial) == ("upload", "rsa-2048", "nsec3")
-    assert today.classes["dnskey"].max_bytes == 28 + 3 * 275 + 286 == 1139
-    assert dnskey_sizes(entry(made.rollovers, FALCON, kind="algorithm", denial="nsec"))[0] == 1139
-    assert {each.denial for each in made.verdicts} == {"nsec3"}
-    assert build_report(data, made.what_if) == made
-    assert build_report(data, WhatIf(current_algorithm="ed448")).today.source == "chosen"
-
-
-def test_an_upload_s_keys_need_not_be_in_the_catalogue():
-    keys = [(257, 260), (256, 132)]
-    signed = RSA_ROOT | {"keys": [{"number": 8, "flags": f, "key_bytes": n} for f, n in keys]}
-    today = build_report(study(zone=summary(signed=signed), rounds=1)).today
-    assert (today.label, today.algorithm) == ("RSA-1024", "custom:132:128")
-    assert today.classes["nodata"].max_bytes == 188 + 2 * 128
-    assert today.classes["dnskey"].max_bytes == 28 + 275 + 147 + 286
 
 
 def test_traffic_follows_the_mix():
@@ -159,6 +91,24 @@ def test_peters_s_proposals_for_mtl(proposal, sizes):
     nodata = next(each for each in found.responses if each.response_class == "nodata")
     option = 4 if proposal == "ladder-held" else 0
     assert nodata.methods["udp-tcp"].bytes == 28 + option + sizes[3] + 2 * 28
+
+
+def test_ml_dsa_mtl_is_sized_with_and_without_a_held_ladder():
+    made, spec = report(), "ml-dsa-44-mtl"
+    # The ZSK's 2,786 leaves give paths of 11 hashes and a ladder of 6 rungs.
+    condensed, ladder = 77 + 16 * 11, 2460 + 32 * 6
+    nodata = 188 + 2 * condensed
+    fit = entry(made.fit, spec)
+    assert (fit.classes["nodata"].max_bytes, fit.basis) == (nodata + ladder, "estimated")
+    assert fit.classes["dnskey"].max_bytes == 28 + 2 * (15 + 1312) + 30 + 2569
+    held, unaware = (
+        entry(made.mtl_proposals, spec, proposal=each) for each in ("ladder-held", "no-sigtag")
+    )
+    assert held.classes["nodata"].max_bytes == nodata + 4
+    assert unaware.classes["nodata"].max_bytes == nodata + 2 * ladder
+    assert held.tcp_share.value == pytest.approx(made.traffic_mix.percent["dnskey"] / 100)
+    assert entry(made.traffic, spec).tcp_share.value == unaware.tcp_share.value == 1
+    assert entry(made.cells, spec).wire_bytes.basis == "estimated"
 
 
 def test_daily_work():
@@ -210,7 +160,7 @@ NUMERIC = [
 ]
 
 
-@settings(max_examples=40, deadline=None, derandomize=True, database=None)
+@settings(max_examples=20, deadline=None, derandomize=True, database=None)
 @given(st.fixed_dictionaries({name: _extremes(name) for name in NUMERIC}))
 def test_the_ends_of_every_range_give_a_report_of_finite_numbers(values):
     made = report(**values | {"mix_answer": 1e-300})

@@ -4,7 +4,7 @@ from pqzone import wording
 from pqzone.analysis.capacity.load import CONNECTION_ROUND_TRIPS, IDLE_TIMEOUT_SECONDS
 from pqzone.analysis.planning.operations import refresh_days
 from pqzone.analysis.planning.scenario import ALL_TCP_CPU
-from pqzone.analysis.timing.rounds import Place
+from pqzone.analysis.timing.rounds import CellId
 from pqzone.catalogue.algorithm import AlgorithmListing
 from pqzone.denials import DENIAL_KINDS
 from pqzone.model.outlook import Today
@@ -50,7 +50,7 @@ def assumptions(
     algorithms: list[AlgorithmListing],
     mix: TrafficMix | None,
     today: Today | None,
-    judged: Place,
+    judged: CellId,
     capture: Capture | None = None,
 ) -> Assumptions:
     """`judged` has the verdicts' denial and level, and the algorithm that times project from."""
@@ -92,6 +92,8 @@ def assumptions(
 
 
 def _timing(plan: PlanSummary) -> list[str]:
+    if plan.mode == "sizes":
+        return ["Nothing was signed or timed: this study has sizes only."]
     text = [
         "Signing is the chain, the signatures and the text output; validation is every signature "
         "and the chain. Reading the zone and making keys are not counted.",

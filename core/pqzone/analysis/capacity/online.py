@@ -27,7 +27,7 @@ def online_signing(spec: SigningSpec, scenario: Scenario, per_core: Figure | Non
     that the client made up. The other end of its range is for one that keeps nothing.
     """
     signers = len(spec.zsk)
-    fresh = _new_rrsets(scenario) * signers
+    fresh = scenario.fresh_signatures * signers
     keyset = KeySet.for_spec(spec, scenario.table.layout)
     per_query = _between(fresh, max(_rrsets_sent(scenario, keyset) * signers, fresh))
     rate = scenario.queries_per_second
@@ -68,18 +68,6 @@ def signs_per_core_second(
     if cell and cell.signatures and cell.sign_cpu_seconds and cell.sign_cpu_seconds.value:
         return Figure.estimate(cell.signatures / cell.sign_cpu_seconds.value)
     return Figure.estimate(known.signs_per_second) if known else None
-
-
-def _new_rrsets(scenario: Scenario) -> float:
-    """The RRsets that cannot have been signed before, for the average query: the NSEC of a name
-    that does not exist, and what a wildcard gives."""
-    workload = scenario.workload
-    if scenario.captured:
-        new = float(workload.pattern_shares @ workload.patterns.fresh_rrsigs)
-    else:
-        asks_for_signatures = 1 - scenario.what_if.no_dnssec_percent / 100
-        new = float(scenario.query_shares @ scenario.table.fresh_rrsigs) * asks_for_signatures
-    return max(new, scenario.class_shares["nxdomain"])
 
 
 def _rrsets_sent(scenario: Scenario, keyset: KeySet) -> float:

@@ -23,6 +23,7 @@ DIGEST_BYTES = 32  # SHA-256
 CDS_DEPTH = 1  # under MTL, in a KSK's series of DNSKEY, CDS and CDNSKEY
 
 Fields = dict[str, Any]  # some of a RolloverStage's
+_CHANGE_FIELDS = ("publish", "withdraw", "ds_change", "ds_step")
 
 
 class _State(NamedTuple):
@@ -32,6 +33,7 @@ class _State(NamedTuple):
     keyset: KeySet
     beside_today: KeySet | None
     has_todays_keys: bool
+    """Whether any of the upload's keys or signatures remain."""
 
 
 class RolloverPlanner:
@@ -87,22 +89,22 @@ class RolloverPlanner:
         """The fields of each stage that are the same under every denial."""
         stages = []
         for step, timing in zip(steps, self._schedule.timings(steps), strict=True):
-            change = step.change._asdict() if step.change else {}
+            change = {name: getattr(step.change, name) for name in _CHANGE_FIELDS if step.change}
             stages.append(
-                {name: value for name, value in change.items() if name in _STAGE_FIELDS}
+                change
                 | timing._asdict()
                 | {
                     "name": step.name,
                     "description": step.description,
                     "dnskeys": len(step.keyset.published),
-                    "validators": validator_view(step.keyset, *step.ds_rrsets),
+                    "validators": validator_view(step.verifiable or step.keyset, *step.ds_rrsets),
                 }
             )
         return stages
 
     def _sizes_of(self, step: Step, kind: RolloverKind, scenario: Scenario) -> Fields:
         from_upload = kind == "algorithm" and self._current.source == "upload"
-        todays_keys = from_upload and (step.beside_today is not None or step.keeps_old_signatures)
+        todays_keys = from_upload and bool(step.beside_today or step.verifiable)
         added = step.beside_today if todays_keys else None
         state = _State(scenario.denial, step.keyset, added, todays_keys)
         if state not in self._sizes:
@@ -143,9 +145,6 @@ class RolloverPlanner:
             "basis": "estimated" if cds else responses.basis(),
             "size_basis": size.text.basis,
         }
-
-
-_STAGE_FIELDS = frozenset(RolloverStage.model_fields)
 
 
 def severity(stage: RolloverStage) -> tuple[float, ...]:

@@ -36,8 +36,8 @@ class Step(NamedTuple):
     """The DS RRsets that resolvers may hold. Empty when there is simply one record for each KSK."""
     beside_today: KeySet | None = None
     """In a migration, while all of today's keys and signatures remain: what was added to them."""
-    keeps_old_signatures: bool = False
-    """In a migration: today's keys are gone, but their signatures are not."""
+    verifiable: KeySet | None = None
+    """In a migration, where some signatures' keys are not published: `keyset` without them."""
 
 
 def with_standby_keys(keyset: KeySet, what_if: WhatIf) -> KeySet:
@@ -190,6 +190,7 @@ class _Migration:
             self.old.beside(added),
             Change("signatures", f"Withdraw the {signatures}", publish=(signatures,)),
             beside_today=added,
+            verifiable=self.old,
         )
 
     def _new_keys(self) -> Step:
@@ -243,7 +244,7 @@ class _Migration:
                 f"Publish {wording.listed([*keys, *on_dnskey])} again",
                 withdraw=(*keys, *on_dnskey),
             ),
-            keeps_old_signatures=bool(self.removed_zsks),
+            verifiable=self.new if self.removed_zsks else None,
         )
 
     def _signature_removal(self) -> Step:

@@ -1,0 +1,180 @@
+"""Rollovers and migrations: their stages, sizes, waits and instructions."""
+
+import pytest
+from core_facts import entry, study, summary
+
+from pqzone.model.what_if import WhatIf
+from pqzone.reporting.build import build_report
+
+FALCON = "falcon-padded-512"
+DUAL, PQ_KSK, PQ_ZSK = f"ecdsa-p256+{FALCON}", f"{FALCON}/ecdsa-p256", f"ecdsa-p256/{FALCON}"
+TTLS = {"soa": 3600, "negative": 900, "largest": 172_800, "dnskey": 7200}
+DATA = study([FALCON, DUAL, PQ_KSK, PQ_ZSK], zone=summary(ttls=TTLS), noise=0, rounds=1)
+KEY, RRSIG = 15 + 897, 30 + 666  # Falcon's records at the root
+OLD_KEY = 15 + 64  # ECDSA's
+PARENT = {"parent_ds_ttl_seconds": 40_000, "parent_delay_seconds": 5000, "propagation_seconds": 60}
+KEYS_WAIT, SIGNATURES_WAIT, DS_WAIT = 60 + 7200, 60 + 172_800, 5000 + 40_000
+REPORT = build_report(DATA, WhatIf(**PARENT))
+
+
+def rollover(spec, kind="algorithm", report=REPORT):
+    return entry(report.rollovers, spec, kind=kind)
+
+
+def column(found, name):
+    return [getattr(stage, name) for stage in found.stages]
+
+
+def dnskey_sizes(found):
+    return [stage.apex[0].bytes for stage in found.stages]
+
+
+def rsa_upload(number, sizes=((256, 260), (257, 260), (257, 260))):
+    """A summary in format 1, which does not say which key signs what."""
+    keys = [{"number": number, "flags": flags, "key_bytes": size} for flags, size in sizes]
+    signatures = [{"number": number, "count": 2789, "max_bytes": 256}]
+    return summary(signed={"keys": keys, "signatures": signatures, "denial": "nsec3"})
+
+
+def test_key_rollovers_grow_only_the_dnskey_response():
+    rest = 28 + 2 * KEY + RRSIG
+    zsk, ksk = rollover(FALCON, "zsk"), rollover(FALCON, "ksk")
+    assert dnskey_sizes(zsk) == [rest, rest + KEY, rest + KEY, rest]
+    assert dnskey_sizes(ksk) == [rest, rest + KEY + RRSIG, rest + KEY + RRSIG, rest]
+    assert ksk.stages[ksk.worst_stage].name == "new DNSKEY"
+    assert ksk.stages[1].wire_bytes - ksk.stages[0].wire_bytes == KEY + RRSIG
+    assert zsk.stages[1].wire_bytes - zsk.stages[0].wire_bytes == KEY
+    assert [(r.type, r.bytes) for r in zsk.stages[1].apex[1:]] == [("SOA", 799), ("NS", 1507)]
+
+
+def test_a_split_spec_rolls_each_key_with_its_own_algorithm():
+    rest = 28 + KEY + OLD_KEY + RRSIG
+    assert max(dnskey_sizes(rollover(PQ_KSK, "zsk"))) == rest + OLD_KEY
+    assert max(dnskey_sizes(rollover(PQ_KSK, "ksk"))) == rest + KEY + RRSIG
+    spares = build_report(DATA, WhatIf(standby_ksks=2, standby_zsks=1, rollover_keys="csk"))
+    assert dnskey_sizes(rollover(PQ_KSK, "zsk", spares))[0] == rest + 2 * KEY + OLD_KEY
+
+
+def test_a_csk_rollover_signs_only_the_dnskey_rrset_twice():
+    found = rollover(FALCON, "csk", build_report(DATA, WhatIf(rollover_keys="csk", **PARENT)))
+    rest = 28 + KEY + RRSIG
+    assert dnskey_sizes(found) == [rest, *[rest + KEY + RRSIG] * 2, rest + KEY, rest]
+    assert {stage.apex[1].bytes for stage in found.stages} == {799}
+    assert column(found, "wait_seconds") == [0, KEYS_WAIT, DS_WAIT, SIGNATURES_WAIT, 0]
+
+
+def test_standby_keys_and_cds_are_counted():
+    report = build_report(DATA, WhatIf(standby_ksks=1, standby_zsks=2, cds=True))
+    stage = rollover(FALCON, "ksk", report).stages[1]
+    sizes = {each.type: each.bytes for each in stage.apex}
+    assert stage.dnskeys == 6 and sizes["DNSKEY"] == 28 + 6 * KEY + 2 * RRSIG
+    assert (sizes["CDS"], sizes["CDNSKEY"]) == (28 + 2 * (47 + RRSIG), 28 + 2 * (KEY + RRSIG))
+
+
+def test_a_migration_signs_with_both_before_and_after_publishing_both():
+    found = rollover(FALCON)
+    both, alone = 280 + 2 * KEY + RRSIG, 28 + 2 * KEY + RRSIG
+    assert found.from_algorithm == "ecdsa-p256"
+    assert dnskey_sizes(found) == [280, 280, both, both, alone, alone]
+    assert [s.apex[1].bytes for s in found.stages] == [197, *[197 + RRSIG] * 4, 799]
+    worst = found.stages[found.worst_stage]
+    assert worst.responses == entry(REPORT.fit, DUAL).total
+    assert worst.text_bytes == entry(REPORT.cells, DUAL).text_bytes.value
+    assert [r.kind for r in REPORT.rollovers if r.algorithm == "ecdsa-p256"] == ["zsk", "ksk"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "kind", "waits"),
+    [
+        (FALCON, "zsk", [0, KEYS_WAIT, SIGNATURES_WAIT, 0]),
+        (FALCON, "ksk", [0, KEYS_WAIT, DS_WAIT, 0]),
+        (FALCON, "algorithm", [0, SIGNATURES_WAIT, KEYS_WAIT, DS_WAIT, KEYS_WAIT, 0]),
+        (DUAL, "algorithm", [0, SIGNATURES_WAIT, KEYS_WAIT, DS_WAIT]),
+        (PQ_KSK, "algorithm", [0, KEYS_WAIT, DS_WAIT, 0]),
+        (PQ_ZSK, "algorithm", [0, SIGNATURES_WAIT, KEYS_WAIT, KEYS_WAIT, 0]),
+    ],
+)
+def test_each_stage_waits_for_the_records_that_it_changed(spec, kind, waits):
+    found = rollover(spec, kind)
+    assert column(found, "wait_seconds") == waits and found.total_seconds == sum(waits)
+    assert column(found, "start_seconds") == [sum(waits[:n]) for n in range(len(waits))]
+    assert found.stages[-1].wire_bytes == entry(REPORT.cells, spec).wire_bytes.value
+
+
+@pytest.mark.parametrize(
+    ("spec", "ds_changes"), [(FALCON, ["replace"]), (DUAL, ["add"]), (PQ_ZSK, [])]
+)
+def test_the_parent_is_asked_only_for_what_changes(spec, ds_changes):
+    assert [each for each in column(rollover(spec), "ds_change") if each] == ds_changes
+
+
+def test_leaving_dual_signing_adds_nothing():
+    found = rollover(FALCON, report=build_report(DATA, WhatIf(current_algorithm=DUAL)))
+    assert column(found, "name") == ["initial", "new DS", "DNSKEY removal", "RRSIGs removal"]
+    assert not any(column(found, "publish")) and found.stages[1].ds_change == "remove"
+
+
+def test_a_stage_says_what_to_do_and_how_to_go_back():
+    _, keys, ds, removal = rollover(PQ_KSK).stages
+    label = REPORT.algorithms[1].label
+    assert keys.publish == [f"the {label} KSK", f"{label} signatures on the DNSKEY RRset"]
+    assert removal.withdraw[0] == "the ECDSA P-256 KSK"
+    assert "1 minute to reach all your servers and 2 hours for its TTL" in keys.wait_reason
+    assert keys.way_back == f"Withdraw the {label} KSK."
+    assert "wait 12 hours 30 minutes" in ds.way_back
+    back = [each.way_back_seconds for each in (keys, ds, removal)]
+    assert back == [0, DS_WAIT, DS_WAIT + KEYS_WAIT]
+
+
+def test_a_zone_stored_without_ttls_says_that_they_are_assumed():
+    found = rollover(FALCON, report=build_report(study([FALCON], rounds=1)))
+    assert not found.waits.ttls_from_zone and "assumed" in found.stages[1].wait_reason
+
+
+@pytest.mark.parametrize(
+    ("spec", "old", "forgeable", "forgeable_strict"),
+    [
+        ("ecdsa-p256", "secure", "everything", "everything"),
+        (FALCON, "insecure", "nothing", "nothing"),
+        (DUAL, "secure", "everything", "nothing"),
+        (PQ_KSK, "insecure", "answers", "nothing"),
+        (PQ_ZSK, "bogus", "everything", "everything"),
+    ],
+)
+def test_a_classical_key_is_a_way_in_for_a_quantum_attacker(spec, old, forgeable, forgeable_strict):
+    found = entry(REPORT.validators, spec)
+    assert (found.old, found.forgeable, found.forgeable_strict) == (
+        old,
+        forgeable,
+        forgeable_strict,
+    )
+    assert found.follows_rfc_4035 == ("/" not in spec)
+
+
+@pytest.mark.parametrize(("number", "migrates"), [(8, False), (5, True), (7, True), (10, True)])
+def test_rsa_changes_algorithm_with_its_number_and_not_its_size(number, migrates):
+    report = build_report(study(["rsa-2048", "rsa-4096"], zone=rsa_upload(number), rounds=1))
+    for spec in ("rsa-2048", "rsa-4096"):
+        kinds = {each.kind for each in report.rollovers if each.algorithm == spec}
+        assert ("algorithm" in kinds) == migrates
+
+
+def test_an_upload_stored_in_format_1_gives_an_estimated_today():
+    data = study([FALCON], zone=rsa_upload(8), denials=["nsec", "nsec3"], rounds=1)
+    report = build_report(data)
+    today, dnskey = report.today, report.today.classes["dnskey"]
+    assert (today.source, today.algorithm, today.denial) == ("upload", "rsa-2048", "nsec3")
+    assert dnskey.max_bytes == 28 + 3 * 275 + 286 == 1139
+    assert {today.basis, dnskey.basis, today.wire_bytes.basis} == {"estimated"}
+    first = entry(report.rollovers, FALCON, kind="algorithm", denial="nsec3").stages[0]
+    assert (first.apex[0].bytes, first.basis) == (1139, "estimated")
+    assert {each.denial for each in report.verdicts} == {"nsec3"}
+    assert build_report(data, report.what_if) == report
+    assert build_report(data, WhatIf(current_algorithm="ed448")).today.source == "chosen"
+
+
+def test_an_upload_s_keys_need_not_be_in_the_catalogue():
+    today = build_report(study(zone=rsa_upload(8, [(257, 260), (256, 132)]), rounds=1)).today
+    assert (today.label, today.algorithm) == ("RSA-1024", "custom:132:128")
+    assert today.classes["nodata"].max_bytes == 188 + 2 * 128
+    assert today.classes["dnskey"].max_bytes == 28 + 275 + 147 + 286
