@@ -4,7 +4,7 @@
 
 _Static_assert(sizeof(pqz_count_key) == 16, "a key must have no padding");
 
-static void add(pqz_table *counts, const pqz_count *more) {
+static inline void add(pqz_table *counts, const pqz_count *more) {
     pqz_count *count = pqz_table_entry(counts, &more->key, sizeof more->key, sizeof *count);
     count->queries += more->queries;
     count->name_bytes += more->name_bytes;
@@ -23,7 +23,7 @@ void pqz_count_queries(pqz_sizer *sizer, pqz_sizer_scratch *scratch, pqz_bytes q
             for (size_t sizing = 0; sizing < sizer->count; sizing++) {
                 const pqz_asked *query = group[i];
                 pqz_count_key key = {sized[i][sizing], query->udp_size, query->flags,
-                                     (uint8_t)sizing, name};
+                                     sizing, name};
                 add(counts, &(pqz_count){key, 1, query->name_len});
             }
     }

@@ -7,10 +7,9 @@ enum { PQZ_NAMES_KEPT = 200, PQZ_UNNAMED = 255 };
 
 typedef struct pqz_count_key {
     pqz_sized sized;
-    uint16_t udp_size;
-    uint8_t flags; /* as in pqz_asked */
-    uint8_t sizing;
-    uint32_t name; /* one of the most-asked names, or PQZ_UNNAMED in the histogram of all queries */
+    uint64_t udp_size : 16, flags : 8; /* as in pqz_asked */
+    uint64_t sizing : 8;
+    uint64_t name : 32; /* one of the most-asked names, or PQZ_UNNAMED for the count of all queries */
 } pqz_count_key;
 
 typedef struct pqz_count {

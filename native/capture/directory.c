@@ -58,7 +58,7 @@ void pqz_directory_build(const pqz_image *image, pqz_directory *out) {
     pqz_node apex = pqz_image_node(image, 0);
     *out = (pqz_directory){.image = image, .apex_flags = apex.flags};
     out->entry_count = image->node_count + (size_t)image->node_count / 2 + 1;
-    out->entries = pqz_alloc(out->entry_count, sizeof *out->entries);
+    out->entries = pqz_alloc_huge(out->entry_count * sizeof *out->entries);
     pqz_rrset soa;
     if (pqz_node_rrset(apex, PQZ_TYPE_SOA, &soa)) {
         const uint8_t *name = pqz_rrset_first(&soa).data;
@@ -78,7 +78,7 @@ void pqz_directory_build(const pqz_image *image, pqz_directory *out) {
 }
 
 void pqz_directory_free(pqz_directory *directory) {
-    free(directory->entries);
+    munmap(directory->entries, directory->entry_count * sizeof *directory->entries);
     *directory = (pqz_directory){0};
 }
 

@@ -6,6 +6,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -66,6 +67,15 @@ static inline void pqz_table_free(pqz_table *table) {
     free(table->entries);
     free(table->slots);
     *table = (pqz_table){0};
+}
+
+/* Zeroed memory for a large table that is read at random, where huge pages spare most of the misses
+ * in the TLB. Release it with munmap. */
+static inline void *pqz_alloc_huge(size_t bytes) {
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) pqz_out_of_memory();
+    madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
 }
 
 /* -1, 0 or 1, for comparison functions. */
