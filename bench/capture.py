@@ -60,7 +60,7 @@ def replay_rate(zone: Path, origin: str, pcap: Path, seconds: float) -> float:
     signed, names = zone.with_suffix(".signed"), zone.with_suffix(".names")
     timed(PQZONE, "sign", zone, "-a", "ecdsa-p256", *DENIAL, "--out", signed)
     names.write_text("".join(islice(listed_questions(pcap), REPLAYED_NAMES)))
-    with serving("knot", origin, signed) as server:
+    with serving("Knot", origin, signed) as server:
         flags = ["-s", "127.0.0.1", "-p", server.port, "-d", names, "-D", "-l", seconds]
         output = timed("dnsperf", *flags).output
     return float(re.findall(r"Queries per second: +([\d.]+)", output)[0])

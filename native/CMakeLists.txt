@@ -19,7 +19,9 @@ find_library(oqs liboqs.a PATHS "${PQZONE_LIBOQS}" PATH_SUFFIXES lib lib64 lib/$
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libcrypto>=3.0 ldns zlib libidn2 libxxhash
-  libpcap libfstrm libprotobuf-c liblzma libzstd)
+  libfstrm libprotobuf-c liblzma libzstd)
+# Only its headers are needed here: the engine loads libpcap when it first reads a capture.
+pkg_check_modules(pcap REQUIRED libpcap>=1.10)
 
 find_program(protoc_c protoc-c REQUIRED)
 set(dnstap "${CMAKE_CURRENT_SOURCE_DIR}/capture/input/dnstap.proto")
@@ -32,7 +34,7 @@ if(NOT PQZONE_MTL)
   list(FILTER sources EXCLUDE REGEX "scheme/mtl[^/]*\\.c$")
 endif()
 add_library(pqz STATIC ${sources} dnstap.pb-c.c)
-target_include_directories(pqz SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(pqz SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}" ${pcap_INCLUDE_DIRS})
 target_include_directories(pqz PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(pqz SYSTEM PUBLIC "${PQZONE_LIBOQS}/include")
 target_compile_definitions(pqz PUBLIC _GNU_SOURCE PQZ_MTL=$<BOOL:${PQZONE_MTL}>)

@@ -22,8 +22,7 @@ void pqz_count_queries(pqz_sizer *sizer, pqz_sizer_scratch *scratch, pqz_bytes q
         for (size_t i = 0; i < taken; i++)
             for (size_t sizing = 0; sizing < sizer->count; sizing++) {
                 const pqz_asked *query = group[i];
-                pqz_count_key key = {sized[i][sizing], query->udp_size, query->flags,
-                                     sizing, name};
+                pqz_count_key key = {sized[i][sizing], query->udp_size, query->flags, sizing, name};
                 add(counts, &(pqz_count){key, 1, query->name_len});
             }
     }

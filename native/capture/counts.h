@@ -9,7 +9,8 @@ typedef struct pqz_count_key {
     pqz_sized sized;
     uint64_t udp_size : 16, flags : 8; /* as in pqz_asked */
     uint64_t sizing : 8;
-    uint64_t name : 32; /* one of the most-asked names, or PQZ_UNNAMED for the count of all queries */
+    uint64_t
+        name : 32; /* one of the most-asked names, or PQZ_UNNAMED for the count of all queries */
 } pqz_count_key;
 
 typedef struct pqz_count {

@@ -149,8 +149,11 @@ static bool recall_all(const pqz_sizer *sizer, const lookup *l) {
     return has_all;
 }
 
+/* GCC drops the call to a function that only prefetches, unless the function is inlined first. */
+#define PREFETCHER __attribute__((always_inline)) static inline void
+
 /* Starts to load a node: on the first call where it is, and on the second the node itself. */
-static void prefetch_node(const pqz_chain *chain, uint32_t node, bool is_second_call) {
+PREFETCHER prefetch_node(const pqz_chain *chain, uint32_t node, bool is_second_call) {
     const pqz_image *image = chain->image;
     if (is_second_call) {
         for (size_t at = 0; at < NODE_PREFETCH_BYTES; at += CACHE_LINE_BYTES)
@@ -163,7 +166,7 @@ static void prefetch_node(const pqz_chain *chain, uint32_t node, bool is_second_
 }
 
 /* Starts to load the nodes that the sizes which the cache lacks will be worked out from. */
-static void prefetch_nodes(const pqz_sizer *sizer, const lookup *l, bool is_second_call) {
+PREFETCHER prefetch_nodes(const pqz_sizer *sizer, const lookup *l, bool is_second_call) {
     for (size_t i = 0; i < sizer->count; i++) {
         const pqz_chain *chain = sizer->sizings[i].chain;
         bool is_covered = l->has_proofs && !pqz_chain_denial(chain)->online;

@@ -26,7 +26,7 @@ typedef struct pqz_format {
     pqz_status (*open)(pqz_input *input);
     /* Hands a few more packets, frames or lines to the intake. Returns false at the end. */
     bool (*advance)(pqz_input *input);
-    /* Called after every `open`, even one that failed. */
+    /* Called if `open` set the state, even if it then failed. */
     void (*close)(pqz_input *input);
 } pqz_format;
 

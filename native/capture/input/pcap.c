@@ -1,4 +1,5 @@
 /* pcap and pcapng. libpcap reads the packets, and this file takes off their link headers. */
+#include <dlfcn.h>
 #include <net/ethernet.h>
 #include <pcap/pcap.h>
 #include <stdio_ext.h>
@@ -35,6 +36,28 @@ typedef struct packet_file {
     char buffer[BUFFER_BYTES];
 } packet_file;
 
+/* libpcap is loaded on first use. It brings D-Bus and systemd's libraries with it, which would
+ * nearly double the time that every other command takes to start. */
+#define LIBPCAP_FUNCTIONS(X)                                                                       \
+    X(fopen_offline)                                                                               \
+    X(datalink) X(datalink_val_to_description_or_dlt) X(dispatch) X(file) X(geterr) X(close)
+#define DECLARE(name) __typeof__(pcap_##name) *name;
+#define RESOLVE(name) found = found && (libpcap.name = dlsym(library, "pcap_" #name));
+
+static struct { LIBPCAP_FUNCTIONS(DECLARE) } libpcap;
+
+/* Only one thread reads at a time, so this needs no lock. */
+static pqz_status load_libpcap(void) {
+    if (libpcap.close) return PQZ_OK;
+    void *library = dlopen("libpcap.so.0.8", RTLD_NOW); /* its name on Debian and Ubuntu */
+    if (!library) library = dlopen("libpcap.so.1", RTLD_NOW);
+    bool found = library;
+    LIBPCAP_FUNCTIONS(RESOLVE)
+    if (found) return PQZ_OK;
+    return pqz_fail(PQZ_EFAILED, "Install libpcap 1.10 or later.", "libpcap cannot be loaded: %s.",
+                    dlerror());
+}
+
 /* In either byte order, with times in microseconds or in nanoseconds. */
 static bool is_pcap(pqz_bytes head) {
     static const char *const magics[] = {"\xd4\xc3\xb2\xa1", "\xa1\xb2\xc3\xd4", "\x4d\x3c\xb2\xa1",
@@ -53,7 +76,7 @@ static ssize_t read_stream(void *stream, char *out, size_t len) {
 }
 
 static pqz_status choose_link(const pqz_input *input, packet_file *file) {
-    int number = pcap_datalink(file->pcap);
+    int number = libpcap.datalink(file->pcap);
     for (size_t i = 0; i < PQZ_COUNT(link_types); i++) {
         file->link = link_types[i];
         if (file->link.number == number) return PQZ_OK;
@@ -61,10 +84,11 @@ static pqz_status choose_link(const pqz_input *input, packet_file *file) {
     return pqz_fail_at(PQZ_EINPUT, input->stream.path, 0,
                        "Capture on an Ethernet, loopback or raw IP interface, or on \"any\".",
                        "Its packets have the link type %s, which pqzone does not read.",
-                       pcap_datalink_val_to_description_or_dlt(number));
+                       libpcap.datalink_val_to_description_or_dlt(number));
 }
 
 static pqz_status open_packets(pqz_input *input) {
+    PQZ_TRY(load_libpcap());
     packet_file *file = input->state = pqz_alloc(1, sizeof *file);
     file->network.intake = input->intake;
     FILE *stdio = fopencookie(&input->stream, "r", (cookie_io_functions_t){.read = read_stream});
@@ -72,7 +96,7 @@ static pqz_status open_packets(pqz_input *input) {
     setvbuf(stdio, file->buffer, _IOFBF, sizeof file->buffer);
     __fsetlocking(stdio, FSETLOCKING_BYCALLER); /* locks would cost more than the reading */
     char fault[PCAP_ERRBUF_SIZE];
-    if ((file->pcap = pcap_fopen_offline(stdio, fault))) return choose_link(input, file);
+    if ((file->pcap = libpcap.fopen_offline(stdio, fault))) return choose_link(input, file);
     fclose(stdio);
     return pqz_fail_at(PQZ_EINPUT, input->stream.path, 0, "Copy the capture again.",
                        "It begins like a capture, but its header cannot be read: %s.", fault);
@@ -104,18 +128,18 @@ static void take_frame(u_char *user, const struct pcap_pkthdr *header, const u_c
 
 static bool advance_packets(pqz_input *input) {
     packet_file *file = input->state;
-    int count = pcap_dispatch(file->pcap, PACKETS_AT_ONCE, take_frame, (u_char *)file);
-    if (count < 0 && feof(pcap_file(file->pcap)))
+    int count = libpcap.dispatch(file->pcap, PACKETS_AT_ONCE, take_frame, (u_char *)file);
+    if (count < 0 && feof(libpcap.file(file->pcap)))
         pqz_stream_end(&input->stream, PQZ_CUT_OFF, NULL);
     else if (count < 0)
-        pqz_stream_end(&input->stream, PQZ_DAMAGED, pcap_geterr(file->pcap));
+        pqz_stream_end(&input->stream, PQZ_DAMAGED, libpcap.geterr(file->pcap));
     return count > 0;
 }
 
 static void close_packets(pqz_input *input) {
     packet_file *file = input->state;
     pqz_network_finish(&file->network);
-    if (file->pcap) pcap_close(file->pcap);
+    if (file->pcap) libpcap.close(file->pcap);
     free(file);
 }
 
