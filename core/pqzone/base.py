@@ -1,4 +1,4 @@
-"""The words that all models share."""
+"""The base classes of all models, and the fixed words that they use."""
 
 from collections.abc import Mapping
 from typing import Literal, TypeVar, get_args

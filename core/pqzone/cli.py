@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from pqzone.errors import InputError, PqzoneError
 
-# Kept here so that the overview imports no command.
+# The summaries are repeated here, so that `pqzone --help` need not import any command.
 SECTIONS = {
     "Study a zone": {
         "compare": "Say what to sign a zone with, and give a verdict on each algorithm",
@@ -54,8 +54,8 @@ Exit status: 0 done, 1 a zone is bogus or a run failed, 2 bad input or usage.
 
 def main() -> None:
     signal.signal(signal.SIGTERM, _terminate)
-    # Starting up is part of every time that a user takes. Imports make no garbage worth
-    # collecting, and Pydantic's search for plugins reads every installed package's metadata.
+    # These three shorten every command. Imports make no garbage that is worth collecting, and
+    # Pydantic's search for its own plug-ins would read every installed package's metadata.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
@@ -72,7 +72,7 @@ def run(arguments: list[str]) -> None:
     except PqzoneError as error:
         _fail(str(error), error.exit_status)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would flush again
         sys.exit(128 + signal.SIGPIPE)
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""

@@ -16,13 +16,13 @@ class PqzoneError(Exception):
         self.line = line
 
     def __str__(self) -> str:
-        place = ":".join(str(part) for part in (self.file, self.line) if part is not None)
+        where = ":".join(str(part) for part in (self.file, self.line) if part is not None)
         text = f"{self.cause} {self.remedy}".strip()
-        return f"{place}: {text}" if place else text
+        return f"{where}: {text}" if where else text
 
 
 class InputError(PqzoneError, ValueError):
-    """Bad input or usage. As a ValueError, it can be raised inside a model's validator."""
+    """Bad input or usage. It is a ValueError too, so that a model's validator can raise it."""
 
     exit_status = 2
 

@@ -23,7 +23,7 @@ STYLES = {"bold": "1", "red": "1;31", "green": "1;32", "yellow": "1;33"}
 class Status:
     """One line of progress on a terminal; elsewhere, a line now and then while work is long.
 
-    Drawn by hand and with no thread, so that it takes nothing from the cores being timed.
+    It uses no library and no thread, so that it takes nothing from the cores that are being timed.
     """
 
     def __init__(self) -> None:
@@ -50,7 +50,10 @@ class Status:
         print(printable(text), file=sys.stderr, flush=True)
 
     def confirm(self, question: str) -> bool:
-        """Asks at the terminal, since the zone may have used up standard input. Yes without one."""
+        """Asks a yes-or-no question. Where there is no terminal to ask, the answer is yes.
+
+        It reads from the terminal itself, since the zone may have come through standard input.
+        """
         if not self._on_terminal:
             return True
         self.clear()
@@ -87,12 +90,12 @@ class Status:
 
 
 def printable(text: str) -> str:
-    """Text that may come from a zone, with nothing in it that a terminal would act on."""
+    """Escapes whatever a terminal would act on, since the text may come from a zone."""
     return "".join(c if c.isprintable() or c == "\n" else f"\\{ord(c):03d}" for c in text)
 
 
 def zone_name(origin: str) -> str:
-    """A lone dot would read as punctuation."""
+    """The root is named in words, since its lone dot would read as punctuation."""
     return "the root zone" if origin == "." else printable(origin)
 
 

@@ -157,7 +157,7 @@ class PlanSummary(Model):
     size_only: list[str]
     """Those that have no implementation on the study's host."""
     missing: list[str] = []
-    """The catalogue ids, parts of `A+B` included, that make them so."""
+    """The single algorithms, within those specs, that the host could not run."""
     baseline: str
     denials: list[Denial]
     cpu_levels: list[CpuLevel]
@@ -173,7 +173,7 @@ class PlanSummary(Model):
     threads: int
     budget_seconds: float
     expected_seconds: Figure
-    """How long the whole study should take. Never a result."""
+    """How long the whole study should take. It is a forecast, and no result rests on it."""
     expected_from: Literal["host-speeds", "reference-speeds"]
     """`reference-speeds` are rough figures from another machine, used until this one is timed."""
     full_seconds: Figure
@@ -227,7 +227,7 @@ class LibrarySpeed(Model):
 
 
 class RoundResult(CellKey):
-    """A finished measurement. The report adds the chain's time to a sample's; workers do not."""
+    """A finished measurement. A sample lacks the chain's time, which the report adds to it."""
 
     round: int
     measurement: Measurement

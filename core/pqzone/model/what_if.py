@@ -51,7 +51,7 @@ def _known_rate(text: str) -> tuple[str, KnownRate]:
 
 
 class WhatIf(Input):
-    """Flat, so that it serves as query parameters and as command-line flags."""
+    """The what-ifs. They have no nesting, so each is also a query parameter and a flag."""
 
     udp_size: int = Field(default=DEFAULT_UDP_SIZE, ge=MIN_UDP_SIZE, le=MAX_MESSAGE_BYTES)
     """The largest UDP response, in bytes. Usual values: 512, 1232, 1400, 4096."""

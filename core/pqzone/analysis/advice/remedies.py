@@ -57,7 +57,9 @@ class Mender:
             mend = self._judge(option, changed)
             if mend and not any(set(each.accepted) <= set(mend.accepted) for each in smaller):
                 kept.append(mend)
-        kept.sort(key=lambda m: (_newly_split(m), bool(m.accepted), len(m.changed)))
+        if any(m.changed == {"spec"} and not (m.accepted or _newly_split(m)) for m in kept):
+            kept = [each for each in kept if not _newly_split(each)]
+        kept.sort(key=lambda m: (_newly_split(m), bool(m.accepted), len(m.changed), _has_catch(m)))
         # The plainest way to accept the failure, and the plainest split, are always kept.
         accepting = min(kept, key=lambda m: (_newly_split(m), len(m.changed)), default=None)
         split = next(filter(_newly_split, kept), None)
@@ -127,6 +129,11 @@ class Mender:
 
 def _newly_split(mend: Mend) -> bool:
     return "spec" in mend.changed and mend.option.spec.split
+
+
+def _has_catch(mend: Mend) -> bool:
+    kind = DENIAL_KINDS[mend.option.denial]
+    return "denial" in mend.changed and (kind.walkable or kind.online)
 
 
 def _is_part_of(smaller: Mend, changed: frozenset[str], option: Option) -> bool:

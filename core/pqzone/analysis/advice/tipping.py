@@ -12,7 +12,7 @@ from pqzone.model.traffic import TrafficPreset
 from pqzone.model.verdict import Limit
 from pqzone.model.what_if import WhatIf
 
-NEAR_RATIO = 1.25  # A figure is near its limit within this factor, on either side.
+NEAR_RATIO = 1.2  # A figure is near its limit within this factor, on either side.
 PLAUSIBLE_NO_DNSSEC_SHARE = 0.4  # A root server's traffic has about 30% without the DO bit.
 
 

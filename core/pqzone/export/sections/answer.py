@@ -3,10 +3,19 @@
 from collections.abc import Iterator
 
 from pqzone import wording
-from pqzone.export.blocks import Block, Entry, Heading, Notes, Paragraph, Table, outcome_words
+from pqzone.export.blocks import (
+    Block,
+    Entry,
+    Heading,
+    Notes,
+    Paragraph,
+    Table,
+    outcome_words,
+    shown,
+)
 from pqzone.model.advice import Caution, Pick, Role
 from pqzone.model.report import Notice, Report
-from pqzone.model.verdict import Check, Choice, Verdict
+from pqzone.model.verdict import Check, Remedy, Verdict
 from pqzone.reporting.provenance import flags
 from pqzone.reporting.words.sentences import share_of_queries
 
@@ -87,12 +96,14 @@ def remedies(report: Report) -> Iterator[Block]:
         yield Heading("What fails, and what would mend it")
     for each in failing:
         broken = " ".join(check.text for check in each.checks if check.result == "failed")
-        lines = [f"{remedy.text} [{_to_apply(remedy)}]" for remedy in each.remedies]
+        lines = list(map(_about_remedy, each.remedies))
         yield Entry(labels(report)[each.algorithm], [broken, *lines])
 
 
-def _to_apply(choice: Choice) -> str:
-    return " ".join(flags(choice.apply))
+def _about_remedy(remedy: Remedy) -> str:
+    """It ends with the flags that show the remedy in the same study."""
+    share = f" TCP: {shown(remedy.tcp_share, wording.percent)}." * (not remedy.accepts)
+    return f"{remedy.text}{share} [{' '.join(flags(remedy.apply))}]"
 
 
 def warnings(report: Report) -> Iterator[Block]:
@@ -118,7 +129,7 @@ def _about_verdict(verdict: Verdict) -> Iterator[str]:
         yield wording.costs(verdict.costs)
     yield from verdict.reasons
     yield from (point.text for point in verdict.tipping_points)
-    yield from (f"To mend it: {each.text} [{_to_apply(each)}]" for each in verdict.remedies)
+    yield from (f"To mend it: {_about_remedy(each)}" for each in verdict.remedies)
 
 
 def limits(report: Report) -> Iterator[Block]:

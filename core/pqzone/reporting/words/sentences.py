@@ -283,7 +283,7 @@ def _not_checked(found: findings.NotChecked) -> str:
 
 @sentence.register
 def _near_limit(found: findings.NearLimit) -> str:
-    return f"A close call: {sentence(found.applied)}"
+    return f"A close call. {sentence(found.applied)}"
 
 
 @sentence.register
