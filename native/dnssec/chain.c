@@ -24,7 +24,7 @@ typedef struct {
     pqz_hashed *hashed;
 } builder;
 
-/* The authoritative RRsets that the node has in the image, of types below `limit`. */
+/* Counts the node's authoritative RRsets in the image whose types are below `limit`. */
 static uint32_t count_stored(pqz_node node, uint32_t limit) {
     uint32_t count = 0;
     for (pqz_rrset rrset; pqz_node_next(&node, &rrset) && rrset.type < limit;)
@@ -58,7 +58,8 @@ static pqz_status classify(void *user, unsigned thread, size_t begin, size_t end
     return PQZ_OK;
 }
 
-/* Descendants follow a name directly, so it has a linked one only if the next linked name is. */
+/* Settles which empty non-terminals are linked, and counts the links. Descendants follow a name
+ * directly, so it has a linked descendant exactly if the next linked name is below it. */
 static uint32_t count_links(const builder *b) {
     const pqz_image *image = b->chain->image;
     uint32_t links = 0, next_linked = 0;
@@ -71,6 +72,7 @@ static uint32_t count_links(const builder *b) {
     return links;
 }
 
+/* Turns each node's count of RRsets into its first id, and its role into its link's number. */
 static void number(const builder *b) {
     uint32_t nodes = b->chain->image->node_count, id = 0, link = 0;
     b->first_id[0] += b->hashed ? 2 : 1; /* DNSKEY and NSEC3PARAM */
@@ -97,6 +99,7 @@ static pqz_status hash_names(void *user, unsigned thread, size_t begin, size_t e
     return PQZ_OK;
 }
 
+/* Gives each node the number of its link, now that the hashes are sorted, and finds collisions. */
 static pqz_status point_back(void *user, unsigned thread, size_t begin, size_t end) {
     (void)thread;
     const builder *b = user;
@@ -171,7 +174,8 @@ static void add_nsec3_params(pqz_buf *out, const pqz_chain_params *params, uint8
     pqz_buf_add(out, params->salt, params->salt_len);
 }
 
-/* The scratch buffer ends in one record, which starts at `start` with room for its length. */
+/* Fills in the length of the record that runs from `start` to the end of the scratch buffer, and
+ * returns it as an RRset. */
 static pqz_rrset close_record(pqz_buf *scratch, size_t start, uint16_t type, uint32_t ttl) {
     size_t len = scratch->len - start;
     pqz_set16(scratch->data + start, len - 2);
@@ -179,6 +183,7 @@ static pqz_rrset close_record(pqz_buf *scratch, size_t start, uint16_t type, uin
 }
 
 pqz_made pqz_link_record(const pqz_chain *chain, uint32_t link, pqz_buf *scratch) {
+    assert(link < chain->links);
     const pqz_image *image = chain->image;
     uint32_t index = pqz_link_node(chain, link), next = link + 1 < chain->links ? link + 1 : 0;
     pqz_node node = pqz_image_node(image, index);

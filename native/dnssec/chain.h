@@ -49,17 +49,18 @@ typedef struct pqz_chain {
     const pqz_hashed *hashed;     /* NSEC3: by link */
     const uint32_t *node_of_link; /* NSEC: by link */
     const uint32_t *link_of_node; /* PQZ_NONE where the name has no record of its own */
-    const uint32_t *first_id;     /* by node, and one more */
+    const uint32_t *first_id;     /* each node's first RRset id, and then the total */
     pqz_bytes stored;
 } pqz_chain;
 
-/* Both borrow `image`. A chain can be closed whether or not they succeed. */
+/* These build a chain, or open a saved one. `image` must outlive it. It can be closed whether or
+ * not they succeed. */
 pqz_status pqz_chain_build(const pqz_image *image, const pqz_chain_params *params, pqz_chain *out);
 pqz_status pqz_chain_open(const pqz_image *image, const pqz_chain_params *params, const char *path,
                           bool checked, pqz_chain *out);
 pqz_status pqz_chain_save(const pqz_chain *chain, const char *path);
 void pqz_chain_close(pqz_chain *chain);
-/* For those that fill the arrays: works out the other members. */
+/* Works out ttl, dnskey_id and signed_rrsets, once the arrays are filled. */
 void pqz_chain_complete(pqz_chain *chain);
 
 static inline const pqz_denial_kind *pqz_chain_denial(const pqz_chain *chain) {
@@ -72,7 +73,7 @@ static inline uint32_t pqz_link_node(const pqz_chain *chain, uint32_t link) {
  * chain must have links. */
 uint32_t pqz_chain_find(const pqz_chain *chain, const uint8_t *name, bool *exact);
 
-/* An RRset that signing adds. It is kept in `scratch`, which is emptied first. */
+/* An RRset that signing adds. The functions below make it in `scratch`, which they empty first. */
 typedef struct pqz_made {
     const uint8_t *owner;
     pqz_rrset rrset;
@@ -84,5 +85,5 @@ pqz_made pqz_nsec3param_record(const pqz_chain *chain, pqz_buf *scratch);
  * after all others. At the apex, `type` may be DNSKEY or NSEC3PARAM. PQZ_NONE: it is not signed. */
 uint32_t pqz_rrset_id(const pqz_chain *chain, uint32_t node, uint16_t type);
 uint32_t pqz_link_id(const pqz_chain *chain, uint32_t link);
-/* The length of that RRset's MTL path, whether or not MTL is built. */
+/* The length of the path in that RRset's MTL signature. It works even in a build without MTL. */
 unsigned pqz_rrset_depth(const pqz_chain *chain, bool csk, uint32_t id);

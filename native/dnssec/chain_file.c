@@ -6,7 +6,7 @@
 
 static const char kind[] = "PQZCHN01";
 
-/* Followed by first_id, link_of_node, and node_of_link or hashed. */
+/* The file has this header, then first_id, link_of_node, and either node_of_link or hashed. */
 typedef struct {
     uint64_t image_checksum;
     uint32_t links;

@@ -1,6 +1,6 @@
 #include "dnssec/denial.h"
 
-/* Takes types in ascending order. */
+/* A type bitmap that is being written. Types must be set in ascending order. */
 typedef struct {
     pqz_buf *out;
     size_t window_at;

@@ -4,7 +4,7 @@
 #include "dnssec/chain.h"
 #include "rdata/dnssec.h"
 
-/* The apex of an unsigned image gets these when it is signed. */
+/* The types that signing adds to a node, which only the apex of an unsigned image gets. */
 typedef enum { PQZ_ADDS_NOTHING, PQZ_ADDS_DNSKEY, PQZ_ADDS_DNSKEY_AND_NSEC3PARAM } pqz_additions;
 
 /* Appends the type bitmap (RFC 4034 §4.1.2) of the node's NSEC or NSEC3 record. */

@@ -1,7 +1,9 @@
 #include "dnssec/nsec3.h"
 
-/* EVP would allocate for every name, which costs more than the hash. */
+/* The old SHA-1 calls are used, since OpenSSL's EVP would allocate memory for every name, which
+ * costs more than the hash. */
 #define OPENSSL_SUPPRESS_DEPRECATED
+#include <assert.h>
 #include <openssl/sha.h>
 #include <stdlib.h>
 
@@ -50,7 +52,8 @@ static int compare(const void *a, const void *b) {
     return memcmp(a, b, PQZ_HASH_BYTES);
 }
 
-/* Hashes are uniform, so sorting by their first byte in place, and so on, soon leaves handfuls. */
+/* Groups the hashes by one of their bytes, and sets where each group starts. Hashes are uniform, so
+ * after a few bytes each group is small enough for an insertion sort. */
 static void partition(pqz_hashed *hashed, size_t count, size_t byte, size_t starts[257]) {
     size_t next[256];
     memset(starts, 0, 257 * sizeof *starts);
@@ -106,6 +109,7 @@ void pqz_nsec3_sort(pqz_hashed *hashed, size_t count) {
 
 uint32_t pqz_nsec3_find(const pqz_hashed *hashed, uint32_t count, const uint8_t *hash,
                         bool *exact) {
+    assert(count);
     /* The hash itself says about where it lies; widen from there until it is bracketed. */
     size_t guess = (uint64_t)pqz_get32(hash) * count >> 32, low = guess, high = guess;
     for (size_t reach = 64; low > 0 && compare(&hashed[low - 1], hash) > 0; reach *= 4)

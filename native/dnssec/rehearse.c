@@ -52,7 +52,8 @@ static pqz_status rehearse_thread(void *user, unsigned thread) {
     return status;
 }
 
-/* A Merkle signature cannot be made without the slow ladder, so the cost is judged from a leaf. */
+/* Adds a rough cost for Merkle schemes. Their signatures cannot be made without the slow ladder, so
+ * the cost is taken to be a multiple of hashing one leaf. */
 static void add_merkle_cost(rehearsal *r) {
     enum { TIMES = 256, SIGN_IN_LEAVES = 2, VERIFY_IN_LEAVES = 4, PATH_BYTES = 400 };
     pqz_signer_reserve(r->signer, r->dnskeys.id + 1);

@@ -7,7 +7,7 @@
 typedef struct pqz_validity {
     uint32_t inception, expiration;
 } pqz_validity;
-/* From an hour ago, for 30 days. */
+/* Valid from an hour ago until 30 days from now. */
 pqz_validity pqz_validity_default(void);
 
 /* An RRset in canonical form and order, with its id (see chain.h). */
@@ -19,14 +19,14 @@ typedef struct pqz_signable {
 
 typedef struct pqz_signer pqz_signer;
 
-/* Borrows chain and keys. Free *out whether or not this succeeds; NULL is accepted. */
+/* The chain and the keys must outlive the signer. Free *out whether or not this succeeds. */
 pqz_status pqz_signer_new(const pqz_chain *chain, const pqz_keys *keys, pqz_validity validity,
                           pqz_signer **out);
 void pqz_signer_free(pqz_signer *signer);
 /* Whether a Merkle scheme is among the keys, so that the whole zone must be signed at once. */
 bool pqz_signer_is_merkle(const pqz_signer *signer);
-/* The steps that such a scheme needs before it can sign (see scheme.h). `rrsets` is the zone's
- * number or a sample's, whose ids start with the apex's own. */
+/* The steps that such a scheme needs before it can sign (see scheme.h). `rrsets` is how many RRsets
+ * will be signed: the whole zone's, or a sample's. A sample's ids start with the apex's own. */
 void pqz_signer_reserve(pqz_signer *signer, uint32_t rrsets);
 void pqz_signer_add(pqz_signer *signer, unsigned thread, const pqz_signable *signable);
 void pqz_signer_build(pqz_signer *signer);
@@ -35,13 +35,14 @@ pqz_status pqz_signer_finish(pqz_signer *signer);
  * below pqz_threads(), and calls on different threads may overlap. */
 pqz_status pqz_signer_sign(pqz_signer *signer, unsigned thread, const pqz_signable *signable,
                            pqz_buf *rrsigs);
-/* The same, leaving out the Merkle keys. */
+/* Does the same, but leaves out the keys of Merkle schemes. */
 pqz_status pqz_signer_sign_singly(pqz_signer *signer, unsigned thread, const pqz_signable *signable,
                                   pqz_buf *rrsigs);
 
 typedef struct pqz_validator pqz_validator;
 
-/* Trusts the zone keys in `dnskeys`, and borrows all three arguments' memory. */
+/* Makes a validator that trusts the zone keys in `dnskeys`. The first three arguments must outlive
+ * it. */
 pqz_validator *pqz_validator_new(const pqz_schemes *schemes, const uint8_t *origin,
                                  const pqz_rrset *dnskeys, uint32_t now);
 void pqz_validator_free(pqz_validator *validator);

@@ -18,12 +18,13 @@ enum { ITEM_BYTES = 256 };
 pqz_schedule pqz_schedule_zone(const pqz_chain *chain, pqz_cost cost) {
     pqz_schedule schedule = {.items = pqz_item_count(chain), .rrsets = chain->signed_rrsets};
     double threads = pqz_threads(), density = (double)schedule.rrsets / schedule.items;
-    double per_item = fmax(1, density); /* a sparse zone has dense stretches */
+    double per_item = fmax(1, density); /* even a sparse zone has dense stretches */
     double step = fmin(slice_seconds / (cost.sign_seconds * per_item),
                        schedule.items / (threads * SLICES_PER_THREAD));
     schedule.step = (uint32_t)fmax(1, fmin(step, STEP_MAX));
     schedule.slices = 1 + (schedule.items - 1 + schedule.step - 1) / schedule.step;
-    /* Threads wait for each other as a block ends, so even a slow scheme's has enough to share. */
+    /* Threads wait for each other at the end of a block, so even with a slow scheme each thread
+     * gets several slices. */
     double rrsets = threads * fmax(block_seconds / (cost.sign_seconds + cost.verify_seconds),
                                    SLICES_PER_THREAD * per_item);
     double items =
@@ -39,8 +40,9 @@ pqz_slice pqz_schedule_slice(const pqz_schedule *schedule, uint32_t index) {
     return (pqz_slice){begin, PQZ_MIN(begin + schedule->step, schedule->items), 0};
 }
 
-/* One step of a Fisher-Yates shuffle. `moved` is zero where a slice is still in its own place, so
- * that only the pages in use are ever touched. */
+/* Does one step of a Fisher-Yates shuffle, and returns the slice drawn. `moved` holds a slice's
+ * index plus one, or zero where the slice has not moved, so that most of its pages are never
+ * touched. */
 static uint32_t draw(uint32_t *moved, uint32_t drawn, uint32_t pick) {
     uint32_t slice = moved[pick] ? moved[pick] - 1 : pick;
     moved[pick] = moved[drawn] ? moved[drawn] : drawn + 1;

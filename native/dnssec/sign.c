@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct job job;
 
-/* One thread's place in one slice. */
+/* How far one thread has got in one slice. */
 typedef struct {
     job *job;
     unsigned thread;
@@ -83,6 +83,7 @@ static pqz_status sign_rrset(cursor *at, const pqz_signable *signable) {
     return PQZ_OK;
 }
 
+/* Takes the RRset's signatures from where the signing pass left them. */
 static pqz_rrset take_rrsigs(cursor *at, const pqz_signable *signable) {
     const uint8_t *stored = at->slot->signed_by->rrsigs.data + at->read_at;
     pqz_bytes records = {stored + 4, pqz_get32(stored)};
@@ -117,6 +118,7 @@ static pqz_status validate_rrset(cursor *at, const pqz_signable *signable) {
     return PQZ_OK;
 }
 
+/* Calls the current pass's visitor for each RRset of the slice. */
 static pqz_status visit_slice(cursor *at, pqz_slice slice) {
     const job *j = at->job;
     for (uint32_t i = slice.begin; i < slice.end; i++)
@@ -132,6 +134,7 @@ static pqz_status visit_slice(cursor *at, pqz_slice slice) {
     return PQZ_OK;
 }
 
+/* Does one slice of the current pass, and notes where it left its signatures or text. */
 static pqz_status take_slice(void *user, unsigned thread, size_t offset, size_t end) {
     (void)end;
     job *j = user;
@@ -169,6 +172,7 @@ static pqz_status run_pass(job *j, visit_fn *visit, uint32_t begin, uint32_t end
     return PQZ_OK;
 }
 
+/* Writes the block's text to the file, in the order of its slices. */
 static pqz_status write_block(job *j, uint32_t slices) {
     enum { WRITE_BYTES = 256 << 10 };
     pqz_buf *pending = &j->threads[0].scratch;
@@ -182,6 +186,7 @@ static pqz_status write_block(job *j, uint32_t slices) {
     return PQZ_OK;
 }
 
+/* Signs, prints and validates one block, in separate passes so that each has its own time. */
 static pqz_status sign_block(job *j, uint32_t begin, uint32_t end) {
     for (thread_state *each = j->threads; each < j->threads + pqz_threads(); each++)
         each->rrsigs.len = each->text.len = 0;
@@ -205,11 +210,13 @@ static pqz_status hash_block(job *j, uint32_t begin, uint32_t end) {
     return run_pass(j, add_leaf, begin, end, &j->growing[PQZ_PHASE_SIGNATURES]);
 }
 
-/* Scattered reads fault pages in far more often than one sweep of the zone does. */
+/* Reads a sample's pages before it is timed. Its scattered reads would otherwise cause far more
+ * page faults than one sweep of the whole zone does. */
 static pqz_status touch_block(job *j, uint32_t begin, uint32_t end) {
     return run_pass(j, touch, begin, end, &(pqz_clock){0});
 }
 
+/* Does the work for every block, and lets other engines use the host between blocks. */
 static pqz_status each_block(job *j, const char *phase,
                              pqz_status (*work)(job *, uint32_t begin, uint32_t end)) {
     const pqz_schedule *schedule = &j->schedule;
@@ -226,6 +233,7 @@ static pqz_status each_block(job *j, const char *phase,
     return PQZ_OK;
 }
 
+/* Hashes every RRset into the Merkle trees, and signs their ladders. */
 static pqz_status build_ladders(job *j) {
     pqz_signer_reserve(j->signer, j->schedule.rrsets);
     PQZ_TRY(each_block(j, "hash", hash_block));
@@ -238,7 +246,8 @@ static pqz_status build_ladders(job *j) {
     return PQZ_OK;
 }
 
-/* The buffers are reused by every block, so their first use must not be scaled up. */
+/* Touches the buffers before a sample is timed. A whole zone pays for their first use only once, so
+ * that cost must not be scaled up. */
 static void touch_buffers(job *j, pqz_cost cost) {
     double share = PQZ_MIN(1, (double)j->schedule.slices_per_block / j->schedule.slices);
     size_t bytes = (size_t)(1.25 * share * j->schedule.rrsets / pqz_threads()) * cost.rrsig_bytes;
@@ -246,6 +255,7 @@ static void touch_buffers(job *j, pqz_cost cost) {
         memset(pqz_buf_room(&each->rrsigs, bytes), 1, bytes);
 }
 
+/* Sets up the signer, the validator and the schedule. */
 static pqz_status prepare(job *j, const pqz_keys *keys) {
     const pqz_sign_options *options = j->options;
     for (const pqz_key *key = keys->at; key < keys->at + keys->count; key++)
@@ -274,6 +284,7 @@ static pqz_status prepare(job *j, const pqz_keys *keys) {
     return each_block(j, NULL, touch_block);
 }
 
+/* Scales the times up to the whole zone, and sums the threads' counts. */
 static void add_results(const job *j, pqz_sign_result *result) {
     double by_rrsets = (double)j->chain->signed_rrsets / j->schedule.rrsets;
     double by_items = (double)pqz_item_count(j->chain) / j->schedule.items;

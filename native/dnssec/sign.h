@@ -1,4 +1,4 @@
-/* Signing a whole zone, or a sample of it, block by block on every thread. */
+/* Signs a whole zone, or a sample of it, block by block on every thread. */
 #pragma once
 
 #include "dnssec/rrsig.h"
@@ -28,13 +28,14 @@ typedef enum pqz_phase {
     PQZ_PHASES,
 } pqz_phase;
 
-/* A sample's phases are scaled up to the zone; its counts are its own. */
+/* For a sample, the phases are scaled up to the whole zone, and the counts are not. */
 typedef struct pqz_sign_result {
     pqz_clock phases[PQZ_PHASES];
     uint64_t signatures, signature_bytes, text_bytes, wire_bytes;
 } pqz_sign_result;
 
-/* Adds to *result, so that the caller can put the chain's time there first. */
+/* Signs as the options say. It adds to *result, so that the caller can put the chain's time there
+ * first. */
 pqz_status pqz_sign_zone(const pqz_chain *chain, const pqz_keys *keys,
                          const pqz_sign_options *options, pqz_sign_result *result);
 

@@ -22,7 +22,8 @@ static inline void pqz_add_rrsig_head(pqz_buf *out, const pqz_image *image, cons
     memcpy(head + PQZ_RRSIG_FIXED_BYTES, image->origin, image->origin_len);
 }
 
-/* `message` holds such a head; this appends the RRset, with the head's original TTL. */
+/* Appends the RRset to a message that holds such a head, giving each record the head's original
+ * TTL. */
 static inline void pqz_add_signed_records(pqz_buf *message, const uint8_t *owner,
                                           const pqz_rrset *rrset) {
     uint32_t ttl = pqz_get32(message->data + RRSIG_AT_TTL);

@@ -1,3 +1,4 @@
+#include <assert.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -50,16 +51,19 @@ bool pqz_signer_is_merkle(const pqz_signer *signer) {
     return false;
 }
 
-/* Each key has its own series, which holds only what it signs. */
+/* The position of an RRset in this key's MTL tree. A KSK's tree holds only the DNSKEY RRset. A
+ * ZSK's holds every other RRset, so those after DNSKEY move up by one. */
 static uint32_t leaf_of(const pqz_signer *signer, const pqz_key *key, uint32_t id) {
     if (!key->signs_zone) return 0;
     return id - (!key->signs_keys && id > signer->chain->dnskey_id);
 }
 
+/* How many leaves this key's MTL tree has. */
 static uint32_t series_length(const pqz_key *key, uint32_t signed_rrsets) {
     return key->signs_zone ? signed_rrsets - !key->signs_keys : 1;
 }
 
+/* Builds the bytes that this key's signature covers, in the thread's own buffer. */
 static pqz_bytes signed_data(pqz_signer *signer, unsigned thread, const pqz_key *key,
                              const pqz_signable *signable) {
     pqz_buf *message = &signer->threads[thread].message;
@@ -107,6 +111,7 @@ pqz_status pqz_signer_finish(pqz_signer *signer) {
 
 static pqz_status sign(pqz_signer *signer, unsigned thread, const pqz_signable *signable,
                        bool with_merkle, pqz_buf *rrsigs) {
+    assert(thread < pqz_threads());
     bool full = signable->rrset.type == PQZ_TYPE_SOA || signable->rrset.type == PQZ_TYPE_DNSKEY;
     for (size_t i = 0; i < signer->keys->count; i++) {
         const pqz_key *key = &signer->keys->at[i];

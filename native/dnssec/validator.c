@@ -7,7 +7,8 @@
 #include "dnssec/signed_data.h"
 #include "util/pool.h"
 
-/* Keys that share a tag must each be tried, so a hostile zone could multiply the work. */
+/* Keys that share a tag must each be tried, so these limits keep a hostile zone from multiplying
+ * the work. */
 enum { KEYS_MAX = 256, TRIES_MAX = 8 };
 
 const char pqz_revoked_signature[] = "The signature is by a revoked key, which validates nothing "

@@ -18,6 +18,7 @@ pqz_walk pqz_walk_item(const pqz_chain *chain, const pqz_rrset *dnskeys, uint32_
     return walk;
 }
 
+/* Gives the apex's next RRset: the SOA, the other stored ones, and then those that signing adds. */
 static bool next_at_apex(pqz_walk *walk, pqz_rrset *rrset) {
     if (walk->soa_due) {
         walk->soa_due = false;

@@ -1,5 +1,5 @@
-/* Walking the signed zone without building it. An item is a node or, numbered after all nodes, an
- * NSEC3 record. */
+/* Walks through the signed zone without building it. An item is a node or an NSEC3 record; the
+ * NSEC3 records are numbered after all the nodes. */
 #pragma once
 
 #include "dnssec/rrsig.h"
@@ -22,7 +22,7 @@ static inline uint32_t pqz_item_first_id(const pqz_chain *chain, uint32_t item) 
     return item <= nodes ? chain->first_id[item] : chain->first_id[nodes] + (item - nodes);
 }
 
-/* An NSEC3 record's name lies anywhere in the image, so ask for it before it is needed. */
+/* Starts loading an NSEC3 record's node into the cache, since it can lie anywhere in the image. */
 static inline void pqz_item_prefetch(const pqz_chain *chain, uint32_t item) {
     const pqz_image *image = chain->image;
     if (item < image->node_count) return;
@@ -36,5 +36,6 @@ pqz_walk pqz_walk_item(const pqz_chain *chain, const pqz_rrset *dnskeys, uint32_
  * signed. The SOA comes first, as master files have it. */
 bool pqz_walk_next(pqz_walk *walk, pqz_signable *out);
 
-/* The items in their owners' canonical order, to be freed; NULL if that is their own order. */
+/* Lists the items in their owners' canonical order; the caller frees the list. Returns NULL if the
+ * items are in that order already. */
 uint32_t *pqz_item_order(const pqz_chain *chain);

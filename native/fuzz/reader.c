@@ -1,4 +1,5 @@
-/* Any bytes as a zone file. What compiles must print as text that compiles to the same nodes. */
+/* Reads any bytes as a zone file. Whatever compiles must print as text that compiles to the same
+ * nodes. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -9,7 +10,7 @@
 
 enum { INPUT_MAX_BYTES = 1 << 20, PRINTED_MAX_BYTES = 1 << 30, RANGE_DIGITS_MAX = 3 };
 
-/* $GENERATE may take seconds within its limits, which is no finding. */
+/* $GENERATE may take seconds within its limits, and that is not a bug. */
 static bool may_expand_far(const uint8_t *data, size_t len) {
     const char *text = (const char *)data;
     size_t digits = 0;

@@ -1,8 +1,8 @@
 #include "rdata/encoding.h"
 
-#include "util/status.h"
-
 #include <arpa/inet.h>
+
+#include "util/status.h"
 
 enum { DAY_SECONDS = 86400, BAD_DIGIT = 0x80 };
 
@@ -30,6 +30,7 @@ __attribute__((constructor)) static void fill_tables(void) {
         memcpy(hex_pairs[i], (char[]){base32_digits[i >> 4], base32_digits[i & 15]}, 2);
 }
 
+/* The seconds in a unit of time such as "h", or 0 if the letter is no unit. */
 static uint32_t unit_seconds(char unit) {
     static const char units[] = "SMHDW";
     static const uint32_t seconds[] = {1, 60, 3600, DAY_SECONDS, 7 * DAY_SECONDS, 0};
@@ -77,6 +78,7 @@ bool pqz_time_parse(const char *text, size_t len, uint32_t *out) {
     return true;
 }
 
+/* Writes YYYYMMDDHHmmSS. It is called for every RRSIG, where gmtime and strftime are too slow. */
 void pqz_time_text(pqz_buf *out, uint32_t time) {
     uint32_t quarter_days = 4 * (time / DAY_SECONDS + DAYS_TO_1970) + 3;
     uint32_t century = quarter_days / DAYS_IN_400_YEARS;
@@ -145,7 +147,8 @@ void pqz_ipv4_text(pqz_buf *out, const uint8_t *address) {
     }
 }
 
-/* RFC 5952 §4. inet_ntop does the same through sprintf, at ten times the cost. */
+/* Writes the form of RFC 5952 §4. inet_ntop does the same through sprintf, at ten times the cost.
+ */
 void pqz_ipv6_text(pqz_buf *out, const uint8_t *address) {
     int gap = -1, gap_len = 1;
     for (int i = 0, zeros = 0; i < 8; i++) {

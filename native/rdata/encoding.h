@@ -13,7 +13,7 @@ static inline bool pqz_is_letter(int c) {
 static inline char pqz_upper(char c) {
     return (unsigned)(c - 'a') < 26 ? (char)(c - 'a' + 'A') : c;
 }
-/* In any case. */
+/* Whether the text starts with the prefix, without regard to case. */
 static inline bool pqz_starts_with(const char *text, size_t len, const char *prefix) {
     for (size_t i = 0; prefix[i]; i++)
         if (i == len || pqz_upper(text[i]) != pqz_upper(prefix[i])) return false;
@@ -29,9 +29,9 @@ static inline bool pqz_decimal_parse(const char *text, size_t len, uint32_t max,
     *out = (uint32_t)value;
     return len != 0;
 }
-/* Seconds, or counts with units, as in 1h30m. */
+/* Reads seconds, or counts with units, as in 1h30m. */
 bool pqz_period_parse(const char *text, size_t len, uint32_t *out);
-/* YYYYMMDDHHmmSS or Unix seconds, modulo 2^32 (RFC 4034 §3.2). */
+/* Reads YYYYMMDDHHmmSS or Unix seconds, modulo 2^32 (RFC 4034 §3.2). */
 bool pqz_time_parse(const char *text, size_t len, uint32_t *out);
 void pqz_time_text(pqz_buf *out, uint32_t time);
 
@@ -52,7 +52,7 @@ void pqz_ipv6_text(pqz_buf *out, const uint8_t *address);
 
 bool pqz_base64_parse(const char *text, size_t len, pqz_buf *out);
 void pqz_base64_text(pqz_buf *out, pqz_bytes bytes);
-/* The extended hex alphabet, without padding (RFC 5155 §3.3). */
+/* These use the extended hex alphabet, without padding (RFC 5155 §3.3). */
 bool pqz_base32_parse(const char *text, size_t len, pqz_buf *out);
 void pqz_base32_text(pqz_buf *out, pqz_bytes bytes);
 /* Appends the bytes that `text` spells in hex, or returns false. */

@@ -3,6 +3,7 @@
 #include "rdata/encoding.h"
 #include "util/vector.h"
 
+/* Lists where each label starts, from the left, and returns how many there are. */
 static unsigned find_labels(const uint8_t *name, const uint8_t *labels[PQZ_LABELS_MAX]) {
     unsigned count = 0;
     for (; *name; name = pqz_name_parent(name))
@@ -28,7 +29,7 @@ bool pqz_name_within(const uint8_t *name, const uint8_t *ancestor) {
     return len == ancestor_len && memcmp(name, ancestor, len) == 0;
 }
 
-/* Length bytes are below 'A', so they need no skipping. */
+/* A length byte is at most 63, which is below 'A', so it can be treated like any other byte. */
 void pqz_name_lower(uint8_t *name) {
     for (size_t i = 0, len = pqz_name_len(name); i < len; i++)
         name[i] |= (uint8_t)(name[i] - 'A') < 26 ? 0x20 : 0;
@@ -42,7 +43,8 @@ size_t pqz_name_check(pqz_bytes wire) {
     return 0;
 }
 
-/* Knot reads no other punctuation unescaped, and ldns and BIND give \@, \# and \[ meanings. */
+/* Writes one byte of a label, and returns the end of its text. Most punctuation becomes \DDD, since
+ * Knot does not read it unescaped, and ldns and BIND give \@, \# and \[ special meanings. */
 static uint8_t *escape(uint8_t *text, uint8_t byte) {
     bool plain = pqz_is_letter(byte) || byte == '_' || byte == '*' || byte == '/';
     if (!plain && byte != '.') return pqz_escape_byte(text, byte);
@@ -51,7 +53,8 @@ static uint8_t *escape(uint8_t *text, uint8_t byte) {
     return text;
 }
 
-/* A name of lower-case letters, digits and hyphens is its own text, but for the dots. */
+/* A fast path for a short name of lower-case letters, digits and hyphens, whose text is its wire
+ * form with dots for the length bytes. Returns the length of the text, or 0 for any other name. */
 static size_t plain_text(uint8_t *text, const uint8_t *name) {
     size_t len = pqz_name_len(name) - 1;
     if (len >= 64) return 0;

@@ -2,6 +2,8 @@
  * lower case. */
 #pragma once
 
+#include <assert.h>
+
 #include "util/buf.h"
 
 enum { PQZ_NAME_MAX = 255, PQZ_LABEL_MAX = 63, PQZ_LABELS_MAX = 127 };
@@ -12,15 +14,16 @@ static inline size_t pqz_name_len(const uint8_t *name) {
         len += name[len] + 1u;
     return len + 1;
 }
-/* The root label is not counted. */
+/* Counts the labels, without the root label. */
 static inline unsigned pqz_name_labels(const uint8_t *name) {
     unsigned labels = 0;
     for (; *name; name += *name + 1)
         labels++;
     return labels;
 }
-/* Not for the root. */
+/* The name without its first label. The name must not be the root. */
 static inline const uint8_t *pqz_name_parent(const uint8_t *name) {
+    assert(*name);
     return name + *name + 1;
 }
 static inline bool pqz_name_is_wildcard(const uint8_t *name) {
@@ -30,7 +33,7 @@ static inline bool pqz_name_equal(const uint8_t *a, const uint8_t *b) {
     return pqz_bytes_equal((pqz_bytes){a, pqz_name_len(a)}, (pqz_bytes){b, pqz_name_len(b)});
 }
 
-/* Canonical order (RFC 4034 §6.1). */
+/* Compares in canonical order (RFC 4034 §6.1). */
 int pqz_name_compare(const uint8_t *a, const uint8_t *b);
 /* Whether `name` is `ancestor` or below it. */
 bool pqz_name_within(const uint8_t *name, const uint8_t *ancestor);
@@ -49,5 +52,5 @@ const char *pqz_name_parse(const char *text, size_t len, const uint8_t *origin,
                            uint8_t out[PQZ_NAME_MAX]);
 /* Whether the text ends in a dot that is not escaped. */
 bool pqz_name_is_absolute(const char *text, size_t len);
-/* Appends the name with its final dot, escaped as in a master file. Any case. */
+/* Appends the name with its final dot, escaped as in a master file. It may be in any case. */
 void pqz_name_text(pqz_buf *out, const uint8_t *name);

@@ -4,6 +4,7 @@
 #include "rdata/loc.h"
 #include "rdata/svcb.h"
 
+/* Each of these helpers returns the size of the field that starts `rest`, or PQZ_MALFORMED. */
 static size_t fixed(pqz_bytes rest, size_t size) {
     return size <= rest.len ? size : PQZ_MALFORMED;
 }
@@ -12,6 +13,7 @@ static size_t all_if(pqz_bytes rest, bool valid) {
     return valid ? rest.len : PQZ_MALFORMED;
 }
 
+/* A length byte and at least `min_len` bytes after it. */
 static size_t counted(pqz_bytes rest, size_t min_len) {
     return rest.len && rest.data[0] >= min_len ? fixed(rest, rest.data[0] + 1u) : PQZ_MALFORMED;
 }
@@ -84,6 +86,7 @@ static bool a6_valid(pqz_bytes rest) {
     return name.len == (rest.data[0] ? name_size(name) : 0);
 }
 
+/* Whether `rest` is one whole field of a kind that few zones have. */
 static bool rare_field_valid(pqz_field field, pqz_bytes rest) {
     switch (field) {
     case PQZ_F_LOC:
@@ -172,14 +175,15 @@ bool pqz_rdata_canonicalize(const pqz_type_info *type, uint8_t *rdata, size_t le
     return at == len;
 }
 
-/* `sizes` is by digest type, from 1; other types may have any size. */
+/* Checks a digest's length. `sizes` lists it for digest types 1 to 4, with 0 for any length. */
 static const char *digest_flaw(const uint8_t sizes[4], uint8_t type, size_t len) {
     if (type < 1 || type > 4 || !sizes[type - 1] || len == sizes[type - 1]) return NULL;
     return len < sizes[type - 1] ? "has a digest that is too short for its digest type"
                                  : "has a digest that is too long for its digest type";
 }
 
-/* Empty, or "!pattern!replacement!" with any delimiter, and perhaps "i" (RFC 3402 §3.2). */
+/* Whether a NAPTR's expression is empty, or "!pattern!replacement!" with any delimiter, and perhaps
+ * "i" (RFC 3402 §3.2). */
 static bool substitution_valid(const uint8_t *string) {
     const uint8_t *text = string + 1, *end = text + string[0];
     if (text == end) return true;

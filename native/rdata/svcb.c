@@ -69,8 +69,8 @@ static void key_text(pqz_buf *out, uint16_t key) {
     if (key >= PQZ_SVC_DOHPATH) pqz_buf_decimal(out, key);
 }
 
-/* Appends the list's first item, and returns its size; or 0 if it needs escapes, on whose two
- * levels readers disagree. */
+/* Appends one item of a list, and returns its size on the wire. Returns 0 if the item would need
+ * escapes, since readers disagree on how those work inside a list. */
 static size_t item_text(pqz_buf *out, uint16_t key, const uint8_t *item) {
     switch (key) {
     case PQZ_SVC_MANDATORY:

@@ -19,7 +19,8 @@ void pqz_type_text(pqz_buf *out, uint16_t type) {
     pqz_type_info_text(out, pqz_type_find(type), type);
 }
 
-/* dnspython takes \DDD above 127 for a character and not a byte, except in TXT. */
+/* Appends a quoted string, or returns false if it is not ASCII. Outside TXT records, dnspython
+ * takes \DDD above 127 for a character and not a byte. */
 static bool ascii_text(pqz_buf *out, pqz_bytes bytes) {
     for (size_t i = 0; i < bytes.len; i++)
         if (bytes.data[i] > 127) return false;
@@ -129,6 +130,7 @@ static bool field_text(pqz_buf *out, pqz_field field, pqz_bytes bytes) {
     return true;
 }
 
+/* Appends every field, or returns false if one of them has no text that all readers accept. */
 static bool fields_text(pqz_buf *out, const pqz_type_info *type, pqz_bytes rdata) {
     for (const uint8_t *field = type->fields; *field; field++) {
         size_t size = pqz_field_size(*field, rdata);

@@ -71,7 +71,7 @@ typedef enum pqz_field {
     PQZ_F_EUI64,
     PQZ_F_ILNP64,
     PQZ_F_SCHEME, /* of DSYNC */
-    /* Each of the others takes all that is left. */
+    /* Each field from here on takes all the RDATA that is left. */
     PQZ_F_STRINGS,
     PQZ_F_VALUE, /* one string with no length byte */
     PQZ_F_HEX,
@@ -94,7 +94,8 @@ typedef enum pqz_field {
     PQZ_F_BASE64_OR_NONE,
 } pqz_field;
 
-/* What BIND, ldns, NSD, Knot and dnspython all read. */
+/* How much of a type BIND, ldns, NSD, Knot and dnspython all read: only TYPEn with generic data,
+ * its mnemonic with generic data, or its own text form. */
 typedef enum pqz_support { PQZ_NUMBER_ONLY, PQZ_MNEMONIC_ONLY, PQZ_TEXT_FORM } pqz_support;
 
 typedef struct pqz_type_info {
@@ -105,10 +106,11 @@ typedef struct pqz_type_info {
     const char *example; /* of its RDATA, for error messages; may be NULL */
 } pqz_type_info;
 
-/* Never NULL: an unknown type has an empty mnemonic and one opaque field. */
+/* Describes a type. It never returns NULL: an unknown type has an empty mnemonic and one opaque
+ * field. */
 const pqz_type_info *pqz_type_find(uint16_t type);
 
-/* For people: the mnemonic, whoever supports it, or TYPEn. */
+/* A type's name for messages: its mnemonic if it has one, or else TYPEn. */
 typedef struct pqz_type_word {
     char text[12];
 } pqz_type_word;

@@ -48,6 +48,7 @@ static void write_block(builder *b, const pqz_block *block) {
     pqz_store_write(b->store, block->nodes.data, block->nodes.len);
 }
 
+/* Builds the nodes of a range of runs, and writes them once all earlier ranges are written. */
 static pqz_status add_block(void *user, unsigned thread, size_t begin, size_t end) {
     builder *b = user;
     pqz_block *block = &b->blocks[thread];
@@ -69,12 +70,14 @@ static pqz_status add_block(void *user, unsigned thread, size_t begin, size_t en
                          "The zone has more names than the limit of %d.", NODES_MAX);
 }
 
-/* Fewer where signatures are large, so that a block's memory does not grow with them. */
+/* How many runs make a block. There are fewer where signatures are large, so that a block's memory
+ * does not grow with them. */
 static size_t block_runs(const pqz_stage *stage) {
     uint64_t fitting = (uint64_t)BLOCK_BYTES * stage->run_count / (stage->spilled_bytes + 1);
     return PQZ_MIN(fitting + 1, BLOCK_RUNS);
 }
 
+/* Writes every node, on all threads, and reports the earliest fault that the rules found. */
 static pqz_status add_nodes(builder *b) {
     b->blocks = pqz_alloc_per_thread(sizeof *b->blocks);
     pqz_status status = pqz_parallel_for("sort", b->reader->stage.run_count,
@@ -94,6 +97,7 @@ static pqz_status add_nodes(builder *b) {
     return status;
 }
 
+/* Writes what follows the nodes: their offsets, the summary and the footer. */
 static void write_trailer(builder *b) {
     pqz_reader *reader = b->reader;
     pqz_image_footer footer = {.node_count = b->offsets.len / sizeof(uint64_t),

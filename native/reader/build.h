@@ -1,4 +1,4 @@
-/* From staged records to the image: sorts them, merges RRsets and checks the zone as a whole. */
+/* Builds the image from the staged records: sorts them, merges RRsets and checks the whole zone. */
 #pragma once
 
 #include "reader/reader.h"
@@ -26,12 +26,14 @@ typedef struct pqz_group {
 static inline pqz_bytes pqz_record_rdata(const pqz_record *record) {
     return (pqz_bytes){record->rdata, record->staged.len};
 }
+/* Whether record `i` is a duplicate of the one before it. */
 static inline bool pqz_group_repeats(const pqz_group *group, size_t i) {
     return i && pqz_bytes_equal(pqz_record_rdata(&group->records[i]),
                                 pqz_record_rdata(&group->records[i - 1]));
 }
 
-/* Names are met in sorted order, but the fault to report is the one earliest in the file. */
+/* The earliest fault found so far. Names are checked in sorted order, but the fault to report is
+ * the one that comes first in the file. */
 typedef struct pqz_rules {
     pqz_reader *reader;
     uint32_t fault_position;
@@ -42,7 +44,7 @@ typedef struct pqz_rules {
 /* Checks the RRsets at a name, and removes those that are dropped. Returns how many are left. */
 size_t pqz_rules_check(pqz_rules *rules, const uint8_t *name, bool apex, pqz_group *groups,
                        size_t count);
-/* The one TTL that an RRset gets. */
+/* Chooses the one TTL that an RRset gets, and warns if its records disagree. */
 uint32_t pqz_rules_ttl(pqz_rules *rules, const uint8_t *name, const pqz_group *group);
 
 /* One thread's work on a range of runs. */
@@ -57,6 +59,6 @@ typedef struct pqz_block {
     uint8_t occluder_flags;
 } pqz_block;
 
-/* Replaces the nodes by those of the names whose first run is in the range. */
+/* Fills the block with the nodes of the names whose first run is in the range. */
 pqz_status pqz_block_build(pqz_block *block, size_t begin, size_t end);
 void pqz_block_free(pqz_block *block);

@@ -16,7 +16,7 @@ static pqz_status build_signed_image(pqz_reader *reader, pqz_compile_options *op
     PQZ_TRY(pqz_stage_merge(&reader->stage, &reader->dnssec_stage));
     options->keep_dnssec = true;
     memset(&reader->summary.counts, 0, sizeof reader->summary.counts);
-    memset(reader->summary.dropped, 0, sizeof reader->summary.dropped);
+    memset(&reader->summary.dropped, 0, sizeof reader->summary.dropped);
     pqz_notes_forget_warnings(&reader->notes);
     pqz_status status = pqz_build_image(reader, options->signed_image_path);
     if (status != PQZ_EINPUT) return status;

@@ -1,4 +1,4 @@
-/* From a master file to an image. */
+/* Compiles a master file into an image. */
 #pragma once
 
 #include <stdbool.h>

@@ -4,7 +4,7 @@
 
 #include "reader/reader.h"
 
-/* For a whole zone. */
+/* The first two limits are for all the directives of a zone together. */
 enum { RECORDS_MAX = 5000000, BYTES_MAX = 512 << 20, WIDTH_MAX = 255 };
 
 static const char usage[] = "Write it like this: $GENERATE 1-254 host${0,3,d} A 192.0.2.$";
@@ -35,7 +35,7 @@ static bool parse_range(const pqz_token *token, range *out) {
            out->start <= out->stop;
 }
 
-/* OFFSET[,WIDTH[,BASE]] */
+/* Reads what stands between ${ and }: OFFSET[,WIDTH[,BASE]]. */
 static bool parse_modifier(const char *text, const char *end, modifier *out) {
     bool negative = *text == '-';
     text += negative || *text == '+';
@@ -47,7 +47,8 @@ static bool parse_modifier(const char *text, const char *end, modifier *out) {
     return text == end && out->width <= WIDTH_MAX && strchr("doxXnN", out->base);
 }
 
-/* Hex digits from the lowest, joined by dots, as under ip6.arpa. The dots count as width. */
+/* Appends hex digits from the lowest up, joined by dots, as under ip6.arpa. The dots count towards
+ * the width. */
 static void add_nibbles(pqz_buf *out, uint64_t value, modifier how) {
     const char *digits = how.base == 'n' ? "0123456789abcdef" : "0123456789ABCDEF";
     for (size_t len = 0; len == 0 || value || len < how.width; len++) {
@@ -69,6 +70,7 @@ static void add_number(pqz_buf *out, uint64_t value, modifier how) {
     pqz_buf_add(out, at, (size_t)(end - at));
 }
 
+/* Appends the token with each $ replaced by the index. Returns false if a modifier is not valid. */
 static bool substitute(const pqz_token *token, uint32_t index, bool unquote, pqz_buf *out) {
     for (const char *at = token->text, *end = at + token->len; at < end; at++) {
         bool more = at + 1 < end;
@@ -94,7 +96,8 @@ static bool substitute(const pqz_token *token, uint32_t index, bool unquote, pqz
     return true;
 }
 
-/* Data of several fields is written within one pair of quotes, which are not part of it. */
+/* Writes the record for one index as a line of text. Data of several fields stands within one pair
+ * of quotes in the directive, and those are removed. */
 static pqz_status expand(pqz_reader *reader, const pqz_entry *entry, uint32_t index,
                          pqz_buf *line) {
     line->len = 0;
@@ -148,7 +151,7 @@ static pqz_status read_range(pqz_reader *reader, const pqz_entry *entry, range o
             new_name_bytes(reader->owner.name, previous.name) + reader->fields.rdata.len;
         uint64_t bytes = PQZ_MAX(line->len, wire_bytes);
         reader->generated_bytes += bytes;
-        /* The second record stands for the rest, so that the refusal comes before the work. */
+        /* The second record's size is taken for all the rest, so that the refusal comes early. */
         if (reader->generated_bytes + (i == 1 ? (count - 2) * bytes : 0) > BYTES_MAX)
             return pqz_refuse(&reader->notes, remedy,
                               "$GENERATE would make more than the limit of %d MiB for a zone.",

@@ -27,6 +27,7 @@ static void sort_records(pqz_record *records, size_t count) {
     }
 }
 
+/* Reads back the records that were spilled to disk, and points them at their RDATA. */
 static pqz_status fetch_spilled(pqz_block *b, pqz_record *records, size_t count, size_t bytes) {
     uint8_t *room = pqz_buf_room(&b->spilled, bytes);
     for (pqz_record *record = records; record < records + count; record++) {
@@ -111,7 +112,7 @@ static void add_rrset(pqz_block *b, const uint8_t *name, uint8_t flags, const pq
         counts->largest_signed_ttl = PQZ_MAX(counts->largest_signed_ttl, rrset.ttl);
     counts->rrsets++;
     counts->records += group->distinct;
-    counts->kept[rrset.type] += group->distinct;
+    pqz_count_type(&counts->kept, rrset.type, group->distinct);
     counts->duplicates += group->count - group->distinct;
     counts->wire_bytes +=
         rrset.records.len + group->distinct * (name[-1] + PQZ_RECORD_FIXED_BYTES - 2);
@@ -133,6 +134,7 @@ static void add_empty_non_terminals(pqz_block *b, const uint8_t *name) {
                    b->occluder ? PQZ_NODE_OCCLUDED : 0, 0);
 }
 
+/* Works out a node's flags, and remembers whether it occludes the names that follow it. */
 static uint8_t choose_flags(pqz_block *b, const uint8_t *name, const pqz_group *groups,
                             size_t count) {
     bool ns = false, ds = false, dname = false, nsec3 = false, apex = !b->previous;
@@ -165,6 +167,7 @@ static bool is_below(const uint8_t *name, const uint8_t *ancestor) {
     return pqz_name_within(pqz_name_parent(name), ancestor);
 }
 
+/* Adds the node of one name, after any empty non-terminals above it. */
 static pqz_status add_name(pqz_block *b, const pqz_run *runs, size_t run_count) {
     const uint8_t *name = runs->owner;
     PQZ_TRY(gather(b, runs, run_count));
@@ -214,7 +217,7 @@ pqz_status pqz_block_build(pqz_block *b, size_t begin, size_t end) {
     find_occluder(b, runs[begin].owner);
     b->previous = begin ? runs[begin - 1].owner : NULL;
     for (size_t next; begin < end; begin = next) {
-        /* Sorted runs lie all over memory. */
+        /* Sorted runs lie all over memory, so later ones are fetched ahead. */
         for (size_t line = 0; line < 3 && begin + PREFETCH_RUNS < count; line++)
             __builtin_prefetch(runs[begin + PREFETCH_RUNS].owner - 1 + 64 * line);
         next = begin + 1;

@@ -25,7 +25,8 @@ static pqz_status set_origin(pqz_reader *reader, const pqz_token *token) {
     return pqz_read_origin(&reader->naming, token, !reader->soa_count);
 }
 
-/* Looks beside the including file, and then, as BIND does, in the working folder. */
+/* Opens an included file. It looks beside the including file, and then, as BIND does, in the
+ * working folder. */
 static pqz_status open_included(const pqz_notes *notes, const pqz_token *token, char path[PATH_MAX],
                                 int *fd) {
     const char *including = pqz_notes_file(notes, notes->position),
@@ -57,7 +58,7 @@ static pqz_status check_include(pqz_reader *reader, const pqz_entry *entry) {
     return expect_arguments(reader, entry, 2, "Write it as $INCLUDE FILE [ORIGIN].");
 }
 
-/* The origin and the owner are as before once the file has been read (RFC 1035 §5.1). */
+/* Reads an included file. Afterwards the origin and the owner are as before (RFC 1035 §5.1). */
 static pqz_status include(pqz_reader *reader, const pqz_entry *entry, uint64_t *next_position) {
     PQZ_TRY(check_include(reader, entry));
     pqz_notes *notes = &reader->notes;
@@ -101,6 +102,7 @@ static pqz_status read_directive(pqz_reader *reader, const pqz_entry *entry,
                       "\"%s\" is not a known directive.", PQZ_SHOW(word));
 }
 
+/* Whether the line starts as a comment does in other kinds of file. */
 static bool is_foreign_comment(const pqz_entry *entry) {
     return entry->count &&
            (pqz_token_starts(entry->tokens, "#") || pqz_token_starts(entry->tokens, "//"));
@@ -188,6 +190,7 @@ static pqz_status read_file(pqz_reader *reader, int fd, const char *name, uint64
     return status;
 }
 
+/* Refuses a file that has no SOA for its zone, giving the likeliest cause. */
 static pqz_status check_soa(const pqz_reader *reader) {
     const pqz_notes *notes = &reader->notes;
     if (reader->soa_count) return PQZ_OK;

@@ -66,6 +66,7 @@ static bool is_other_class(const pqz_token *token) {
            (pqz_token_starts(token, "CLASS") && token->len > 5 && pqz_is_digit(token->text[5]));
 }
 
+/* Refuses a word that stands where the type should be, with the likeliest remedy. */
 static pqz_status refuse_word(const pqz_reader *reader, const pqz_entry *entry,
                               const pqz_token *word) {
     const pqz_notes *notes = &reader->notes;
@@ -86,7 +87,8 @@ static pqz_status refuse_word(const pqz_reader *reader, const pqz_entry *entry,
     return pqz_refuse(notes, remedy, "\"%s\" is not a known record type.", PQZ_SHOW(word));
 }
 
-/* A pseudo-record may stand under any word for its class: ANY for TSIG, AWS for ALIAS. */
+/* Reads a word that is no type as the start of a pseudo-record, or else refuses it. A pseudo-record
+ * may have any word as its class, such as ANY for TSIG and AWS for ALIAS. */
 static pqz_status read_pseudo(const pqz_reader *reader, const pqz_entry *entry,
                               const pqz_token *word, heading *out) {
     out->pseudo = find_pseudo(word);
@@ -98,6 +100,7 @@ static pqz_status read_pseudo(const pqz_reader *reader, const pqz_entry *entry,
     return out->pseudo ? PQZ_OK : refuse_word(reader, entry, word);
 }
 
+/* Reads the TTL and class, in either order, and then the type. */
 static pqz_status read_heading(pqz_reader *reader, const pqz_entry *entry, heading *out) {
     const pqz_token *word = entry->tokens + !entry->indented, *end = entry->tokens + entry->count;
     for (; word < end; word++) {
@@ -161,8 +164,9 @@ static bool settle_apex(pqz_reader *reader) {
     return false;
 }
 
-/* As in BIND: $TTL; or else the SOA's minimum, if the SOA states no TTL; or else the last TTL that
- * was stated (RFC 1035 §5.1, RFC 2308 §4). */
+/* Chooses the TTL as BIND does. A record without one takes $TTL. Failing that it takes the SOA's
+ * minimum, if the SOA states no TTL, or else the last TTL that was stated (RFC 1035 §5.1, RFC 2308
+ * §4). */
 static uint32_t choose_ttl(pqz_reader *reader, const heading *head) {
     if (head->has_ttl) {
         if (reader->ttl_source == PQZ_TTL_DEFAULT) return head->ttl;
@@ -193,7 +197,7 @@ static void drop_pseudo(pqz_reader *reader, const heading *head) {
 
 /* Whether cli53's comment on the line gives it one of Route 53's routing policies. */
 static bool has_routing_policy(const pqz_entry *entry) {
-    static const char mark[] = "AWS routing=";
+    static const char mark[] = "routing=";
     return entry->comment.len &&
            memmem(entry->comment.text, entry->comment.len, mark, strlen(mark));
 }
@@ -219,14 +223,14 @@ static bool drop_unserved_cname(pqz_reader *reader, const pqz_entry *entry) {
         pqz_name_set_add(&reader->routed_cnames, owner);
         return false;
     }
-    reader->summary.dropped[PQZ_TYPE_CNAME]++;
+    pqz_count_type(&reader->summary.dropped, PQZ_TYPE_CNAME, 1);
     return true;
 }
 
 /* Leaves a DNSSEC record out of the unsigned image, and stages it for the signed one if that is
  * wanted. */
 static pqz_status set_aside(pqz_reader *reader, pqz_staged record, const uint8_t *rdata) {
-    reader->summary.dropped[record.type]++;
+    pqz_count_type(&reader->summary.dropped, record.type, 1);
     if (!reader->options->signed_image_path) return PQZ_OK;
     pqz_stage *stage = &reader->dnssec_stage;
     bool same_owner = stage->run_count &&

@@ -1,10 +1,11 @@
-/* What a zone's RRsets must be like for name servers to load it. */
+/* The rules that a zone's RRsets must keep for name servers to load it. */
 #include <stdarg.h>
 
 #include "reader/build.h"
 
 enum { RRSET_RECORDS_MAX = 65535 };
 
+/* Remembers a fault, unless one earlier in the file is known already. */
 PQZ_PRINTF(4)
 static void fault(pqz_rules *rules, uint32_t position, const char *remedy, const char *cause, ...) {
     if (rules->fault_position && rules->fault_position <= position) return;
@@ -27,6 +28,7 @@ static const pqz_record *earliest_of(const pqz_group *group) {
     return record;
 }
 
+/* Checks that a type of which a name may have only one record has no second one. */
 static void check_single(pqz_rules *rules, const uint8_t *name, const pqz_group *group) {
     if (group->distinct == 1) return;
     pqz_bytes first = pqz_record_rdata(earliest_of(group));
@@ -42,7 +44,7 @@ static void check_single(pqz_rules *rules, const uint8_t *name, const pqz_group 
           line_of(rules, group->position));
 }
 
-/* RFC 2181 §10.1, RFC 4035 §2.5 */
+/* Whether this type may share a name with a CNAME (RFC 2181 §10.1, RFC 4035 §2.5). */
 static bool may_join_cname(uint16_t type) {
     return type == PQZ_TYPE_CNAME || type == PQZ_TYPE_RRSIG || type == PQZ_TYPE_NSEC ||
            type == PQZ_TYPE_KEY || type == PQZ_TYPE_SIG || type == PQZ_TYPE_NXT;
@@ -123,12 +125,13 @@ size_t pqz_rules_check(pqz_rules *rules, const uint8_t *name, bool apex, pqz_gro
     }
     pqz_warn(notes, ds->position, PQZ_WARN_STRAY_DS,
              "A zone's own DS record belongs in its parent zone, so it was dropped.");
-    rules->reader->summary.dropped[PQZ_TYPE_DS] += ds->count;
+    pqz_count_type(&rules->reader->summary.dropped, PQZ_TYPE_DS, ds->count);
     memmove(ds, ds + 1, (size_t)(end - ds - 1) * sizeof *ds);
     return count - 1;
 }
 
-/* BIND's choice: the first TTL under an owner, and where that owner comes up again, the later. */
+/* The record whose TTL BIND would give the RRset: the first one in the last run of its owner that
+ * has this type. */
 static const pqz_record *deciding_record(const pqz_group *group) {
     const pqz_record *best = group->records;
     for (const pqz_record *record = best; record < group->records + group->count; record++)

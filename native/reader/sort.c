@@ -1,4 +1,5 @@
-/* Sorts runs by owner with an in-place radix sort, in time linear in the names' lengths.
+/* Sorts runs by owner with a radix sort that needs no second array, in time linear in the names'
+ * lengths.
  *
  * A name's key is its labels below the apex, from the right, each ended by a zero; within a label,
  * the bytes 0 and 1 become 1 1 and 1 2. Keys then sort as bytes do (RFC 4034 §6.1). A run holds 8
@@ -7,6 +8,7 @@
 
 enum { KEY_BYTES = 8, FEW_RUNS = 40 };
 
+/* The 8 bytes of the name's key that start at `depth`, as a number. */
 static uint64_t key_part(const uint8_t *name, size_t apex_len, size_t depth) {
     uint8_t starts[PQZ_LABELS_MAX], key[2 * PQZ_NAME_MAX + KEY_BYTES];
     size_t labels = 0, len = 0, wanted = depth + KEY_BYTES;
@@ -60,7 +62,7 @@ static void distribute(pqz_run *runs, size_t count, unsigned shift, size_t ends[
         }
 }
 
-/* The runs' keys agree in their first `depth` bytes. */
+/* Sorts runs whose keys agree in their first `depth` bytes. */
 static void sort_from(pqz_run *runs, size_t count, size_t apex_len, size_t depth) {
     if (count < 2) return;
     if (depth % KEY_BYTES == 0) {

@@ -16,7 +16,8 @@ pqz_stage pqz_stage_new(const char *image_path) {
     return (pqz_stage){.image_path = image_path, .spill_fd = -1};
 }
 
-/* Huge pages save a page fault for every 4 kB, and TLB misses once the runs are sorted. */
+/* Large chunks ask for huge pages. That saves a page fault for every 4 kB, and many TLB misses when
+ * the sorted runs are read. */
 static uint8_t *allocate_chunk(size_t bytes) {
     void *chunk;
     bool huge = bytes >= HUGE_PAGE_BYTES;
@@ -25,7 +26,7 @@ static uint8_t *allocate_chunk(size_t bytes) {
     return chunk;
 }
 
-/* A run is never split, so one that `goes_on` moves to the new chunk. */
+/* Starts a new chunk. A run is never split, so if the last one `goes_on`, it is moved there. */
 static void add_chunk(pqz_stage *stage, size_t needed, bool goes_on) {
     pqz_run *run = goes_on ? &stage->runs[stage->run_count - 1] : NULL;
     size_t moved = run ? (size_t)(stage->at - (run->owner - 1)) : 0;
@@ -49,6 +50,7 @@ static void begin_run(pqz_stage *stage, const uint8_t *owner, size_t owner_len) 
     stage->at = mempcpy(stage->at, owner, owner_len);
 }
 
+/* Opens a temporary file beside the image, which vanishes when it is closed. */
 static pqz_status open_spill(pqz_stage *stage) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s.XXXXXX", stage->image_path);
@@ -69,6 +71,7 @@ pqz_status pqz_stage_flush(pqz_stage *stage) {
 
 pqz_status pqz_stage_add(pqz_stage *stage, pqz_bytes owner, pqz_staged record,
                          const uint8_t *rdata) {
+    assert(owner.len || stage->run_count);
     size_t needed = 1 + PQZ_NAME_MAX + sizeof record + record.len + 2 * END_MARK_BYTES;
     if (!stage->at || (size_t)(stage->end - stage->at) < needed)
         add_chunk(stage, needed, !owner.len);
@@ -91,6 +94,7 @@ pqz_status pqz_stage_add(pqz_stage *stage, pqz_bytes owner, pqz_staged record,
 }
 
 bool pqz_stage_repeats(const pqz_stage *stage, pqz_staged record, const uint8_t *rdata) {
+    assert(stage->run_count);
     const uint8_t *last = stage->at - stage->last_record_bytes;
     return memcmp(last, &record, offsetof(pqz_staged, position)) == 0 &&
            !pqz_staged_is_spilled(&record) && memcmp(last + sizeof record, rdata, record.len) == 0;

@@ -33,12 +33,12 @@ typedef struct pqz_stage {
 } pqz_stage;
 
 pqz_stage pqz_stage_new(const char *image_path);
-/* `owner` is empty to go on with the last one. */
+/* Adds a record. An empty `owner` continues the last run, and any other starts a new one. */
 pqz_status pqz_stage_add(pqz_stage *stage, pqz_bytes owner, pqz_staged record,
                          const uint8_t *rdata);
 /* Whether a record that goes on with the last owner is the same as the last record. */
 bool pqz_stage_repeats(const pqz_stage *stage, pqz_staged record, const uint8_t *rdata);
-/* Call after the last record. */
+/* Writes out the spilled records that are still in memory. Call it after the last record. */
 pqz_status pqz_stage_flush(pqz_stage *stage);
 /* Moves all of `from` into `into`, leaving it empty. `into` must have no spilled records, and takes
  * no more records afterwards. */
@@ -48,10 +48,11 @@ void pqz_stage_free(pqz_stage *stage);
 /* Puts runs whose owners are all within `apex` in canonical order. */
 void pqz_runs_sort(pqz_run *runs, size_t count, const uint8_t *apex);
 
-/* For sorted runs. */
+/* Whether the name has a record of this type. The runs must be sorted. */
 bool pqz_stage_has(const pqz_stage *stage, const uint8_t *name, uint16_t type);
 
-/* What signing added waits on disk, so that a signed zone needs about its unsigned form's memory.
+/* Whether the record's RDATA is kept on disk. Signatures and chain records are, so that reading a
+ * signed zone needs about as much memory as reading it unsigned.
  */
 static inline bool pqz_staged_is_spilled(const pqz_staged *record) {
     bool added = record->type == PQZ_TYPE_RRSIG || record->type == PQZ_TYPE_NSEC ||

@@ -16,8 +16,8 @@ void pqz_counts_add(pqz_counts *total, const pqz_counts *part) {
     total->text_bytes += part->text_bytes;
     total->wire_bytes += part->wire_bytes;
     total->largest_signed_ttl = PQZ_MAX(total->largest_signed_ttl, part->largest_signed_ttl);
-    for (size_t type = 0; type < PQZ_TYPE_COUNT; type++)
-        if (part->kept[type]) total->kept[type] += part->kept[type];
+    for (uint32_t type = 0; type < part->kept.end; type++)
+        if (part->kept.of[type]) pqz_count_type(&total->kept, (uint16_t)type, part->kept.of[type]);
 }
 
 void pqz_summary_drop_pseudo(pqz_summary *summary, const char *word) {
@@ -31,13 +31,13 @@ void pqz_summary_drop_pseudo(pqz_summary *summary, const char *word) {
 void pqz_summary_warn(const pqz_summary *summary, pqz_notes *notes) {
     pqz_buf list = {0};
     uint64_t total = 0;
-    for (uint32_t type = 0; type < PQZ_TYPE_COUNT; type++) {
-        if (!pqz_type_is_dnssec((uint16_t)type) || !summary->dropped[type]) continue;
+    for (uint32_t type = 0; type < summary->dropped.end; type++) {
+        if (!pqz_type_is_dnssec((uint16_t)type) || !summary->dropped.of[type]) continue;
         if (total) pqz_buf_text(&list, ", ");
-        pqz_buf_decimal(&list, summary->dropped[type]);
+        pqz_buf_decimal(&list, summary->dropped.of[type]);
         pqz_buf_add8(&list, ' ');
         pqz_buf_text(&list, pqz_type_name((uint16_t)type).text);
-        total += summary->dropped[type];
+        total += summary->dropped.of[type];
     }
     if (total)
         pqz_warn(notes, 0, PQZ_WARN_DNSSEC,
@@ -46,9 +46,10 @@ void pqz_summary_warn(const pqz_summary *summary, pqz_notes *notes) {
     pqz_buf_free(&list);
 }
 
-static void type_members(pqz_json *json, const uint64_t counts[PQZ_TYPE_COUNT]) {
-    for (uint32_t type = 0; type < PQZ_TYPE_COUNT; type++)
-        if (counts[type]) pqz_json_uint(json, pqz_type_name((uint16_t)type).text, counts[type]);
+static void type_members(pqz_json *json, const pqz_type_counts *counts) {
+    for (uint32_t type = 0; type < counts->end; type++)
+        if (counts->of[type])
+            pqz_json_uint(json, pqz_type_name((uint16_t)type).text, counts->of[type]);
 }
 
 /* The TTLs that a rollover has to wait for. `sign` gives a new DNSKEY RRset the SOA's TTL. */
@@ -71,10 +72,10 @@ static void count_members(pqz_json *json, const pqz_summary *summary) {
     pqz_json_uint(json, "delegations", summary->counts.delegations);
     pqz_json_uint(json, "secure_delegations", summary->counts.secure_delegations);
     pqz_json_object(json, "types");
-    type_members(json, summary->counts.kept);
+    type_members(json, &summary->counts.kept);
     pqz_json_close(json);
     pqz_json_object(json, "dropped");
-    type_members(json, summary->dropped);
+    type_members(json, &summary->dropped);
     for (size_t i = 0; summary->pseudo[i].word; i++)
         pqz_json_uint(json, summary->pseudo[i].word, summary->pseudo[i].count);
     pqz_json_close(json);

@@ -1,4 +1,4 @@
-/* What compiling counts about a zone (docs/engine.md, Summary). */
+/* The facts that compiling gathers about a zone (docs/engine.md, Summary). */
 #pragma once
 
 #include "reader/input/notes.h"
@@ -6,12 +6,24 @@
 
 enum { PQZ_PSEUDO_TYPES_MAX = 32 };
 
-/* Of the records that are kept. */
+/* A count for each record type. Nothing from `end` on is ever read or written, so that a small zone
+ * does not pay for touching all of it. */
+typedef struct pqz_type_counts {
+    uint32_t end;
+    uint64_t of[PQZ_TYPE_COUNT];
+} pqz_type_counts;
+
+static inline void pqz_count_type(pqz_type_counts *counts, uint16_t type, uint64_t records) {
+    counts->of[type] += records;
+    counts->end = PQZ_MAX(counts->end, type + 1u);
+}
+
+/* The counts of the records that are kept. */
 typedef struct pqz_counts {
     uint64_t records, rrsets, names, delegations, secure_delegations, duplicates;
     uint64_t text_bytes, wire_bytes;
     uint32_t largest_signed_ttl;
-    uint64_t kept[PQZ_TYPE_COUNT];
+    pqz_type_counts kept;
 } pqz_counts;
 
 void pqz_counts_add(pqz_counts *total, const pqz_counts *part);
@@ -32,10 +44,10 @@ typedef struct pqz_summary {
         const char *word;
         uint64_t count;
     } pseudo[PQZ_PSEUDO_TYPES_MAX];
-    uint64_t dropped[PQZ_TYPE_COUNT];
+    pqz_type_counts dropped;
 } pqz_summary;
 
-/* `word` is static, and the same pointer each time. */
+/* Counts a dropped pseudo-record. Words are compared as pointers, so `word` must be static. */
 void pqz_summary_drop_pseudo(pqz_summary *summary, const char *word);
 /* Warns once of all the DNSSEC records that were dropped. */
 void pqz_summary_warn(const pqz_summary *summary, pqz_notes *notes);

@@ -19,7 +19,7 @@ static inline bool check_at(bool holds, const char *what, const char *file, int 
     return false;
 }
 #define CHECK(condition) check_at(condition, #condition, __FILE__, __LINE__)
-/* For what the rest of the test cannot do without. */
+/* Like CHECK, but a failure ends the test at once. */
 #define REQUIRE(condition)                                                                         \
     do {                                                                                           \
         if (!CHECK(condition)) exit(1);                                                            \

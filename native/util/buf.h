@@ -11,7 +11,7 @@ typedef struct pqz_bytes {
     size_t len;
 } pqz_bytes;
 
-/* Zeroed, it is empty and ready. */
+/* A growing buffer. A zeroed one is empty and ready for use. */
 typedef struct pqz_buf {
     uint8_t *data;
     size_t len, cap;
@@ -39,7 +39,7 @@ static inline pqz_bytes pqz_bytes_after(pqz_bytes bytes, size_t count) {
 static inline bool pqz_bytes_equal(pqz_bytes a, pqz_bytes b) {
     return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
 }
-/* Canonical RDATA order (RFC 4034 §6.3). */
+/* Compares in the canonical order of RDATA (RFC 4034 §6.3). */
 static inline int pqz_bytes_compare(pqz_bytes a, pqz_bytes b) {
     int order = memcmp(a.data, b.data, a.len < b.len ? a.len : b.len);
     return order ? order : (a.len > b.len) - (a.len < b.len);
@@ -48,12 +48,12 @@ static inline int pqz_bytes_compare(pqz_bytes a, pqz_bytes b) {
 void pqz_buf_grow(pqz_buf *buf, size_t more);
 void pqz_buf_free(pqz_buf *buf);
 
-/* Room for `more` bytes at the end; the caller adds what it used to len. */
+/* Makes room for `more` bytes at the end and returns it. The caller adds what it used to len. */
 static inline uint8_t *pqz_buf_room(pqz_buf *buf, size_t more) {
     if (!buf->data || buf->cap - buf->len < more) pqz_buf_grow(buf, more);
     return buf->data + buf->len;
 }
-/* The same, with all of it counted as used. */
+/* Makes the same room, and counts all of it as used. */
 static inline uint8_t *pqz_buf_extend(pqz_buf *buf, size_t more) {
     uint8_t *at = pqz_buf_room(buf, more);
     buf->len += more;
@@ -75,7 +75,7 @@ static inline void pqz_buf_text(pqz_buf *buf, const char *text) {
     pqz_buf_add(buf, text, strlen(text));
 }
 void pqz_buf_decimal(pqz_buf *buf, uint64_t value);
-/* Ends the contents with a NUL that len does not count. */
+/* Returns the contents as a C string, by adding a NUL that len does not count. */
 static inline const char *pqz_buf_string(pqz_buf *buf) {
     *pqz_buf_room(buf, 1) = 0;
     return (const char *)buf->data;

@@ -13,10 +13,10 @@ typedef struct pqz_file {
     char temporary[PATH_MAX]; /* empty for a pipe or a device, which is written directly */
 } pqz_file;
 
-/* Borrows `path`. */
+/* Starts the file under a temporary name. `path` must outlive it. */
 pqz_status pqz_file_create(pqz_file *file, const char *path, mode_t mode);
 pqz_status pqz_file_write(pqz_file *file, const void *data, size_t len);
-/* Puts the file in place if `status` is OK, and otherwise removes it. */
+/* Gives the file its real name if `status` is OK, and otherwise removes it. */
 pqz_status pqz_file_finish(pqz_file *file, pqz_status status);
 
 /* Appends a whole file to `out`. */

@@ -1,5 +1,6 @@
 #include "util/json.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -17,6 +18,7 @@ static size_t utf8_length(const uint8_t *s) {
     return overlong || point > 0x10ffff || (point >= 0xd800 && point < 0xe000) ? 0 : len;
 }
 
+/* Writes the text as a JSON string. */
 static void quote(FILE *out, const char *text) {
     fputc('"', out);
     for (const uint8_t *s = (const uint8_t *)text; *s;) {
@@ -34,6 +36,7 @@ static void quote(FILE *out, const char *text) {
     fputc('"', out);
 }
 
+/* Writes the comma and key that come before a value, and returns the stream for the value. */
 static FILE *member(pqz_json *json, const char *key) {
     if (json->comma) fputc(',', json->out);
     json->comma = true;
@@ -45,6 +48,7 @@ static FILE *member(pqz_json *json, const char *key) {
 }
 
 static void open_nested(pqz_json *json, const char *key, const char brackets[2]) {
+    assert(json->depth < sizeof json->closers);
     fputc(brackets[0], member(json, key));
     json->closers[json->depth++] = brackets[1];
     json->comma = false;
@@ -74,6 +78,7 @@ void pqz_json_array(pqz_json *json, const char *key) {
 }
 
 void pqz_json_close(pqz_json *json) {
+    assert(json->depth);
     fputc(json->closers[--json->depth], json->out);
     json->comma = true;
 }

@@ -8,6 +8,7 @@
 
 enum { PQZ_MAX_THREADS = 1024 };
 
+/* How many cores this process may use. */
 unsigned pqz_cores(void);
 /* Call at most once, before any pqz_parallel. Without it, everything runs on the caller. */
 pqz_status pqz_pool_start(unsigned threads);
@@ -24,7 +25,7 @@ typedef pqz_status (*pqz_range_fn)(void *user, unsigned thread, size_t begin, si
 pqz_status pqz_parallel_for(const char *phase, size_t count, size_t step, pqz_range_fn work,
                             void *user);
 
-/* One zeroed element for each thread. Declare the type with PQZ_OWN_CACHE_LINE on its first
- * member, so that neighbours do not slow each other down. Release with free. */
+/* Allocates one zeroed element for each thread. Declare the type with PQZ_OWN_CACHE_LINE on its
+ * first member, so that neighbours do not slow each other down. Release with free. */
 #define PQZ_OWN_CACHE_LINE _Alignas(128)
 __attribute__((returns_nonnull)) void *pqz_alloc_per_thread(size_t size);

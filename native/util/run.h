@@ -8,7 +8,8 @@
 
 uint64_t pqz_peak_rss_bytes(void);
 
-/* Prints at most five events a second, and none until enabled. Call from one thread at a time. */
+/* pqz_progress prints at most five events a second, and none until they are enabled. Call from one
+ * thread at a time. */
 void pqz_progress_enable(void);
 void pqz_progress(const char *phase, uint64_t done, uint64_t total);
 

@@ -11,8 +11,8 @@ typedef enum pqz_status {
     PQZ_EORIGIN,   /* bad input that giving the origin would cure */
     PQZ_EIMAGE,    /* a cached file is damaged or of another version */
     PQZ_EFAILED,   /* the system or a library failed */
-    PQZ_EBOGUS,    /* checked and wrong; a finding, so it has no report */
-    PQZ_ENOLADDER, /* an MTL signature that could not be checked; likewise */
+    PQZ_EBOGUS,    /* a signature was checked and is wrong; this has no report */
+    PQZ_ENOLADDER, /* no MTL ladder covers a signature; this has no report */
 } pqz_status;
 
 /* Cause and remedy are whole sentences. An empty file and line 0 mean that they do not apply. */
@@ -32,15 +32,16 @@ typedef struct pqz_error {
 #define PQZ_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define PQZ_MAX(a, b) ((a) > (b) ? (a) : (b))
 
-/* Thread-safe; the first report is kept. */
+/* Records why something failed. It is thread-safe, and only the first report is kept. */
 PQZ_PRINTF(5)
 void pqz_report(pqz_status status, const char *file, uint64_t line, const char *remedy,
                 const char *cause, ...);
-/* Both yield status. They are macros so that the analyser sees that. */
+/* These report and then yield `status`. They are macros so that the static analyser sees which
+ * status is returned. */
 #define pqz_fail_at(status, file, line, remedy, ...)                                               \
     (pqz_report(status, file, line, remedy, __VA_ARGS__), (status))
 #define pqz_fail(status, remedy, ...) pqz_fail_at(status, NULL, 0, remedy, __VA_ARGS__)
-/* "Could not <action> <path>: <errno>." */
+/* Reports "Could not <action> <path>: <the text of errno>." */
 #define pqz_fail_errno(status, action, path) (pqz_report_errno(status, action, path), (status))
 void pqz_report_errno(pqz_status status, const char *action, const char *path);
 

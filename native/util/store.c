@@ -44,6 +44,7 @@ pqz_status pqz_store_create(const char *path, const char *kind, pqz_store_writer
     return PQZ_OK;
 }
 
+/* Writes bytes to the file and adds them to its checksum. */
 static void emit(pqz_store_writer *writer, const void *data, size_t len) {
     XXH3_64bits_update(writer->hash, data, len);
     if (writer->status == PQZ_OK) writer->status = pqz_file_write(&writer->file, data, len);
@@ -84,7 +85,7 @@ pqz_status pqz_store_finish(pqz_store_writer *writer, pqz_status status) {
     return status;
 }
 
-/* Read and not mapped, so that checking a file does not make all of it resident. */
+/* Tests the checksum. The file is read and not mapped, so that it does not all become resident. */
 static bool checksum_holds(int fd, uint64_t checksum) {
     XXH3_state_t *hash = new_hash();
     uint8_t *chunk = pqz_alloc(CHUNK_BYTES, 1);
@@ -97,6 +98,7 @@ static bool checksum_holds(int fd, uint64_t checksum) {
     return holds;
 }
 
+/* Checks the open file's header, and maps the contents after it. */
 static pqz_status map(int fd, const char *path, const char *kind, bool checked, pqz_bytes *out) {
     header head;
     struct stat file;

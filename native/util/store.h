@@ -1,5 +1,5 @@
-/* Cache files: written once under a checksum, then mapped. They never leave the host, so their
- * contents may be in its byte order. */
+/* Cache files, which are written once with a checksum and then mapped into memory. They never leave
+ * the host, so their contents may be in its byte order. */
 #pragma once
 
 #include "util/buf.h"
@@ -8,7 +8,7 @@
 /* A kind is 8 characters that end in the format's version, such as "PQZIMG01". */
 typedef struct pqz_store_writer pqz_store_writer;
 pqz_status pqz_store_create(const char *path, const char *kind, pqz_store_writer **out);
-/* Buffered. A failure is remembered, and reported by pqz_store_finish. */
+/* Appends through a buffer. A failure is remembered, and reported by pqz_store_finish. */
 void pqz_store_write(pqz_store_writer *writer, const void *data, size_t len);
 uint64_t pqz_store_offset(const pqz_store_writer *writer);
 /* Pads with zeros to a multiple of 8. */

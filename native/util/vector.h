@@ -1,5 +1,5 @@
-/* Sixteen bytes at a time, in the vector registers that every x86-64 and Arm CPU has. A comparison
- * gives -1 in each byte where it holds. */
+/* Works on sixteen bytes at a time, in the vector registers that every x86-64 and Arm CPU has. A
+ * comparison gives -1 in each byte where it holds. */
 #pragma once
 
 #include <endian.h>
@@ -12,7 +12,7 @@
 
 enum { PQZ_VECTOR_BYTES = 16 };
 
-/* Signed, so that bytes above 127 are below every ASCII character. */
+/* The bytes are signed, so that bytes above 127 are below every ASCII character. */
 typedef int8_t pqz_vector __attribute__((vector_size(PQZ_VECTOR_BYTES)));
 
 static inline pqz_vector pqz_vector_load(const void *from) {
@@ -39,8 +39,8 @@ static inline unsigned pqz_vector_bits(pqz_vector holds) {
 
 #define PQZ_VECTOR_BETWEEN(bytes, first, last) (((bytes) >= (first)) & ((bytes) <= (last)))
 
-/* Where GCC knows that a length is below 256 it copies with `rep movs`, which takes several times
- * as long as the library. This hides the length's range. */
+/* A memcpy for short lengths. Where GCC knows that a length is below 256 it copies with `rep movs`,
+ * which takes several times as long as the C library does, so this hides the length's range. */
 static inline void *pqz_copy_short(void *to, const void *from, size_t len) {
     __asm__("" : "+r"(len));
     return memcpy(to, from, len);

@@ -10,6 +10,8 @@
  * all in network order. Where DNSSEC records are kept, a name's RRSIGs are one RRset. */
 #pragma once
 
+#include <assert.h>
+
 #include "rdata/types.h"
 #include "util/buf.h"
 #include "util/status.h"
@@ -48,16 +50,17 @@ typedef struct pqz_image {
     pqz_bytes summary;               /* JSON */
 } pqz_image;
 
-/* `checked` is as for pqz_store_open. */
+/* Maps an image. `checked` skips the checksum, as in pqz_store_open. */
 pqz_status pqz_image_open(const char *path, bool checked, pqz_image *out);
 void pqz_image_close(pqz_image *image);
-/* The last node that does not sort after `name`, which is within the zone. */
+/* Finds the last node that does not sort after `name`. The name must be within the zone. */
 uint32_t pqz_image_find(const pqz_image *image, const uint8_t *name, bool *exact);
 /* A sweep through the image calls this as it starts on nodes [begin, end). Every few megabytes it
  * takes the image's pages out of resident memory, so that this does not grow with the zone. */
 void pqz_image_evict(const pqz_image *image, size_t begin, size_t end);
 
 static inline pqz_node pqz_image_node(const pqz_image *image, uint32_t index) {
+    assert(index < image->node_count);
     const uint8_t *at = image->contents.data + image->offsets[index];
     return (pqz_node){.flags = at[0],
                       .name_len = at[1],

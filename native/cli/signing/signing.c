@@ -17,7 +17,7 @@ pqz_status pqz_timed_chain(const pqz_args *args, pqz_signing *signing, pqz_phase
     pqz_chain_params params;
     PQZ_TRY(pqz_arg_chain_params(args, &params));
     pqz_chain_close(&signing->chain);
-    /* Bringing the image into memory is reading, which is reported apart. */
+    /* Touch every page first: loading the image counts as reading, which is reported apart. */
     enum { PAGE_BYTES = 4096 };
     const volatile uint8_t *pages = signing->image.contents.data;
     for (size_t at = 0; at < signing->image.contents.len; at += PAGE_BYTES)
@@ -28,6 +28,7 @@ pqz_status pqz_timed_chain(const pqz_args *args, pqz_signing *signing, pqz_phase
     return PQZ_OK;
 }
 
+/* The total of phases [begin, end). */
 static pqz_clock sum_phases(const pqz_sign_result *result, pqz_phase begin, pqz_phase end) {
     pqz_clock sum = {0};
     for (pqz_phase phase = begin; phase < end; phase++)

@@ -13,6 +13,7 @@ typedef struct {
     char text[160];
 } advice;
 
+/* The remedy for a faulty record: an example of its type, if there is one. */
 static advice advise(const pqz_fields *fields) {
     advice remedy = {"Correct the record."};
     const pqz_type_info *type = pqz_type_find(fields->type);
@@ -102,6 +103,7 @@ static bool decode_hash(const char *text, size_t len, pqz_buf *out) {
     return len && pqz_base32_parse(text, len, out);
 }
 
+/* Decodes the next token into the RDATA, or refuses it as not being what is `wanted`. */
 static pqz_status read_token(pqz_fields *fields, decode_fn *decode, const char *wanted) {
     const pqz_token *token;
     PQZ_TRY(pqz_take_token(fields, wanted, &token));
@@ -109,7 +111,7 @@ static pqz_status read_token(pqz_fields *fields, decode_fn *decode, const char *
     return pqz_refuse_field(fields, token, wanted);
 }
 
-/* The same, after a length byte. */
+/* Does the same, and puts a length byte in front. */
 static pqz_status read_counted(pqz_fields *fields, decode_fn *decode, const char *wanted) {
     size_t start = fields->rdata.len;
     pqz_buf_add8(&fields->rdata, 0);
@@ -120,7 +122,8 @@ static pqz_status read_counted(pqz_fields *fields, decode_fn *decode, const char
     return pqz_refuse_field(fields, fields->next - 1, "within the limit of 255 bytes");
 }
 
-/* Hex and base64 may be broken by spaces anywhere. */
+/* Decodes all the remaining tokens as one, since hex and base64 may be broken by spaces anywhere.
+ */
 static pqz_status read_joined(pqz_fields *fields, decode_fn *decode, const char *wanted) {
     const pqz_token *first;
     PQZ_TRY(pqz_take_token(fields, wanted, &first));
@@ -147,7 +150,8 @@ static pqz_status read_name(pqz_fields *fields, bool lower) {
     return PQZ_OK;
 }
 
-/* Word processors and web pages put these in. The text is kept as it is, as name servers keep it.
+/* Warns of curly quotes and no-break spaces, which word processors and web pages put in. The text
+ * is kept as it is, since name servers keep it too.
  */
 static void warn_of_typography(const pqz_fields *fields, const pqz_token *token) {
     pqz_notes *notes = fields->naming->notes;
@@ -185,7 +189,7 @@ static pqz_status read_strings(pqz_fields *fields) {
     return PQZ_OK;
 }
 
-/* RFC 4034 §4.1.2. A window's bits are cleared only once it is used. */
+/* Reads a type bitmap (RFC 4034 §4.1.2). To save time, a window is cleared only when first used. */
 static pqz_status read_bitmap(pqz_fields *fields) {
     uint8_t bits[256][32], lens[256] = {0};
     unsigned windows = 0;
@@ -263,7 +267,7 @@ pqz_status pqz_read_field(pqz_fields *fields, pqz_field field) {
     }
 }
 
-/* In a TXT record, "\#" that no number follows is just text. */
+/* Whether the data is in the generic form. In a TXT record, "\#" without a number is just text. */
 static bool is_generic(const pqz_fields *fields) {
     const pqz_token *first = fields->next;
     if (!pqz_fields_left(fields) || first->plain || first->quoted || !pqz_token_is(first, "\\#"))
@@ -272,7 +276,7 @@ static bool is_generic(const pqz_fields *fields) {
            (first + 1 < fields->end && pqz_is_digit(*first[1].text));
 }
 
-/* RFC 3597 §5 */
+/* Reads the generic form, "\# LENGTH HEX" (RFC 3597 §5). */
 static pqz_status read_generic(pqz_fields *fields, const pqz_type_info *type) {
     fields->next++;
     uint32_t len;

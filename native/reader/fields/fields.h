@@ -1,4 +1,4 @@
-/* From the tokens of a record's data to its RDATA, in canonical form. */
+/* Turns the tokens of a record's data into RDATA in canonical form. */
 #pragma once
 
 #include "rdata/types.h"

@@ -108,8 +108,8 @@ static pqz_status read_under(pqz_notes *notes, const pqz_token *token, const uin
     return status;
 }
 
-/* Whether a relative name ended in the zone's name even before the origin was added. If so, it is
- * cut back to that, in `written`. */
+/* Whether a relative name ended in the zone's name even before the origin was added. `written` gets
+ * the name without the origin. */
 static bool spells_out_apex(const pqz_naming *naming, const uint8_t *name, uint8_t *written) {
     size_t len = pqz_name_len(name) - pqz_name_len(naming->origin);
     if (!naming->apex[0] || !naming->origin[0] || len + 1 < pqz_name_len(naming->apex))
@@ -185,8 +185,8 @@ pqz_status pqz_read_name(const pqz_naming *naming, const pqz_token *token,
     return PQZ_OK;
 }
 
-/* The common case: a short plain name that is absolute or has one label. Returns its length, or 0
- * to leave it to the general path, faults included. */
+/* A fast path for a short plain name that is absolute or has one label. Returns its length, or 0
+ * for any other name, valid or not. */
 static size_t read_quickly(const pqz_naming *naming, const pqz_token *token, uint8_t *out) {
     size_t len = token->len, label = 0;
     if (!token->plain || len > PQZ_LABEL_MAX || token->text[0] == '@') return 0;

@@ -1,4 +1,5 @@
-/* Fields that few zones have. Most are not left to ldns, which wraps numbers round unchecked. */
+/* Reads the fields that few zones have. ldns reads hardly any of them, since it lets numbers that
+ * are out of range wrap round. */
 #include <stdbool.h>
 
 #include <ldns/ldns.h>
@@ -7,13 +8,14 @@
 #include "rdata/rdata.h"
 #include "reader/fields/fields.h"
 
+/* Copies the token into the scratch buffer as a C string. */
 static const char *terminated(pqz_fields *fields, const pqz_token *token) {
     fields->scratch.len = 0;
     pqz_buf_add(&fields->scratch, token->text, token->len);
     return pqz_buf_string(&fields->scratch);
 }
 
-/* ldns scans with sscanf, which would let signs and spaces through. */
+/* Reads an EUI address with ldns. Its characters are checked first, since ldns accepts signs. */
 static pqz_status read_eui(pqz_fields *fields, ldns_rdf_type kind, const char *wanted) {
     const pqz_token *token;
     PQZ_TRY(pqz_take_token(fields, wanted, &token));
@@ -126,7 +128,7 @@ static pqz_status take_port(pqz_fields *fields, uint32_t protocol, uint32_t *por
     return PQZ_OK;
 }
 
-/* RFC 1035 §3.4.2 */
+/* Reads a WKS record's protocol and ports (RFC 1035 §3.4.2). */
 static pqz_status read_wks(pqz_fields *fields) {
     const ldns_lookup_table *named =
         pqz_fields_left(fields) ? ldns_lookup_by_name(protocols, terminated(fields, fields->next))
@@ -144,7 +146,7 @@ static pqz_status read_wks(pqz_fields *fields) {
     return PQZ_OK;
 }
 
-/* RFC 2535 §5.2 */
+/* Reads an NXT record's type bitmap (RFC 2535 §5.2). */
 static pqz_status read_nxt(pqz_fields *fields) {
     for (size_t start = fields->rdata.len; pqz_fields_left(fields);) {
         PQZ_TRY(pqz_read_field(fields, PQZ_F_TYPE));
@@ -157,7 +159,7 @@ static pqz_status read_nxt(pqz_fields *fields) {
     return PQZ_OK;
 }
 
-/* RFC 2874 §3.1.3 */
+/* Reads an A6 record's prefix length, address suffix and prefix name (RFC 2874 §3.1.3). */
 static pqz_status read_a6(pqz_fields *fields) {
     uint32_t prefix_bits;
     PQZ_TRY(pqz_take_number(fields, 128, &prefix_bits));
@@ -172,7 +174,7 @@ static pqz_status read_a6(pqz_fields *fields) {
     return prefix_bits ? pqz_read_field(fields, PQZ_F_NAME) : PQZ_OK;
 }
 
-/* Reads a field that would otherwise take every token from one token only. */
+/* Reads a hex or base64 field from the next token alone, and not from all that are left. */
 static pqz_status read_unbroken(pqz_fields *fields, pqz_field field) {
     const pqz_token *end = fields->end;
     if (pqz_fields_left(fields)) fields->end = fields->next + 1;
@@ -181,7 +183,7 @@ static pqz_status read_unbroken(pqz_fields *fields, pqz_field field) {
     return status;
 }
 
-/* RFC 8005 §6 */
+/* Reads a HIP record, whose two lengths come first on the wire (RFC 8005 §6). */
 static pqz_status read_hip(pqz_fields *fields) {
     pqz_buf *rdata = &fields->rdata;
     pqz_buf_add8(rdata, 0);
@@ -233,7 +235,7 @@ static pqz_status read_amtrelay(pqz_fields *fields) {
     return kind || pqz_fields_left(fields) ? read_gateway(fields, kind) : PQZ_OK;
 }
 
-/* [!]family:address/bits (RFC 3123 §5) */
+/* Appends one item of an APL record, written [!]family:address/bits (RFC 3123 §5) */
 static bool add_prefix(const pqz_token *token, pqz_buf *rdata) {
     bool negated = pqz_token_starts(token, "!");
     const char *text = token->text + negated, *end = token->text + token->len;

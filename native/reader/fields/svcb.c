@@ -37,7 +37,8 @@ static int by_leading_key(const void *a, const void *b) {
     return pqz_get16(a) - pqz_get16(b);
 }
 
-/* Items are joined by commas, under a second level of escapes (RFC 9460 appendix A.1). */
+/* Appends a list of items that commas separate. The value has been unescaped once, and a list has a
+ * second level of escapes (RFC 9460 appendix A.1). */
 static bool add_list(uint32_t key, pqz_buf *value, pqz_buf *out) {
     size_t start = out->len;
     char *text = (char *)value->data;
@@ -100,6 +101,7 @@ static int by_key(const void *a, const void *b) {
     return ((const pqz_svc_param *)a)->key - ((const pqz_svc_param *)b)->key;
 }
 
+/* Appends the parameters by ascending key, as the wire form requires. */
 static void add_in_order(pqz_bytes unsorted, pqz_buf *out) {
     pqz_svc_param *all = pqz_alloc(unsorted.len / 4 + 1, sizeof *all);
     size_t count = 0;

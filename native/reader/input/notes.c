@@ -27,6 +27,7 @@ static const char *const kind_words[PQZ_WARNING_KINDS] = {
     [PQZ_WARN_ORIGIN] = "origin",
 };
 
+/* A stretch of input that comes from one file, and where in that file it starts. */
 typedef struct {
     uint32_t position, line;
     char *file;
@@ -139,6 +140,7 @@ void pqz_warnings_json(const pqz_notes *notes, pqz_json *json) {
     pqz_json_uint(json, "warning_count", total);
 }
 
+/* Copies about `max_len` bytes of the text, escaping control characters. */
 static pqz_shown shorten(const uint8_t *text, size_t len, size_t max_len) {
     pqz_shown shown;
     uint8_t *start = (uint8_t *)shown.text, *at = start;

@@ -30,7 +30,7 @@ typedef enum pqz_warning_kind {
     PQZ_WARNING_KINDS
 } pqz_warning_kind;
 
-/* Kept by kind, so that a flood of one cannot hide another. */
+/* Warnings are kept by kind, so that a flood of one kind cannot hide another. */
 enum { PQZ_WARNINGS_OF_A_KIND = 20 };
 
 typedef struct pqz_warning {
@@ -47,7 +47,8 @@ typedef struct pqz_notes {
     uint64_t counts[PQZ_WARNING_KINDS];
 } pqz_notes;
 
-/* From `position` on, the input is `file` from `line` on. */
+/* Notes that the input at `position` is line `line` of `file`, as when an $INCLUDE begins or ends.
+ */
 void pqz_notes_enter(pqz_notes *notes, uint32_t position, const char *file, uint32_t line);
 /* The file that holds a position, and the line in it. */
 const char *pqz_notes_file(const pqz_notes *notes, uint32_t position);
@@ -55,7 +56,7 @@ uint32_t pqz_notes_line(const pqz_notes *notes, uint32_t position);
 void pqz_notes_forget_warnings(pqz_notes *notes);
 void pqz_notes_free(pqz_notes *notes);
 
-/* Thread-safe. */
+/* Adds a warning. It is thread-safe. */
 PQZ_PRINTF(4)
 void pqz_warn(pqz_notes *notes, uint32_t position, pqz_warning_kind kind, const char *message, ...);
 /* Writes the members "warnings" and "warning_count". */
@@ -68,7 +69,7 @@ void pqz_warnings_json(const pqz_notes *notes, pqz_json *json);
 #define pqz_refuse(notes, remedy, ...)                                                             \
     pqz_refuse_at(PQZ_EINPUT, notes, (notes)->position, remedy, __VA_ARGS__)
 
-/* Input as a message shows it: shortened, and harmless on a terminal. */
+/* A piece of input, ready to be quoted in a message: shortened, and harmless on a terminal. */
 typedef struct pqz_shown {
     char text[320];
 } pqz_shown;

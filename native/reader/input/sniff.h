@@ -1,4 +1,4 @@
-/* Telling from a file's first bytes what it is, if not a zone file. */
+/* Tells from a file's first bytes what it is, if it is not a zone file. */
 #pragma once
 
 #include "util/buf.h"
@@ -10,9 +10,10 @@ typedef struct pqz_other_format {
 
 /* iconv's name for a wide encoding, or NULL for ASCII and its supersets. */
 const char *pqz_sniff_encoding(pqz_bytes head);
-/* NULL if it is text. */
+/* Names a binary format, or returns NULL for text. `wide` means that the text is UTF-16 or -32. */
 const pqz_other_format *pqz_sniff_binary(pqz_bytes head, bool wide);
-/* For text whose first entry could not be read. NULL if it seems meant as a zone file. */
+/* Names the format of text whose first entry could not be read, or returns NULL if it seems meant
+ * as a zone file. */
 const pqz_other_format *pqz_sniff_text(const char *head);
 /* The same, for the one format that may follow the opening lines of `host`. */
 const pqz_other_format *pqz_sniff_host_list(const char *head);

@@ -1,5 +1,6 @@
 #include "reader/input/source.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <iconv.h>
 #include <inttypes.h>
@@ -64,7 +65,7 @@ static pqz_status refuse_gzip(const pqz_source *source, const char *fault) {
                        "The gzip data is %s.", fault);
 }
 
-/* A gzip file may hold several members, and end in zeros. */
+/* Inflates the next bytes. A gzip file may hold several members, and may end in zeros. */
 static pqz_status read_gzip(pqz_source *source, uint8_t *into, size_t room, size_t *got) {
     window *packed = &source->packed;
     z_stream *stream = &source->inflater;
@@ -107,7 +108,8 @@ static pqz_status check_quota(const pqz_source *source, uint64_t bytes) {
                        "Use a smaller zone, or raise the limit with PQZONE_MAX_ZONE_BYTES.");
 }
 
-/* Gzip does not state a size over 4 GiB, and inflating a bomb up to the limit takes a minute. */
+/* Refuses early a file that is inflating so fast that it would pass the limit. Gzip does not state
+ * a size over 4 GiB, and inflating up to the limit would take a minute. */
 static pqz_status check_inflation(const pqz_source *source) {
     enum { SAMPLE_BYTES = 64 << 20, BOMB_RATIO = 100 };
     if (source->plain_done < SAMPLE_BYTES) return PQZ_OK;
@@ -118,6 +120,7 @@ static pqz_status check_inflation(const pqz_source *source) {
                        "Give it uncompressed, or raise the limit with PQZONE_MAX_ZONE_BYTES.");
 }
 
+/* Reads the file's next bytes, inflated but not decoded, and counts them against the quota. */
 static pqz_status read_plain(pqz_source *source, uint8_t *into, size_t room, size_t *got) {
     if (source->gzip)
         PQZ_TRY(read_gzip(source, into, room, got));
@@ -128,6 +131,7 @@ static pqz_status read_plain(pqz_source *source, uint8_t *into, size_t room, siz
     return check_quota(source, source->quota->used_bytes += *got);
 }
 
+/* Reads the next bytes of a UTF-16 or UTF-32 file as UTF-8. */
 static pqz_status read_decoded(pqz_source *source, char *into, size_t room, size_t *got) {
     window *plain = &source->plain;
     if (plain->len - plain->at < 4) PQZ_TRY(fill(source, plain, read_plain));
@@ -142,6 +146,7 @@ static pqz_status read_decoded(pqz_source *source, char *into, size_t room, size
 }
 
 pqz_status pqz_source_read(pqz_source *source, char *into, size_t room, size_t *got) {
+    assert(room >= 4);
     if (source->encoding) return read_decoded(source, into, room, got);
     *got = drain(&source->plain, into, room);
     return *got ? PQZ_OK : read_plain(source, (uint8_t *)into, room, got);

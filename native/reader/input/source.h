@@ -11,8 +11,8 @@ typedef struct pqz_quota {
 
 typedef struct pqz_source pqz_source;
 
-/* Takes over `fd`, and borrows the others. Refuses files of known binary formats. Close *out
- * whether or not this succeeds. */
+/* Takes over `fd`. `name` and `quota` must outlive the source. Refuses files of known binary
+ * formats. Close *out whether or not this succeeds. */
 pqz_status pqz_source_open(int fd, const char *name, pqz_quota *quota, pqz_source **out);
 /* Reads at most `room` bytes, which is at least 4. *got is 0 only at the end. */
 pqz_status pqz_source_read(pqz_source *source, char *into, size_t room, size_t *got);
