@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pqzone.analysis.capacity.sections import capacities, today_with_load
+from pqzone.analysis.capacity.sections import capacities, with_load
 from pqzone.analysis.planning.budget import signature_budget
 from pqzone.analysis.planning.delivery import Link, calculate
 from pqzone.analysis.planning.zone_delivery import mtl_proposals, zone_delivery
@@ -26,7 +26,7 @@ def build_report(data: StudyData, what_if: WhatIf | None = None) -> Report:
     parts = Decisions(data, what_if or WhatIf())
     plan, what_if, measured = data.plan, parts.what_if, parts.measured
     progress, now = _progress(measured), parts.todays_scenario
-    today = today_with_load(data.summary, parts.setting.current, now) if now else None
+    today = parts.today and now and with_load(parts.today, data.summary, parts.setting.current, now)
     algorithms = list(parts.algorithms.values())
     own_cells = [cell for cell in parts.measured_cells if cell.denial in plan.denials]
     return Report(

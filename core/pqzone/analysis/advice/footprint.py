@@ -1,12 +1,15 @@
 """The few numbers that decide whether a signing spec fits, and a cheap way to work them out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from pqzone.analysis.advice.findings import Unsendable
 from pqzone.analysis.planning.rollover import RolloverPlanner
 from pqzone.analysis.planning.scenario import Scenario
 from pqzone.analysis.planning.today import Current
 from pqzone.analysis.sizes.keyset import KeySet, largest_usual_signature
+from pqzone.analysis.sizes.shape_table import COOKIE_BYTES
 from pqzone.base import MAX_MESSAGE_BYTES, Basis, Denial, Figure, Keys
 from pqzone.catalogue import SigningSpec
 from pqzone.model.outlook import RolloverKind
@@ -29,8 +32,7 @@ class Footprint:
     signature_bytes: int
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     """A signing spec under a denial, and the what-ifs that it changes."""
 
     spec: SigningSpec
@@ -54,9 +56,8 @@ class Sizer:
     layout: Keys
     current: Current
     planner: RolloverPlanner
-    _largest: dict[tuple[Denial, KeySet], int] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def udp_sizes(self) -> list[int]:
         """The UDP limits worth trying: the one in force, and the usual ones above it."""
         own, unfragmented = self.what_if.udp_size, self.what_if.path_mtu - IPV6_UDP_HEADER_BYTES
@@ -72,9 +73,11 @@ class Sizer:
     def footprint(self, option: Option) -> Footprint:
         """It agrees with the report's own sections, but names no rollover."""
         scenario, keyset = self.scenarios[option.denial], self.keyset(option.spec)
-        stages = {keyset, *self._planner(option).keysets(option.spec)}
-        peak = max(stages, key=lambda each: scenario.tcp_share_for(each, option.udp_size))
-        too_large = any(self._largest_bytes(scenario, each) > MAX_MESSAGE_BYTES for each in stages)
+        stages = (keyset, *self._planner(option).keysets(option.spec))
+        shares = scenario.tcp_shares(stages, option.udp_size)
+        peak = stages[shares.index(max(shares))]
+        largest_bytes = int(scenario.table.required_bytes(stages).max())
+        too_large = largest_bytes + COOKIE_BYTES * self.what_if.cookies > MAX_MESSAGE_BYTES
         return Footprint(
             tcp_share=scenario.tcp_figure(keyset, option.udp_size),
             peak_tcp_share=scenario.tcp_figure(peak, option.udp_size),
@@ -89,14 +92,6 @@ class Sizer:
             return self.planner
         what_if = self.what_if.model_copy(update=option.changes(self.what_if))
         return RolloverPlanner(self.current, what_if.rollover_keys or self.layout, what_if)
-
-    def _largest_bytes(self, scenario: Scenario, keyset: KeySet) -> int:
-        key = (scenario.denial, keyset)
-        if key not in self._largest:
-            self._largest[key] = int(
-                scenario.table.sizes(keyset, self.what_if.cookies).required.max()
-            )
-        return self._largest[key]
 
 
 def signature_bytes(keyset: KeySet, signed_rrsets: int) -> int:

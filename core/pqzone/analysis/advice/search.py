@@ -6,7 +6,7 @@ docs/advice.md states the rule in words. Every size here is arithmetic on shapes
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, product
+from itertools import groupby
 from typing import get_args
 
 from pqzone.analysis.advice.checks import Applied, size_limits, under_ceiling
@@ -126,16 +126,15 @@ class Search:
 
     def share_unchanged(self, spec: SigningSpec) -> float | None:
         """The spec's TCP share under the denial and the UDP limit that are in force."""
-        return self._options(spec).get(Option(spec, self._denial, self._sizer.what_if.udp_size))
+        return self._options([spec]).get(Option(spec, self._denial, self._sizer.what_if.udp_size))
 
     @cached_property
     def _post_quantum_by_share(self) -> list[Option]:
         specs = [self._catalogue.spec(each.id) for each in self._sound if each.post_quantum]
         order = {spec: n for n, spec in enumerate(sorted(specs, key=self._promise))}
         keys = {
-            option: (share, self._effort(option), order[spec])
-            for spec in specs
-            for option, share in self._options(spec).items()
+            option: (share, self._effort(option), order[option.spec])
+            for option, share in self._options(specs).items()
         }
         return sorted(keys, key=keys.__getitem__)
 
@@ -155,7 +154,7 @@ class Search:
 
     def _least_change(self, specs: Iterable[SigningSpec]) -> Found:
         """The easiest option that fits. If none does, the best trade of effort against TCP."""
-        shares = {option: s for spec in specs for option, s in self._options(spec).items()}
+        shares = self._options(list(specs))
         for option in sorted(shares, key=self._effort):
             if under_ceiling(shares[option], self._sizer.what_if):
                 found = self._found(option)
@@ -174,20 +173,21 @@ class Search:
         )
 
     def _share(self, option: Option) -> float:
-        return self._options(option.spec)[option]
+        return self._shares[option.spec][option]
 
-    def _options(self, spec: SigningSpec) -> dict[Option, float]:
-        """The spec under each denial and UDP limit, with its TCP share."""
-        if spec not in self._shares:
-            sizer, keyset = self._sizer, self._sizer.keyset(spec)
-            self._shares[spec] = {
-                Option(spec, denial, udp_size): scenario.tcp_share_for(keyset, udp_size)
-                for (denial, scenario), udp_size in product(
-                    sizer.scenarios.items(), sizer.udp_sizes
-                )
-                if spec.signs_online or not DENIAL_KINDS[denial].online
-            }
-        return self._shares[spec]
+    def _options(self, specs: list[SigningSpec]) -> dict[Option, float]:
+        """Each spec under each denial and UDP limit, with its TCP share."""
+        sizer = self._sizer
+        new = {spec: sizer.keyset(spec) for spec in specs if spec not in self._shares}
+        self._shares |= {spec: {} for spec in new}
+        for denial, scenario in sizer.scenarios.items():
+            online = DENIAL_KINDS[denial].online
+            able = {spec: keys for spec, keys in new.items() if not online or spec.signs_online}
+            for udp_size in sizer.udp_sizes:
+                shares = scenario.tcp_shares(able.values(), udp_size)
+                for spec, share in zip(able, shares, strict=True):
+                    self._shares[spec][Option(spec, denial, udp_size)] = share
+        return {option: share for spec in specs for option, share in self._shares[spec].items()}
 
     def _found(self, option: Option) -> Found:
         sizer = self._sizer

@@ -7,7 +7,7 @@ from pqzone.analysis.capacity.known_rates import rate_estimate
 from pqzone.analysis.capacity.load import capacity, load
 from pqzone.analysis.capacity.online import online_signing, signs_per_core_second
 from pqzone.analysis.planning.scenario import Scenario
-from pqzone.analysis.planning.today import Current, describe_today
+from pqzone.analysis.planning.today import Current
 from pqzone.analysis.sizes.keyset import KeySet
 from pqzone.analysis.sizes.signed_zone import ZoneSize
 from pqzone.base import CpuLevel
@@ -20,8 +20,7 @@ from pqzone.model.study import StudyData
 from pqzone.model.timing import Cell
 
 
-def today_with_load(summary: ZoneSummary, current: Current, scenario: Scenario) -> Today:
-    today = describe_today(current, scenario)
+def with_load(today: Today, summary: ZoneSummary, current: Current, scenario: Scenario) -> Today:
     size = ZoneSize(today.text_bytes, today.wire_bytes)
     return today.model_copy(update={"load": load(summary, scenario, current.keyset, size)})
 

@@ -1,6 +1,9 @@
 """The queries that a zone is assumed to get when there is no capture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +11,9 @@ import numpy as np
 from pqzone.analysis.planning.workload import Rows, Workload
 from pqzone.analysis.sizes.shape_table import Floats, Ints, ShapeTable
 from pqzone.base import MAX_MESSAGE_BYTES, MIN_UDP_SIZE
-from pqzone.model.shapes import Part, QueryShapes, Shape
+from pqzone.model.shapes import Holds, PackedShapes, QueryShapes, Shape
 from pqzone.model.traffic import TrafficMix
 from pqzone.model.what_if import WhatIf
-
-_NOTHING = Part(bytes=0, rrsigs=0, rrsig_bytes=0, depth=0)
 
 
 class _Kind(NamedTuple):
@@ -56,10 +57,12 @@ def _workload(table: ShapeTable, shares: Floats, kinds: list[_Kind]) -> Workload
         np.repeat(column, len(shares)) for column in zip(*kinds, strict=True)
     )
     row = np.tile(np.arange(len(shares)), len(kinds))
-    pattern = grouped.pattern_of_row[row]
+    pattern, required_bytes = grouped.pattern_of_row[row], table.required.bytes[row]
+    if not signed.all():
+        required_bytes -= ~signed * grouped.proof_bytes[pattern]
     rows = Rows(
-        pattern=np.where(signed, pattern, pattern + len(grouped.proof_bytes)),
-        required_bytes=table.required.bytes[row] - ~signed * grouped.proof_bytes[pattern],
+        pattern=np.where(signed, pattern, pattern + len(grouped.first_rows)),
+        required_bytes=required_bytes,
         optional_bytes=table.optional.bytes[row],
         weight=shares[row] * fractions,
         echo_bytes=table.mean_query_bytes[row],
@@ -77,8 +80,14 @@ class _Grouped:
     patterns: ShapeTable
     """Every pattern as it is sent with DO, and then every pattern as it is sent without."""
     pattern_of_row: Ints
-    proof_bytes: Ints
-    """For each pattern, about how long the records are that only a query with DO gets."""
+    first_rows: list[int]
+    """For each pattern, the first of the zone's shapes that has it."""
+    shapes: Sequence[Shape]
+
+    @cached_property
+    def proof_bytes(self) -> Ints:
+        """For each pattern, about how long the records are that only a query with DO gets."""
+        return np.array([_proof_bytes(self.shapes[row]) for row in self.first_rows])
 
     @classmethod
     def of(cls, table: ShapeTable) -> "_Grouped":
@@ -90,38 +99,45 @@ class _Grouped:
 
     @classmethod
     def _built(cls, table: ShapeTable) -> "_Grouped":
-        # Two rows get the same key if their class, flags and signatures are the same.
-        key = np.zeros_like(table.count)
-        for code, rows in enumerate(table.rows_of.values()):
-            key[rows] = 2 * code
-        key[table.soa] += 1
-        key[table.dnskey] = -1 - table.dnskey
-        for part in (table.required, table.optional):
-            for column in (part.rrsigs, part.rrsig_bytes, part.depth, table.fresh_rrsigs):
-                key = np.unique(key * (column.max() + 1) + column, return_inverse=True)[1]
-        first_rows = np.unique(key, return_index=True)[1]
-        shapes = [table.shapes[row] for row in first_rows.tolist()]
-        both = [*map(_signatures_only, shapes), *map(_without_signatures, shapes)]
-        patterns = QueryShapes(apex_bytes=table.apex_bytes, shapes=both)
-        return cls(
-            ShapeTable(patterns, table.layout, table.zone_signatures),
-            key,
-            np.array([_proof_bytes(shape) for shape in shapes]),
+        _, first_rows, pattern_of_row = np.unique(
+            _pattern_keys(table), return_index=True, return_inverse=True
         )
+        firsts = [table.numbers(row) for row in first_rows.tolist()]
+        both = chain(*map(_signatures_only, firsts), *map(_without_signatures, firsts))
+        shapes = QueryShapes.model_construct(
+            apex_bytes=table.apex_bytes, shapes=PackedShapes(list(both))
+        )
+        patterns = ShapeTable(shapes, table.layout, table.zone_signatures)
+        return cls(patterns, pattern_of_row, first_rows.tolist(), table.shapes)
 
 
-def _signatures_only(shape: Shape) -> Shape:
-    required, optional = (
-        Part(0, part.rrsigs, part.rrsig_bytes, part.depth)
-        for part in (shape.required, shape.optional)
-    )
-    return shape.model_copy(update={"required": required, "optional": optional})
+def _pattern_keys(table: ShapeTable) -> Ints:
+    """A number for each shape, the same where class, flags and signatures are the same."""
+    key = np.zeros_like(table.count)
+    for code, rows in enumerate(table.rows_of.values()):
+        key[rows] = 2 * code
+    key[table.soa] += 1
+    key[table.dnskey] = 2 * len(table.rows_of) + table.dnskey
+    parts = (table.required, table.optional)
+    columns = [c for part in parts for c in (part.rrsigs, part.rrsig_bytes, part.depth)]
+    for column in (*columns, table.fresh_rrsigs):
+        radix = int(column.max()) + 1
+        if (int(key.max()) + 1) * radix > np.iinfo(np.int64).max:
+            key = np.unique(key, return_inverse=True)[1]
+        key = key * radix + column
+    return key
 
 
-def _without_signatures(shape: Shape) -> Shape:
-    flags = {"soa": False, "dnskey": False, "keys_omitted": False, "fresh_rrsigs": 0}
-    flags["keys_unsigned"] = shape.dnskey and not shape.keys_omitted
-    return shape.model_copy(update={"required": _NOTHING, "optional": _NOTHING, **flags})
+def _signatures_only(numbers: list[int]) -> list[int]:
+    """A shape's numbers, as `Shape.numbers` orders them, with no bytes in either part."""
+    *head, _, rrsigs, rrsig_bytes, depth, _ = numbers[:-3]
+    return [*head, 0, rrsigs, rrsig_bytes, depth, 0, *numbers[-3:]]
+
+
+def _without_signatures(numbers: list[int]) -> list[int]:
+    """The same for a query without DO. Only the keys remain, if it has any."""
+    code, count, query_bytes, holds, *rest = numbers
+    return [code, count, query_bytes, holds & Holds.KEYS.value, *[0] * len(rest)]
 
 
 def _proof_bytes(shape: Shape) -> int:

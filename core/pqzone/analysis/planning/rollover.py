@@ -2,21 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pqzone.analysis.planning.rollover_steps import Step, rollovers, with_standby_keys
 from pqzone.analysis.planning.scenario import Scenario
 from pqzone.analysis.planning.today import Current
 from pqzone.analysis.planning.validators import validator_view
-from pqzone.analysis.planning.waits import Schedule, zone_waits
+from pqzone.analysis.planning.waits import Schedule, Timing, zone_waits
 from pqzone.analysis.sizes.fit import Responses, fit_of
-from pqzone.analysis.sizes.keyset import KeySet
+from pqzone.analysis.sizes.keyset import KEPT_KEY_SETS, KeySet
 from pqzone.analysis.sizes.shape_table import DNSKEY_HEADER_BYTES
 from pqzone.analysis.sizes.signed_zone import ZoneSize, base64_bytes, keyset_size
 from pqzone.base import Denial, Keys
 from pqzone.catalogue import SigningSpec
 from pqzone.model.engine import Tally, ZoneTtls
-from pqzone.model.outlook import ApexResponse, ApexType, Rollover, RolloverKind, RolloverStage
+from pqzone.model.outlook import (
+    ApexResponse,
+    ApexType,
+    Rollover,
+    RolloverKind,
+    RolloverStage,
+    Waits,
+)
 from pqzone.model.what_if import WhatIf
 
 DIGEST_BYTES = 32  # SHA-256
@@ -45,23 +53,22 @@ class RolloverPlanner:
         self._current = current
         self._layout = layout
         self._what_if = what_if
-        self._schedule = Schedule(zone_waits(ttls, what_if))
+        self._waits = zone_waits(ttls, what_if)
         self._old = old = current.keyset
         if current.source != "upload":
             signing = KeySet.signed_by(old.dnskey_signers, old.zone_signers, layout)
             self._old = with_standby_keys(signing, what_if)
-        self._steps: dict[SigningSpec, dict[RolloverKind, list[Step]]] = {}
-        self._instructions: dict[tuple[SigningSpec, RolloverKind], list[Fields]] = {}
         self._sizes: dict[_State, Fields] = {}
 
     def rollovers(self, spec: SigningSpec, scenario: Scenario) -> Iterator[Rollover]:
         """The spec's routine key rollovers, then the migration to it from today's signing."""
-        for kind, steps in self._steps_of(spec).items():
-            if (spec, kind) not in self._instructions:
-                self._instructions[spec, kind] = self._instruct(steps)
+        rest = self._at_rest(spec)
+        instructions = _instructions(rest, self._old, self._waits)
+        scenario.tcp_shares(_keysets(rest, self._old))  # all at once is quicker than one by one
+        for kind, steps in _steps(rest, self._old).items():
             stages = [
-                RolloverStage(**instructions, **self._sizes_of(step, kind, scenario))
-                for step, instructions in zip(steps, self._instructions[spec, kind], strict=True)
+                RolloverStage(**fields, **self._sizes_of(step, kind, scenario))
+                for step, fields in zip(steps, instructions[kind], strict=True)
             ]
             yield Rollover(
                 algorithm=spec.id,
@@ -72,35 +79,15 @@ class RolloverPlanner:
                 stages=stages,
                 worst_stage=stages.index(max(stages, key=severity)),
                 total_seconds=sum(stage.wait_seconds for stage in stages),
-                waits=self._schedule.waits,
+                waits=self._waits,
             )
 
-    def keysets(self, spec: SigningSpec) -> set[KeySet]:
-        """The keys at every stage of the spec's rollovers."""
-        return {step.keyset for steps in self._steps_of(spec).values() for step in steps}
+    def keysets(self, spec: SigningSpec) -> tuple[KeySet, ...]:
+        """The keys at every stage of the spec's rollovers, each set once."""
+        return _keysets(self._at_rest(spec), self._old)
 
-    def _steps_of(self, spec: SigningSpec) -> dict[RolloverKind, list[Step]]:
-        if spec not in self._steps:
-            rest = with_standby_keys(KeySet.for_spec(spec, self._layout), self._what_if)
-            self._steps[spec] = dict(rollovers(rest, self._old))
-        return self._steps[spec]
-
-    def _instruct(self, steps: list[Step]) -> list[Fields]:
-        """The fields of each stage that are the same under every denial."""
-        stages = []
-        for step, timing in zip(steps, self._schedule.timings(steps), strict=True):
-            change = {name: getattr(step.change, name) for name in _CHANGE_FIELDS if step.change}
-            stages.append(
-                change
-                | timing._asdict()
-                | {
-                    "name": step.name,
-                    "description": step.description,
-                    "dnskeys": len(step.keyset.published),
-                    "validators": validator_view(step.verifiable or step.keyset, *step.ds_rrsets),
-                }
-            )
-        return stages
+    def _at_rest(self, spec: SigningSpec) -> KeySet:
+        return with_standby_keys(KeySet.for_spec(spec, self._layout), self._what_if)
 
     def _sizes_of(self, step: Step, kind: RolloverKind, scenario: Scenario) -> Fields:
         from_upload = kind == "algorithm" and self._current.source == "upload"
@@ -145,6 +132,40 @@ class RolloverPlanner:
             "basis": "estimated" if cds else responses.basis(),
             "size_basis": size.text.basis,
         }
+
+
+# These three do not depend on the zone's contents, so one result serves many reports.
+
+
+@lru_cache(maxsize=KEPT_KEY_SETS)
+def _steps(rest: KeySet, old: KeySet) -> dict[RolloverKind, list[Step]]:
+    return dict(rollovers(rest, old))
+
+
+@lru_cache(maxsize=KEPT_KEY_SETS)
+def _keysets(rest: KeySet, old: KeySet) -> tuple[KeySet, ...]:
+    return tuple(dict.fromkeys(s.keyset for steps in _steps(rest, old).values() for s in steps))
+
+
+@lru_cache(maxsize=KEPT_KEY_SETS)
+def _instructions(rest: KeySet, old: KeySet, waits: Waits) -> dict[RolloverKind, list[Fields]]:
+    """The fields of each stage that are the same under every denial."""
+    schedule = Schedule(waits)
+    return {
+        kind: list(map(_instruction, steps, schedule.timings(steps)))
+        for kind, steps in _steps(rest, old).items()
+    }
+
+
+def _instruction(step: Step, timing: Timing) -> Fields:
+    return {
+        "name": step.name,
+        "description": step.description,
+        "dnskeys": len(step.keyset.published),
+        "validators": validator_view(step.verifiable or step.keyset, *step.ds_rrsets),
+        **{name: getattr(step.change, name) for name in _CHANGE_FIELDS if step.change},
+        **timing._asdict(),
+    }
 
 
 def severity(stage: RolloverStage) -> tuple[float, ...]:

@@ -4,6 +4,7 @@ Every share of queries in a report comes from here: from the capture if the stud
 from the assumed mix otherwise.
 """
 
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
@@ -45,6 +46,7 @@ class Scenario:
         self._capture = capture
         self._denial_spec = DenialSpec.of(self.denial, nsec3_salt, nsec3_iterations)
         self._steady: dict[str, Responses] = {}
+        self._tcp_shares: dict[int, dict[KeySet, float]] = {}
 
     @cached_property
     def captured(self) -> Captured | None:
@@ -96,9 +98,17 @@ class Scenario:
 
     def tcp_share_for(self, keyset: KeySet, udp_size: int | None = None) -> float:
         """The share of queries that end on TCP. It sizes only the patterns, so it is very cheap."""
-        sizes = self.workload.patterns.sizes(keyset, False)
+        return self.tcp_shares([keyset], udp_size)[0]
+
+    def tcp_shares(self, keysets: Collection[KeySet], udp_size: int | None = None) -> list[float]:
+        """The same for many key sets at once, which takes little longer than for one."""
         udp_size = udp_size or self.what_if.udp_size
-        return self.workload.tcp_share(sizes.required, udp_size, self.what_if.cookies)
+        known = self._tcp_shares.setdefault(udp_size, {})
+        if new := [each for each in keysets if each not in known]:
+            sizes = self.workload.patterns.required_bytes(new)
+            shares = self.workload.tcp_shares(sizes, udp_size, self.what_if.cookies)
+            known.update(zip(new, shares, strict=True))
+        return [known[each] for each in keysets]
 
     def tcp_share(self, responses: Responses) -> float:
         """The same for responses that are already sized, or that a proposal for MTL has changed."""

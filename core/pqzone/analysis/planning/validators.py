@@ -8,9 +8,10 @@ signature on the DNSKEY RRset, and from a published key to a signature on every 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self, get_args
 
-from pqzone.analysis.sizes.keyset import AlgorithmNumber, Key, KeySet, algorithms_of
+from pqzone.analysis.sizes.keyset import KEPT_KEY_SETS, AlgorithmNumber, Key, KeySet, algorithms_of
 from pqzone.catalogue import SigningSpec
 from pqzone.model.deployment import Forgeable, Validation, ValidatorView
 
@@ -25,11 +26,11 @@ _WORST_FIRST: tuple[Forgeable, ...] = get_args(Forgeable)
 
 def old_validators_see(spec: SigningSpec) -> Validation:
     """What a validator that knows only the classical algorithms makes of a spec's zone."""
-    keyset = KeySet.for_spec(spec, "ksk-zsk")
-    return _Chain.of(keyset, keyset.dnskey_signers).validation(_classical(keyset.published))
+    return validator_view(KeySet.for_spec(spec, "ksk-zsk")).old
 
 
-def validator_view(keyset: KeySet, *ds_rrsets: Sequence[Key]) -> ValidatorView:
+@lru_cache(maxsize=KEPT_KEY_SETS)
+def validator_view(keyset: KeySet, *ds_rrsets: tuple[Key, ...]) -> ValidatorView:
     """Judges the zone under each DS RRset that a validator may hold, and keeps the worst.
 
     A DS RRset is given as the keys that it points to. The default is one DS record for each KSK.
@@ -77,7 +78,7 @@ class _Chain:
             signs_data=algorithms_of(keyset.zone_signers) & published,
         )
 
-    def validation(self, known: Algorithms, strict: bool = False) -> Validation:
+    def validation(self, known: Algorithms, strict: bool) -> Validation:
         usable_ds = self.ds & known
         if not usable_ds:
             return "insecure"

@@ -47,7 +47,6 @@ class Schedule:
     """Gives the stages of any rollover their times."""
 
     def __init__(self, waits: Waits) -> None:
-        self.waits = waits
         assumed = "" if waits.ttls_from_zone else "assumed "
         propagation = (waits.propagation_seconds, "to reach all your servers")
         self._after: dict[Cached, Wait] = {

@@ -88,11 +88,15 @@ class Workload:
         return np.bincount(self.rows.pattern, self.rows.weight, len(self._bases)) / self.total
 
     def tcp_share(self, pattern_bytes: Ints, udp_size: int, cookies: bool) -> float:
-        """`pattern_bytes` is each pattern's required size. The cost is one search a pattern."""
+        """`pattern_bytes` is each pattern's required size."""
+        return self.tcp_shares(pattern_bytes[np.newaxis], udp_size, cookies)[0]
+
+    def tcp_shares(self, pattern_bytes: Ints, udp_size: int, cookies: bool) -> list[float]:
+        """The same for many sets of keys, each a row. The cost is one search for each size."""
         keys, reached, before = self._by_room(udp_size, cookies)
-        truncated = (reached[keys.searchsorted(self._bases + pattern_bytes)] - before).sum()
+        truncated = (reached[keys.searchsorted(self._bases + pattern_bytes)] - before).sum(axis=1)
         # Rounding keeps "all of them" at exactly 1.
-        return round((float(truncated) + self._always_tcp) / self.total, 12)
+        return [round((each + self._always_tcp) / self.total, 12) for each in truncated.tolist()]
 
     def room(self, udp_size: int, cookies: bool) -> Ints:
         """The largest pattern that each row can take over UDP."""

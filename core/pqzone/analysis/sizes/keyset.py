@@ -1,15 +1,16 @@
 """Which keys a zone publishes and which of them sign, reduced to their sizes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
 
 from pqzone.base import Keys
 from pqzone.catalogue import Catalogue, SigningSpec
 from pqzone.catalogue.algorithm import Algorithm, MtlLayout
 
-MTL_HASH_BYTES = 16
 UNASSIGNED_NUMBER = 252  # for an algorithm without a number, where only the count of digits matters
+KEPT_KEY_SETS = 256  # by the caches that serve every report
 
 AlgorithmNumber = int | str
 # Which MTL signatures are full, and so carry the ladder: those on SOA and DNSKEY, the first in each
@@ -26,12 +27,15 @@ class Key:
     mtl: bool = False
     length_range: tuple[int, float, int] | None = None
     """The shortest, mean and longest signature, where they differ."""
-    post_quantum: bool = field(default=False, compare=False)
-    label: str = field(default="", compare=False)
+    post_quantum: bool = False
+    label: str = ""
     """The algorithm's name, for instructions such as "publish the ML-DSA-44 ZSK"."""
-    mtl_layout: MtlLayout | None = field(default=None, compare=False)
+    mtl_layout: MtlLayout | None = None
     """The parts of an MTL signature. An MTL key that is made without one has SLH-DSA-MTL's."""
     full_signatures: FullSignatures = "apex"
+
+    def __hash__(self) -> int:
+        return hash((self.key_bytes, self.signature_bytes, self.number))
 
     def __post_init__(self) -> None:
         if self.mtl and self.mtl_layout is None:
@@ -65,6 +69,11 @@ class Key:
         layout = self.mtl_layout
         return layout.path_bytes + layout.hash_bytes * depth if layout else self.signature_bytes
 
+    @property
+    def hash_bytes(self) -> int:
+        """What each level of MTL's tree adds to a signature."""
+        return self.mtl_layout.hash_bytes if self.mtl_layout else 0
+
     def ladder_bytes(self, leaves: int) -> int:
         """What a full MTL signature adds to a condensed one. There is a rung for each tree."""
         layout = self.mtl_layout
@@ -73,13 +82,30 @@ class Key:
         return layout.ladder_bytes + layout.rung_bytes * leaves.bit_count() + self.signature_bytes
 
 
+class Totals(NamedTuple):
+    """The sums over a key set that responses grow in proportion to. Only ladders are left out."""
+
+    zone_signers: int
+    zone_field_bytes: int
+    zone_hash_bytes: int
+    published: int
+    key_bytes: int
+    dnskey_signers: int
+    dnskey_field_bytes: int
+
+
 @dataclass(frozen=True)
 class KeySet:
+    """Advice sizes hundreds of these for each report, so what is derived from one is kept."""
+
     layout: Keys
     published: tuple[Key, ...]
     zone_signers: tuple[Key, ...]
     """The keys that sign every RRset but DNSKEY."""
     dnskey_signers: tuple[Key, ...]
+
+    def __hash__(self) -> int:
+        return hash(self.totals)
 
     @classmethod
     def of(cls, algorithm_id: str, layout: Keys) -> "KeySet":
@@ -89,9 +115,7 @@ class KeySet:
     @classmethod
     def for_spec(cls, spec: SigningSpec, layout: Keys) -> "KeySet":
         """The keys of a zone between rollovers: one for each algorithm on each side of the spec."""
-        ksks = tuple(map(Key.of, spec.ksk))
-        zsks = tuple(map(Key.of, spec.zsk)) if spec.split else ksks
-        return cls.signed_by(ksks, zsks, layout)
+        return _for_spec(spec, layout)
 
     @classmethod
     def signed_by(cls, ksks: tuple[Key, ...], zsks: tuple[Key, ...], layout: Keys) -> "KeySet":
@@ -125,7 +149,19 @@ class KeySet:
             dnskey_signers=changed(self.dnskey_signers),
         )
 
-    @property
+    @cached_property
+    def totals(self) -> Totals:
+        return Totals(
+            zone_signers=len(self.zone_signers),
+            zone_field_bytes=sum(key.field_bytes() for key in self.zone_signers),
+            zone_hash_bytes=sum(key.hash_bytes for key in self.zone_signers),
+            published=len(self.published),
+            key_bytes=sum(key.key_bytes for key in self.published),
+            dnskey_signers=len(self.dnskey_signers),
+            dnskey_field_bytes=sum(key.field_bytes() for key in self.dnskey_signers),
+        )
+
+    @cached_property
     def variable(self) -> bool:
         """Whether its sizes are estimates: signatures vary in length, or their layout is unsure."""
         return any(
@@ -133,7 +169,7 @@ class KeySet:
             for key in self.zone_signers + self.dnskey_signers
         )
 
-    @property
+    @cached_property
     def mtl(self) -> bool:
         return any(key.mtl for key in self.zone_signers + self.dnskey_signers)
 
@@ -152,6 +188,13 @@ class KeySet:
 
 NO_KEYS = KeySet("ksk-zsk", (), (), ())
 """Sizes the shapes of a signed upload as they are, since those already hold its own keys."""
+
+
+@lru_cache(maxsize=KEPT_KEY_SETS)
+def _for_spec(spec: SigningSpec, layout: Keys) -> KeySet:
+    ksks = tuple(map(Key.of, spec.ksk))
+    zsks = tuple(map(Key.of, spec.zsk)) if spec.split else ksks
+    return KeySet.signed_by(ksks, zsks, layout)
 
 
 def algorithms_of(keys: Iterable[Key]) -> frozenset[AlgorithmNumber]:

@@ -1,5 +1,6 @@
 """Response shapes as arrays, so that sizing a whole zone is a few vector operations."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -39,7 +40,7 @@ class Columns:
 
     def signed_by(self, keys: tuple[Key, ...]) -> Ints:
         field_bytes = sum(key.field_bytes() for key in keys)
-        hash_bytes = sum(key.mtl_layout.hash_bytes for key in keys if key.mtl_layout)
+        hash_bytes = sum(key.hash_bytes for key in keys)
         sizes = self.bytes + self.rrsig_bytes * len(keys) + self.rrsigs * field_bytes
         return sizes + self.depth * hash_bytes if hash_bytes else sizes
 
@@ -88,6 +89,12 @@ class ShapeTable:
     def apex_ns(self) -> int | None:
         return self._apex_answer("NS")
 
+    def numbers(self, row: int) -> list[int]:
+        """The same as `shapes[row].numbers()`, without unpacking the whole shape."""
+        if isinstance(self.shapes, PackedShapes):
+            return self.shapes.numbers[row * NUMBERS_PER_SHAPE : (row + 1) * NUMBERS_PER_SHAPE]
+        return self.shapes[row].numbers()
+
     def class_of(self, row: int) -> ResponseClass:
         return CLASSES[int(self._class_codes[row])]
 
@@ -97,27 +104,23 @@ class ShapeTable:
         return shapes.examples_of(row) if isinstance(shapes, PackedShapes) else shapes[row].examples
 
     def sizes(self, keyset: KeySet, cookies: bool) -> Sizes:
-        required = self.required.signed_by(keyset.zone_signers) + (COOKIE_BYTES if cookies else 0)
-        optional = self.optional.signed_by(keyset.zone_signers)
+        required = self.required_bytes([keyset])[0] + (COOKIE_BYTES if cookies else 0)
+        whole = required + self.optional.signed_by(keyset.zone_signers)
         for key in keyset.zone_signers:
-            if not key.mtl:
-                continue
-            ladder_bytes = key.ladder_bytes(keyset.zone_leaves(self.zone_signatures))
-            if key.full_signatures == "apex":
-                required[self.soa] += ladder_bytes
-            elif key.full_signatures == "first":
-                required += ladder_bytes * (self.required.rrsigs > 0)
-            elif key.full_signatures == "all":
-                required += ladder_bytes * self.required.rrsigs
-                optional += ladder_bytes * self.optional.rrsigs
-        dnskey_records = self.dnskey_records(keyset)
-        required[self._with_keys] += sum(dnskey_records[: len(keyset.published)])
-        required[self.dnskey] += sum(dnskey_records[len(keyset.published) :])
-        return Sizes(required, required + optional)
+            if key.full_signatures == "all":
+                whole += self.optional.rrsigs * key.ladder_bytes(self._zone_leaves(keyset))
+        return Sizes(required, whole)
+
+    def required_bytes(self, keysets: Sequence[KeySet]) -> Ints:
+        """For each key set, the required bytes of every shape, without a cookie."""
+        sizes = np.array([each.totals for each in keysets]) @ self._growth + self.required.bytes
+        for keyset, own in zip(keysets, sizes, strict=True):
+            if keyset.mtl:
+                self._add_ladders(own, keyset)
+        return sizes
 
     def soa_ladder_bytes(self, keyset: KeySet) -> int:
-        leaves = keyset.zone_leaves(self.zone_signatures)
-        return sum(key.ladder_bytes(leaves) for key in keyset.zone_signers)
+        return sum(key.ladder_bytes(self._zone_leaves(keyset)) for key in keyset.zone_signers)
 
     def dnskey_depth(self, keyset: KeySet) -> int:
         if keyset.layout == self.layout:
@@ -140,7 +143,7 @@ class ShapeTable:
         """One response's records in message order: the size, and whether it is required."""
         if shape.response_class == "dnskey":
             return [(size, True) for size in self.dnskey_records(keyset, ladders)]
-        leaves = keyset.zone_leaves(self.zone_signatures)
+        leaves = self._zone_leaves(keyset)
         records, first = [], True
         for record in shape.records:
             if not record.signed:
@@ -154,6 +157,40 @@ class ShapeTable:
             first = False
         return records
 
+    @cached_property
+    def _growth(self) -> Ints:
+        """How much each shape's required part grows with each of a key set's `Totals`."""
+        keys, signed_keys = np.zeros((2, len(self.count)), dtype=np.int64)
+        keys[self._with_keys] = signed_keys[self.dnskey] = 1
+        rows = [
+            self.required.rrsig_bytes,
+            self.required.rrsigs,
+            self.required.depth,
+            keys * (self.apex_record_bytes + DNSKEY_HEADER_BYTES),
+            keys,
+            signed_keys * self.apex_rrsig_bytes,
+            signed_keys,
+        ]
+        # The product with a few key sets is fastest when each shape's numbers are side by side.
+        return np.asfortranarray(rows)
+
+    def _add_ladders(self, required: Ints, keyset: KeySet) -> None:
+        """Adds what `Totals` leaves out: MTL's ladders, and the path of the DNSKEY RRset."""
+        for key in keyset.zone_signers:
+            ladder_bytes = key.ladder_bytes(self._zone_leaves(keyset))
+            if key.full_signatures == "apex":
+                required[self.soa] += ladder_bytes
+            elif key.full_signatures == "first":
+                required += ladder_bytes * (self.required.rrsigs > 0)
+            elif key.full_signatures == "all":
+                required += ladder_bytes * self.required.rrsigs
+        signatures = self.dnskey_records(keyset)[len(keyset.published) :]
+        counted = len(signatures) * self.apex_rrsig_bytes + keyset.totals.dnskey_field_bytes
+        required[self.dnskey] += sum(signatures) - counted
+
+    def _zone_leaves(self, keyset: KeySet) -> int:
+        return keyset.zone_leaves(self.zone_signatures)
+
     def _split_off_dnskey_signature(self) -> int:
         """Takes it out of the columns, because other keys make it. Returns its MTL depth."""
         part, rows = self.required, self.dnskey
@@ -166,7 +203,10 @@ class ShapeTable:
 
     def _apex_answer(self, record_type: str) -> int | None:
         """Only the apex answers for NS or SOA: below it, NS is a referral."""
-        for row in self.rows_of["answer"].tolist():
+        rows, shapes = self.rows_of["answer"].tolist(), self.shapes
+        if isinstance(shapes, PackedShapes) and shapes.examples:
+            rows = [row for row in rows if record_type in shapes.examples[row]]
+        for row in rows:
             if any(example.type == record_type for example in self.examples(row)):
                 return int(row)
         return None
