@@ -5,7 +5,6 @@
 #include "lab/answer.h"
 #include "lab/validate.h"
 #include "tests/check.h"
-#include "zone/text.h"
 
 static const char ZONE[] = "$ORIGIN example.\n$TTL 60\n"
                            "@ SOA ns host 1 1 1 1 1\n@ NS ns\nns A 192.0.2.1\nns A 192.0.2.2\n"

@@ -4,9 +4,9 @@
 
 #include <ldns/ldns.h>
 
+#include "response/shaper.h"
 #include "response/survey.h"
 #include "tests/check.h"
-#include "zone/text.h"
 
 enum { SIGNATURE_BYTES = 100, KEY_RECORD_BYTES = 2 + 14 + 1 };
 
@@ -35,7 +35,8 @@ typedef struct fixture {
 
 static pqz_status supply(void *user, const pqz_signable *rrset, pqz_buf *rrsigs) {
     const pqz_chain *chain = user;
-    CHECK(rrset->id < chain->signed_rrsets && rrset->rrset.count > 0);
+    CHECK((rrset->id < chain->signed_rrsets || pqz_chain_denial(chain)->online) &&
+          rrset->rrset.count > 0);
     size_t len = PQZ_RRSIG_FIXED_BYTES + chain->image->origin_len + SIGNATURE_BYTES;
     pqz_buf_add16(rrsigs, len);
     uint8_t *rdata = memset(pqz_buf_extend(rrsigs, len), 0, len);
@@ -134,7 +135,7 @@ static void test_messages_match_shapes(const pqz_image *image, pqz_denial denial
     for (size_t i = 0; i < histogram.count; i++)
         if (histogram.bins[i].shape.class == PQZ_CLASS_NXDOMAIN)
             nxdomains += histogram.bins[i].count;
-    CHECK(nxdomains == f.chain.links);
+    CHECK(f.chain.links ? nxdomains == f.chain.links : nxdomains > 0);
     pqz_histogram_free(&histogram);
     tear_down(&f);
 }
@@ -184,10 +185,44 @@ static void test_opted_out_encloser(const pqz_image *image) {
     tear_down(&f);
 }
 
+/* Checks each of the shaper's results against the message that is written for the same query. */
+static void check_shaper(pqz_shaper *shaper, fixture all[PQZ_DENIALS], const char *name,
+                         uint16_t type, bool dnssec_ok) {
+    for (pqz_denial denial = 0; denial < PQZ_DENIALS; denial++)
+        ask(&all[denial], name, type, dnssec_ok, PQZ_MESSAGE_MAX);
+    pqz_shape shapes[PQZ_DENIALS];
+    pqz_shaper_ask(shaper, all->response->question, shapes);
+    for (pqz_denial denial = 0; denial < PQZ_DENIALS; denial++) {
+        pqz_shape shape = shapes[denial];
+        size_t keys = shape.holds & PQZ_HAS_KEYS ? KEY_RECORD_BYTES : 0;
+        CHECK(part_bytes(shape.required) + part_bytes(shape.optional) + keys ==
+              all[denial].message.wire.len);
+    }
+}
+
+static void test_shaper(const pqz_image *image) {
+    fixture all[PQZ_DENIALS];
+    pqz_sizing sizings[PQZ_DENIALS];
+    for (pqz_denial denial = 0; denial < PQZ_DENIALS; denial++) {
+        set_up(&all[denial], image, denial, PQZ_AS_NSD);
+        sizings[denial] = (pqz_sizing){.chain = &all[denial].chain};
+    }
+    pqz_shaper *shaper = pqz_shaper_new(sizings, PQZ_DENIALS);
+    for (int dnssec_ok = 0; dnssec_ok <= 1; dnssec_ok++) {
+        for (size_t i = 0; i < PQZ_COUNT(names); i++)
+            check_shaper(shaper, all, names[i], PQZ_TYPE_MX, dnssec_ok);
+        check_shaper(shaper, all, "example", PQZ_TYPE_DNSKEY, dnssec_ok);
+        check_shaper(shaper, all, "example.net", PQZ_TYPE_A, dnssec_ok);
+    }
+    pqz_shaper_free(shaper);
+    for (pqz_denial denial = 0; denial < PQZ_DENIALS; denial++)
+        tear_down(&all[denial]);
+}
+
 int main(void) {
     pqz_image image;
     REQUIRE(compile_text(zone, (pqz_compile_options){0}, &image) == PQZ_OK);
-    for (pqz_denial denial = PQZ_NSEC; denial <= PQZ_NSEC3_OPTOUT; denial++)
+    for (pqz_denial denial = PQZ_NSEC; denial < PQZ_DENIALS; denial++)
         test_messages_match_shapes(&image, denial);
     fixture f;
     set_up(&f, &image, PQZ_NSEC, PQZ_AS_RFC);
@@ -195,6 +230,7 @@ int main(void) {
     test_corners(&f);
     tear_down(&f);
     test_opted_out_encloser(&image);
+    test_shaper(&image);
     pqz_image_close(&image);
     return check_status();
 }

@@ -42,11 +42,33 @@ void pqz_image_close(pqz_image *image) {
     *image = (pqz_image){0};
 }
 
+/* The label just below the apex in a name of the zone, with its length byte. For the apex itself it
+ * is the empty label of the root. */
+static const uint8_t *top_label(const pqz_image *image, const uint8_t *name, size_t len) {
+    const uint8_t *apex = name + len - image->origin_len, *label = name + len - 1;
+    for (; name < apex; name = pqz_name_parent(name))
+        label = name;
+    return label;
+}
+
+/* Orders two labels. Labels are short and mostly differ early, so this beats a call of memcmp. */
+static int compare_labels(const uint8_t *a, const uint8_t *b) {
+    for (unsigned i = 1, len = PQZ_MIN(*a, *b); i <= len; i++)
+        if (a[i] != b[i]) return a[i] - b[i];
+    return *a - *b;
+}
+
+/* Most steps of the search are decided by the label just below the apex. */
 uint32_t pqz_image_find(const pqz_image *image, const uint8_t *name, bool *exact) {
+    const uint8_t *label = top_label(image, name, pqz_name_len(name));
     uint32_t low = 0, high = image->node_count;
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
-        if (pqz_name_compare(pqz_image_node(image, middle).name, name) <= 0)
+        __builtin_prefetch(&image->offsets[low + (middle - low) / 2]);
+        __builtin_prefetch(&image->offsets[middle + (high - middle) / 2]);
+        pqz_node node = pqz_image_node(image, middle);
+        int order = compare_labels(top_label(image, node.name, node.name_len), label);
+        if (order < 0 || (order == 0 && pqz_name_compare(node.name, name) <= 0))
             low = middle;
         else
             high = middle;

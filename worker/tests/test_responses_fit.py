@@ -97,3 +97,14 @@ def test_the_command_summarises_the_root(pqzone, root):
     falcon = result(pqzone("responses", root, "-a", "falcon-512", "--json"))["classes"]
     assert sum(falcon[name]["tcp"] for name in REFERRALS) == 93
     assert falcon["nxdomain"]["tcp"] == falcon["nxdomain"]["count"] == 1441
+
+
+def test_a_capture_adds_the_count_of_its_truncated_queries(pqzone, tmp_path):
+    zone, names = tmp_path / "example.zone", tmp_path / "names"
+    zone.write_text("example. 60 SOA a. b. 1 2 3 4 5\nexample. 60 NS a.\n")
+    names.write_text("example. SOA\n" * 3 + "missing.example. A\n" * 2 + "other. A\n")
+    run = pqzone("responses", zone, "-a", "falcon-padded-512", "--capture", names, "--json")
+    capture = result(run)["capture"]
+    # One signature of 666 bytes fits, and a denial's two do not.
+    assert (capture["queries"], capture["truncated"]) == (5, 2)
+    assert sum(capture["skipped"].values()) == 1

@@ -84,20 +84,24 @@ class Responses:
     def fit_codes(self) -> Ints:
         """Each row's fit, as an index into `FITS`."""
         required, whole = self.sizes
-        limits = whole > self.udp_size, required > self.udp_size, required > MAX_MESSAGE_BYTES
-        return np.sum(limits, axis=0, dtype=np.int64)
+        codes = (whole > self.udp_size).astype(np.int64)
+        return codes + (required > self.udp_size) + (required > MAX_MESSAGE_BYTES)
 
     def query(self, row: int, question: Question) -> QueryFit:
         required, whole = int(self.sizes.required[row]), int(self.sizes.whole[row])
-        fit = fit_of(required, whole, self.udp_size)
+        fit, response_class = fit_of(required, whole, self.udp_size), self.table.class_of(row)
+        # Tailoring leaves the keys out. They move later names only if an alias leads to them.
+        aliased_keys = response_class == "answer" and question.type == "DNSKEY"
         return QueryFit(
             name=question.name,
             type=question.type,
-            response_class=self.table.class_of(row),
+            response_class=response_class,
             bytes=whole,
             required_bytes=required,
             fit=fit,
-            basis=self.basis(whole),
+            basis="estimated"
+            if aliased_keys and whole > POINTER_REACH_BYTES
+            else self.basis(whole),
             dig=self._dig(question, fit),
         )
 

@@ -20,6 +20,7 @@ from pqzone.spreadsheet import csv_text
 
 COLUMNS = ("name", "type", "class", "bytes", "required_bytes", "fit", "basis", "made_up")
 BATCH_ROWS = 4096
+NEEDING_TCP: tuple[Fit, ...] = ("tcp",)
 
 
 class NameListing:
@@ -37,7 +38,7 @@ class NameListing:
         *,
         udp_size: int = DEFAULT_UDP_SIZE,
         cookies: bool = False,
-        fits: Collection[Fit] = ("tcp",),
+        fits: Collection[Fit] = NEEDING_TCP,
         search: str = "",
         response_class: ResponseClass | None = None,
         tailored: bool = False,

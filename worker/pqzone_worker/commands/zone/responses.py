@@ -118,8 +118,8 @@ def responses(
             return
         outcome = sizing.of_capture(capture) if capture else None
         summary = sizing.of_zone()
-        for warning in outcome.warnings if outcome else []:
-            status.say(f"warning: {warning}")
+        for problem in outcome.warnings if outcome else []:
+            status.say(f"warning: {problem}")
     if as_json:
         captured = {"capture": outcome.model_dump(mode="json")} if outcome else {}
         warning = spec.algorithm.warning

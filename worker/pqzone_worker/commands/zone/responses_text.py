@@ -66,7 +66,8 @@ def print_listing(
     if shown:
         _print_sizes(shown)
         print()
-    sentences = [f"{wording.counted(listing.total, 'question')} with the fit {' or '.join(fits)}."]
+    found = wording.counted(listing.total, "question") if listing.total else "no question"
+    sentences = [f"Found {found} whose fit is {' or '.join(fits)}."]
     if listing.total > len(shown):
         sentences.append(f"These are the {len(shown):,} largest. --csv or --json gives them all.")
     if any(each.made_up for each in shown):
