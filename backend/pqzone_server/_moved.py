@@ -17,7 +17,7 @@ MOVED: dict[str, str] = {
     "pqzone_server.receiving": "pqzone_server.kit.receiving",
     "pqzone_server.schema": "pqzone_server.kit.schema",
     "pqzone_server.settings": "pqzone_server.kit.settings",
-    "pqzone_server.shares.batching": "pqzone_server.kit.batching",
+    "pqzone_server.shares.batching": "pqzone_server.kit.crowds.batching",
     "pqzone_server.tables": "pqzone_server.kit.tables",
     "pqzone_server.tasks.attempts": "pqzone_server.coordinator.attempts",
     "pqzone_server.tasks.broker": "pqzone_server.kit.broker",

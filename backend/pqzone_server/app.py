@@ -24,8 +24,8 @@ from pqzone_server.exports import router as exports
 from pqzone_server.fleet import router as fleet
 from pqzone_server.kit import problems
 from pqzone_server.kit.context import Context
+from pqzone_server.kit.crowds.threads import limit_user_threads
 from pqzone_server.kit.schema import PREFIX
-from pqzone_server.kit.threads import limit_user_threads
 from pqzone_server.names import router as names
 from pqzone_server.queue.workers import load_plugins
 from pqzone_server.shares import router as shares

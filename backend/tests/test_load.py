@@ -14,9 +14,9 @@ from sqlalchemy import event
 
 from pqzone_server.kit import database
 from pqzone_server.kit.context import Context
-from pqzone_server.kit.memo import Memo
+from pqzone_server.kit.crowds.memo import Memo
+from pqzone_server.kit.crowds.turns import Dropped, Turns
 from pqzone_server.kit.settings import Settings
-from pqzone_server.kit.turns import Dropped, Turns
 from pqzone_server.studies.events import Audience
 from pqzone_server.studies.reports import MAX_WAITING_FOR_GUEST
 from pqzone_server.studies.router import get_study

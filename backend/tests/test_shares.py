@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 from service_stack import PATIENCE_SECONDS, eventually
 
-from pqzone_server.kit.batching import Batcher
+from pqzone_server.kit.crowds.batching import Batcher
 
 FORMS = ["", "/report.csv", "/report.md", "/report.html", "/link"]
 

@@ -204,7 +204,7 @@ def test_a_wrong_origin_is_corrected_and_earlier_studies_keep_what_they_found(st
     zone = stack.upload(NO_ORIGIN + "mistaken A 192.0.2.9\n", origin="exampel.test")
     path, earlier = f"/zones/{zone['id']}", stack.sized(zone)
     report = stack.get(f"{earlier}/report")
-    eventually(lambda: stack.api.post(f"{path}/read", json={"origin": "a-longer.test"}).is_success)
+    stack.post(f"{path}/read", origin="a-longer.test")
     assert stack.settled(path)["origin"] == "a-longer.test."
     later = stack.get(f"{stack.sized(zone)}/report")
     assert (later["zone"]["origin"], later["fit"] != report["fit"]) == ("a-longer.test.", True)

@@ -14,10 +14,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from pqzone.protocol import WORK_PATH
 from pqzone_server.access import tokens
 from pqzone_server.kit.context import Context
+from pqzone_server.kit.crowds.threads import for_worker
 from pqzone_server.kit.problems import Refusal
 from pqzone_server.kit.schema import PREFIX
 from pqzone_server.kit.tables import Role, TokenRow
-from pqzone_server.kit.threads import for_worker
 
 COOKIE = "pqzone_session"
 MAX_BODY_BYTES = 1 << 20

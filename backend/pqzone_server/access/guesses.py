@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections import OrderedDict
 from dataclasses import dataclass, field
+
+from cachetools import LRUCache
 
 from pqzone_server.access.tokens import TOKEN_PREFIX, digest, new_secret
 from pqzone_server.kit.problems import Refusal
@@ -30,7 +31,7 @@ class Guesses:
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._clients: OrderedDict[str, _Client] = OrderedDict()
+        self._clients: LRUCache[str, _Client] = LRUCache(MAX_ADDRESSES)
         self._lock = threading.Lock()
 
     def note(self, address: str, secret: str, *, valid: bool, signing_in: bool) -> None:
@@ -51,9 +52,6 @@ class Guesses:
 
     def _client(self, address: str) -> _Client:
         client = self._clients.setdefault(address, _Client())
-        self._clients.move_to_end(address)
-        if len(self._clients) > MAX_ADDRESSES:
-            self._clients.popitem(last=False)
         if time.monotonic() >= client.window_ends:
             client.failures = 0
             client.wrong.clear()

@@ -23,10 +23,10 @@ from pqzone.protocol import (
 from pqzone_server.access.gate import Caller
 from pqzone_server.coordinator import attempts
 from pqzone_server.kit.context import Ctx
+from pqzone_server.kit.crowds.threads import for_worker
 from pqzone_server.kit.problems import Refusal, not_found
 from pqzone_server.kit.receiving import parse_body, receive
 from pqzone_server.kit.tables import TaskRow
-from pqzone_server.kit.threads import for_worker
 from pqzone_server.queue import workers
 from pqzone_server.queue.queueing import FILE_KINDS
 from pqzone_server.studies import hosting

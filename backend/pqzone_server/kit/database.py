@@ -20,7 +20,7 @@ def connect(url: str) -> Engine:
     return create_engine(
         make_url(url).set(drivername="postgresql+psycopg"),
         pool_pre_ping=True,
-        # Together these are more than the API has threads (see `threads`), so none has to wait.
+        # Together these are more than the API has threads, so no thread waits for a connection.
         pool_size=30,
         max_overflow=20,
         hide_parameters=True,

@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, bindparam, select
 
 from pqzone.errors import InputError
 from pqzone_server.access.tokens import USE_RECORDED_EVERY, digest
-from pqzone_server.kit.batching import Batcher
 from pqzone_server.kit.context import Context, find
+from pqzone_server.kit.crowds.batching import Batcher
 from pqzone_server.kit.problems import Refusal, invalid_field
 from pqzone_server.kit.tables import ShareRow, StudyRow, now
 from pqzone_server.shares import views

@@ -11,7 +11,7 @@ from pqzone.model.study import Prepared, StudyData
 from pqzone.model.traffic import Capture
 from pqzone.protocol import AllShapes, Fault, UploadedShapes
 from pqzone_server.kit.context import Context, find
-from pqzone_server.kit.memo import Memo
+from pqzone_server.kit.crowds.memo import Memo
 from pqzone_server.kit.problems import Refusal
 from pqzone_server.kit.tables import ACTIVE, CaptureRow, Json, StudyRow, TaskRow
 from pqzone_server.studies import preparation, readings
@@ -21,7 +21,7 @@ M = TypeVar("M", bound=Model)
 CACHE_BYTES = 128 << 20
 # Once parsed, and with the tables that the analysis makes of them, shapes take about this many
 # times the bytes of their JSON.
-BYTES_PER_JSON_BYTE = 8
+BYTES_PER_JSON_BYTE = 10
 
 
 class _Parsed(NamedTuple):

@@ -13,12 +13,12 @@ from pydantic import Field
 from pqzone.model.report import Report
 from pqzone.model.what_if import WhatIf
 from pqzone_server.kit.context import Context, Ctx, find
-from pqzone_server.kit.memo import Memo
+from pqzone_server.kit.crowds.memo import Memo
+from pqzone_server.kit.crowds.rates import Rate
+from pqzone_server.kit.crowds.turns import Dropped, Turns
 from pqzone_server.kit.problems import Refusal
-from pqzone_server.kit.rates import Rate
 from pqzone_server.kit.schema import Note
 from pqzone_server.kit.tables import StudyRow
-from pqzone_server.kit.turns import Dropped, Turns
 from pqzone_server.studies import facts
 
 T = TypeVar("T")

@@ -12,8 +12,8 @@ from sqlalchemy import select
 from pqzone.model.report import Report
 from pqzone.model.study import PlanSummary
 from pqzone_server.access.gate import Caller
-from pqzone_server.kit.batching import Batcher
 from pqzone_server.kit.context import Ctx, find
+from pqzone_server.kit.crowds.batching import Batcher
 from pqzone_server.kit.describing import EVERYTHING, Description, Searching
 from pqzone_server.kit.paging import Page, Paging
 from pqzone_server.kit.schema import PREFIX, PRINTABLE

@@ -132,10 +132,10 @@ def same_again(study: StudyRow) -> NewStudy:
 
 def set_capture(change: Change, study: StudyRow, capture_id: UUID | None) -> None:
     if capture_id:
-        readings.require_current(study)
         if usable_capture(change.db, capture_id, study.zone).state != "ready":
             cause = "This capture is still being read."
             raise Refusal(409, "not-ready", cause, "Ask again once it is ready.")
+        readings.require_current(study)
     study.capture_id = capture_id
     study.revision += 1
     lifecycle.advance_all(change, StudyRow.id == study.id)

@@ -58,7 +58,7 @@ def reread(change: Change, zone: ZoneRow, origin: str | None) -> None:
     studied = select(StudyRow.id).where(StudyRow.zone_id == zone.id, StudyRow.state.in_(ACTIVE))
     if origin != zone.origin:
         if change.db.scalar(studied.limit(1)) or change.db.scalar(
-            busy.where(TaskRow.kind != "uploaded").limit(1)
+            busy.where(TaskRow.kind.not_in(["uploaded", "names"])).limit(1)
         ):
             cause = "The origin cannot change while the zone is being studied or worked on."
             raise Refusal(409, "zone-busy", cause, "Wait for its studies, or cancel them.")
