@@ -10,7 +10,8 @@ import { CONFIG, loadPlotly } from "./plotly";
 
 /** Fits inside the margins of both A4 and Letter. */
 const PRINT_WIDTH_PX = 660;
-const SMALL_PRINT_WIDTH_PX = 320;
+/** chart.module.css shrinks a small chart on paper, so that two of this width fit in a row. */
+const SMALL_PRINT_WIDTH_PX = 400;
 
 type Props = { draw: Draw; label: string; small?: boolean };
 

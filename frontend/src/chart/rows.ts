@@ -1,5 +1,5 @@
 import type { Data, LayoutAxis } from "plotly.js";
-import { plainly } from "../format/numbers";
+import { exactSeconds, plainly, SECONDS } from "../format/numbers";
 import { algorithmStyle, OKABE_ITO } from "./algorithmStyle";
 import { type Canvas, type Drawing, lines, literal, rowAxis, rowsHeight, wrapped } from "./layout";
 
@@ -10,6 +10,8 @@ export type BarRow = {
   /** Null draws no bar, and `text` says why. */
   value: number | null;
   text: string;
+  /** Fills a bar that has no algorithm. */
+  color?: string;
   /** An extra line for the tooltip. */
   detail?: string;
 };
@@ -35,6 +37,14 @@ export function linearAxis(
   };
 }
 
+/** A linear axis of seconds, whose ticks are round minutes, hours or days. */
+export function timeAxis(title: string, most: number, canvas: Canvas): Partial<LayoutAxis> {
+  const { size } = SECONDS(Math.max(most, 1));
+  const axis = linearAxis(title, most / size, (units) => exactSeconds(units * size), canvas);
+  const inSeconds = (values: unknown) => (values as number[]).map((units) => units * size);
+  return { ...axis, range: inSeconds(axis.range), tickvals: inSeconds(axis.tickvals) };
+}
+
 /** Labelled bars, one a row, each in its algorithm's colour. */
 export function barRows(rows: readonly BarRow[], xaxis: Partial<LayoutAxis>, canvas: Canvas) {
   const bars: Data = {
@@ -45,9 +55,12 @@ export function barRows(rows: readonly BarRow[], xaxis: Partial<LayoutAxis>, can
     width: 0.6,
     marker: {
       color: rows.map((row) =>
-        row.algorithm ? algorithmStyle(row.algorithm).color : canvas.paper,
+        row.algorithm ? algorithmStyle(row.algorithm).color : (row.color ?? canvas.paper),
       ),
-      line: { color: OKABE_ITO.grey, width: rows.map((row) => (row.algorithm ? 0 : 1.5)) },
+      line: {
+        color: OKABE_ITO.grey,
+        width: rows.map((row) => (row.algorithm || row.color ? 0 : 1.5)),
+      },
     },
     text: rows.map((row) => literal(row.text)),
     textposition: "outside",

@@ -87,7 +87,7 @@ export function exactSeconds(value: number): string {
   const parts = Object.entries(rest)
     .filter(([, amount]) => amount >= 1)
     .map(([unit, amount]) => `${Math.floor(amount)}\u00a0${unit}`);
-  return [...(days ? [plural(days, "day")] : []), ...parts].join(" ") || seconds(0);
+  return [...(days ? [plural(days, "day")] : []), ...parts].join(" ") || seconds(value);
 }
 
 /** Message, key and signature sizes matter to the byte. */

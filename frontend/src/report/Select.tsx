@@ -1,22 +1,22 @@
 import { NativeSelect } from "@mantine/core";
 
-type Props = {
+type Props<Value> = {
   label: string;
-  value: string;
-  options: readonly (readonly [value: string, label: string])[];
-  onChange: (value: string) => void;
+  value: Value;
+  options: readonly (readonly [value: Value, label: string])[];
+  onChange: (value: Value) => void;
   error?: string;
 };
 
 /** A drop-down list with the props of `Choice`, for options that are too many or too long for it. */
-export function Select({ options, onChange, ...input }: Props) {
+export function Select<Value extends string>({ options, onChange, ...input }: Props<Value>) {
   return (
     <NativeSelect
       size="xs"
       maw="100%"
       {...input}
       data={options.map(([value, label]) => ({ value, label }))}
-      onChange={(event) => onChange(event.currentTarget.value)}
+      onChange={(event) => onChange(event.currentTarget.value as Value)}
     />
   );
 }

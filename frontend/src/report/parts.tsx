@@ -11,8 +11,10 @@ import { Note } from "../ui/Note";
 import { Panel } from "../ui/Panel";
 import { Tag, type Tone } from "../ui/Tag";
 import { Aside, Bullets } from "../ui/Text";
+import classes from "./report.module.css";
 import { type Scope, useScope } from "./scope";
 import { SECTIONS, type SectionId, tabOf } from "./tabs";
+import type { View } from "./view";
 import type { WhatIfName } from "./whatIfs/table";
 import { asView, valueIn } from "./whatIfs/values";
 
@@ -37,10 +39,11 @@ export function Section({ id, lead, assumptions, children }: SectionProps) {
   );
 }
 
-type LinkProps = { id: SectionId; name?: string; children: ReactNode };
+/** `also` is a change to the view that the section needs. */
+type LinkProps = { id: SectionId; name?: string; also?: View; children: ReactNode };
 
 /** Opens the tab that holds a section, and goes to the section. */
-export function SectionLink({ id, name, children }: LinkProps) {
+export function SectionLink({ id, name, also, children }: LinkProps) {
   const { change } = useScope();
   return (
     <a
@@ -49,7 +52,7 @@ export function SectionLink({ id, name, children }: LinkProps) {
       aria-label={name}
       onClick={(event) => {
         event.preventDefault();
-        change({ tab: tabOf(id) }, { anchor: id });
+        change({ ...also, tab: tabOf(id) }, { anchor: id });
         // This covers a second click, which leaves the anchor as it is.
         document.getElementById(id)?.scrollIntoView();
       }}
@@ -117,7 +120,11 @@ export function Timed({ id }: { id: string }) {
   return (
     <>
       <Named id={id} />
-      {entry?.runnable && entry.library_label && <Aside>in {entry.library_label}</Aside>}
+      {entry?.runnable && entry.library_label && (
+        <div className={classes.library}>
+          <Aside>in {entry.library_label}</Aside>
+        </div>
+      )}
     </>
   );
 }

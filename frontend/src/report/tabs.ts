@@ -44,7 +44,7 @@ export const TABS = {
   },
   settings: {
     title: "All what-ifs",
-    about: "Change any assumption",
+    about: "Every assumption and limit",
     sections: { settings: "All what-ifs" },
   },
   method: {

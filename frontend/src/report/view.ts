@@ -23,7 +23,7 @@ const DISPLAY = [
   "online_metric",
 ] as const;
 
-/** The choices in the list of names, which only the owner sees. They stay out of every link. */
+/** The choices in the lists of names, which a guest does not see. They stay out of every link. */
 const PRIVATE = ["names_of", "names_fit", "names_class", "search"] as const;
 
 export type DisplayName = (typeof DISPLAY | typeof PRIVATE)[number];

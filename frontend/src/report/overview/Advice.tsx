@@ -103,17 +103,15 @@ function Actions({ pick }: { pick: Pick }) {
       <Apply choice={pick} name={`Show ${pick.label} below`}>
         Show it below
       </Apply>
-      {studyId && pick.to_time && (
-        <TimeIt studyId={studyId} algorithm={pick.to_time} denial={pick.denial} />
-      )}
+      {studyId && pick.to_time && <TimeIt studyId={studyId} algorithm={pick.to_time} pick={pick} />}
     </footer>
   );
 }
 
-type TimeProps = { studyId: string; algorithm: string; denial: string };
+type TimeProps = { studyId: string; algorithm: string; pick: Pick };
 
 /** Leads to the form for a study like this one that times the pick, if a worker can run it. */
-function TimeIt({ studyId, algorithm, denial }: TimeProps) {
+function TimeIt({ studyId, algorithm, pick }: TimeProps) {
   const study = useQuery(studyQuery(studyId)).data;
   const catalogue = useQuery(algorithmsQuery).data;
   if (!study || !catalogue) return null;
@@ -121,11 +119,14 @@ function TimeIt({ studyId, algorithm, denial }: TimeProps) {
   if (!parts.every((part) => catalogue.find(({ id }) => id === part)?.runnable)) {
     return (
       <small>
-        No worker can time it. <SectionLink id="rates">Give known rates</SectionLink>
+        No worker can time it.{" "}
+        <SectionLink id="rates" also={asView(pick.apply)}>
+          Give known rates
+        </SectionLink>
       </small>
     );
   }
-  const search = { algorithms: algorithm, denials: denial, mode: "auto", from: studyId };
+  const search = { algorithms: algorithm, denials: pick.denial, mode: "auto", from: studyId };
   return (
     <Button
       variant="default"

@@ -84,7 +84,7 @@ function fitBar(id: string, { report, within }: Scope): Bar {
 export function Glance() {
   const scope = useScope();
   const { report, label, chartLabel, baseline } = scope;
-  const { verdicts } = useShortlist();
+  const { verdicts } = useShortlist({ whole: true });
   const { udp_size, max_tcp_percent } = report.what_if;
   const timed = report.plan.mode !== "sizes";
   const cells = scope.within(report.cells);

@@ -1,19 +1,39 @@
-import { Switch } from "@mantine/core";
+import { Spoiler, Switch } from "@mantine/core";
 import type { Report } from "../../api/types";
 import { dateTime } from "../../format/numbers";
+import { usePrinting } from "../../shell/printing";
 import { Note } from "../../ui/Note";
 import { useScope } from "../scope";
 import { termsIn } from "../terms";
 import classes from "./overview.module.css";
 
+/** A note that is longer than this starts folded, so that the advice stays on the first screen. */
+const NOTE_PX = 66;
+
 export function SendersNote() {
   const { report, studyId } = useScope();
+  const printing = usePrinting();
+  if (!report.note) return null;
+  const text = (
+    <span className={classes.note}>
+      <strong>{studyId ? "Note for readers:" : "From the sender:"}</strong> {report.note}
+    </span>
+  );
   return (
-    report.note && (
-      <Note tone="info" title={studyId ? "Note for readers" : "From the sender"}>
-        <span className={classes.note}>{report.note}</span>
-      </Note>
-    )
+    <Note tone="info">
+      {printing ? (
+        text
+      ) : (
+        <Spoiler
+          maxHeight={NOTE_PX}
+          showLabel="Read all"
+          hideLabel="Fold it"
+          transitionDuration={0}
+        >
+          {text}
+        </Spoiler>
+      )}
+    </Note>
   );
 }
 

@@ -86,14 +86,17 @@ const changesOf = ({ remedies, tipping_points }: Verdict) => [...remedies, ...ti
 
 /** The smallest remedy for a failure, or else the nearest tipping point. Verdicts has the rest. */
 function FirstChange({ verdict }: { verdict: Verdict }) {
-  const label = useScope().label(verdict.algorithm);
+  const scope = useScope();
+  const label = scope.label(verdict.algorithm);
   const [remedy] = verdict.remedies;
+  const studied = remedy && Object.keys(remedy.apply).length === 0;
   const [first, ...others] = changesOf(verdict);
   if (!first) return null;
   return (
     <tr className={classes.change}>
       <td colSpan={4}>
         <strong>{remedy ? "To mend it:" : "It could turn:"}</strong> {first.text}{" "}
+        {studied && "That is in this study."}{" "}
         {remedy && (
           <Apply choice={remedy} name={`Apply to ${label}: ${remedy.text}`}>
             Apply

@@ -1,6 +1,6 @@
 import { Chart } from "../../chart/Chart";
 import { type BarRow, barRows, linearAxis } from "../../chart/rows";
-import { BYTES, bytes, count, TIMES, withInterval } from "../../format/numbers";
+import { BYTES, bytes, count, TIMES, times } from "../../format/numbers";
 import { Choice } from "../../ui/Choice";
 import { DataTable } from "../../ui/DataTable";
 import {
@@ -34,7 +34,7 @@ export function Size() {
       const [size, growth] = [cell[field], cell[`${form.value}_growth`]];
       const row = { algorithm: cell.algorithm, label: chartLabel(cell.algorithm) };
       if (!size || !growth) return { ...row, value: null, text: "no result" };
-      const text = withInterval(growth, TIMES).value;
+      const text = times(growth.value);
       return { ...row, value: size.value, text, detail: describe(size, BYTES) };
     }),
   ];

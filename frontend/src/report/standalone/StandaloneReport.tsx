@@ -10,7 +10,7 @@ import { ButtonMenu } from "../ButtonMenu";
 import { PrintItem } from "../PrintItem";
 import { describeStudy, ReportBody } from "../ReportBody";
 import { type Change, scopeOf } from "../scope";
-import { displayOf } from "../view";
+import { viewOf } from "../view";
 import classes from "./standalone.module.css";
 
 // Charts load and save through queries, which would otherwise wait for a network.
@@ -23,7 +23,7 @@ export function StandaloneReport({ report }: { report: Report }) {
   // can be changed in every browser.
   const [hash] = useHash({ getInitialValueInEffect: false });
   const [anchor = "", query = ""] = hash.slice(1).split("?");
-  const asked = displayOf(parseSearch(query));
+  const asked = viewOf(parseSearch(query));
   const change: Change = (patch, how = {}) => {
     // The "?" is always there, because a bare anchor would scroll the page.
     const next = `#${how.anchor ?? anchor}${stringifySearch({ ...asked, ...patch }) || "?"}`;

@@ -16,7 +16,8 @@ export function KnownRatesControl() {
   const { report, change, refusal, chartLabel } = useScope();
   const given = report.what_if.rates;
   const untimed = report.algorithms.find(({ runnable }) => !runnable) ?? report.algorithms.at(-1);
-  const [algorithm, setAlgorithm] = useState(untimed?.id ?? "");
+  const [chosen, setAlgorithm] = useState<string>();
+  const algorithm = chosen ?? report.what_if.add_algorithm ?? untimed?.id ?? "";
   const [typed, setTyped] = useState({ Signatures: "", Validations: "" });
   const rates = Object.values(typed).map((text) => readNumber(text, RULES).value);
   const others = given.filter((entry) => idOf(entry) !== algorithm);

@@ -4,8 +4,8 @@ import type { Schemas } from "../../../api/types";
 import { algorithmStyle } from "../../../chart/algorithmStyle";
 import { Chart } from "../../../chart/Chart";
 import { type Draw, lines, literal, rowAxis, rowsHeight } from "../../../chart/layout";
-import { linearAxis } from "../../../chart/rows";
-import { bytes, exactSeconds, percent, SECONDS } from "../../../format/numbers";
+import { timeAxis } from "../../../chart/rows";
+import { bytes, exactSeconds, percent } from "../../../format/numbers";
 import { DataTable } from "../../../ui/DataTable";
 import { Tag } from "../../../ui/Tag";
 import { Aside, Facts } from "../../../ui/Text";
@@ -129,13 +129,11 @@ function whenOf({ start_seconds }: Stage, index: number): string {
 function drawTimeline({ algorithm, stages, total_seconds }: Plan): Draw {
   const waits = stages.filter((stage) => stage.wait_seconds > 0);
   const labels = waits.map((stage) => stage.name);
-  // The axis counts in the total's own unit, so that its ticks are round hours or days.
-  const { size } = SECONDS(total_seconds);
   const bars = {
     type: "bar",
     orientation: "h",
-    base: waits.map((stage) => stage.start_seconds / size),
-    x: waits.map((stage) => stage.wait_seconds / size),
+    base: waits.map((stage) => stage.start_seconds),
+    x: waits.map((stage) => stage.wait_seconds),
     y: waits.map((_, row) => row),
     width: 0.6,
     marker: { color: algorithmStyle(algorithm).color },
@@ -146,11 +144,10 @@ function drawTimeline({ algorithm, stages, total_seconds }: Plan): Draw {
     hovertext: waits.map((stage) => lines(stage.name, `${percent(stage.tcp_share)} over TCP`)),
     hoverinfo: "text",
   } as Data;
-  const tick = (value: number) => exactSeconds(Math.round(value * size));
   return (canvas) => ({
     data: [bars],
     layout: {
-      xaxis: linearAxis("Since the first change", total_seconds / size, tick, canvas),
+      xaxis: timeAxis("Since the first change", total_seconds, canvas),
       yaxis: rowAxis(labels, canvas),
       height: rowsHeight(labels, canvas),
     },

@@ -4,7 +4,7 @@ import type { Schemas } from "../../../api/types";
 import { OKABE_ITO } from "../../../chart/algorithmStyle";
 import { Chart } from "../../../chart/Chart";
 import { type Draw, lines } from "../../../chart/layout";
-import { barRows, linearAxis } from "../../../chart/rows";
+import { barRows, linearAxis, timeAxis } from "../../../chart/rows";
 import { count, dateTime, percent, plainly, seconds, significant } from "../../../format/numbers";
 import { CLASSES, entries } from "../../../format/words";
 import { DataTable } from "../../../ui/DataTable";
@@ -59,7 +59,7 @@ export function Capture() {
         />
         <Shares
           title="UDP sizes allowed"
-          reading="The most common sizes that UDP queries allow. The smaller of this and the UDP limit applies."
+          reading="A response has to fit both this size and the UDP limit."
           capture={capture}
           shares={capture.udp_sizes.map(({ udp_size, queries }) => [
             udp_size === null ? "No EDNS" : `${count(udp_size)} bytes`,
@@ -79,6 +79,7 @@ function CaptureFacts({ capture }: { capture: Summary }) {
   const part = (number: number) => `${count(number)} (${percent(number / queries)})`;
   return (
     <Facts
+      least="7.5rem"
       facts={{
         Queries: count(queries),
         "With the DO bit": part(capture.dnssec_ok),
@@ -103,7 +104,13 @@ type SharesProps = {
 function Shares({ title, reading, capture, shares }: SharesProps) {
   const rows = shares
     .filter(([, value]) => value > 0)
-    .map(([label, value]) => ({ algorithm: null, label, value, text: percent(value) }));
+    .map(([label, value]) => ({
+      algorithm: null,
+      color: OKABE_ITO.grey,
+      label,
+      value,
+      text: percent(value),
+    }));
   if (rows.length === 0) return null;
   return (
     <Chart
@@ -179,7 +186,7 @@ function drawRates(series: readonly number[], step: number): Draw {
     layout: {
       height: 240,
       xaxis: {
-        ...linearAxis("Since the first query", length, seconds, canvas),
+        ...timeAxis("Since the first query", length, canvas),
         range: [0, length],
       },
       yaxis: { title: { text: "Queries a second" }, rangemode: "tozero", tickformat: ",~r" },

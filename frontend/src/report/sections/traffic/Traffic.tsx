@@ -1,4 +1,4 @@
-import { Text } from "@mantine/core";
+import { Group, Stack, Text } from "@mantine/core";
 import type { Schemas } from "../../../api/types";
 import { Chart } from "../../../chart/Chart";
 import { rule } from "../../../chart/layout";
@@ -17,14 +17,15 @@ import {
   shareColumn,
   todayLabel,
 } from "../../parts";
-import { useScope } from "../../scope";
+import { Select } from "../../Select";
+import { useDisplay, useScope } from "../../scope";
 import { Controls } from "../../whatIfs/Controls";
 import { MIX_FIELDS } from "../../whatIfs/values";
 import { classesOf } from "../fit/Fit";
 import { NameShares } from "./Capture";
 
 export function Traffic() {
-  const { report, within, label, chartLabel } = useScope();
+  const { report, within, chartLabel } = useScope();
   const { today, what_if, traffic_mix, capture } = report;
   const traffic = within(report.traffic);
   const bar = (algorithm: string | null, label: string, { value }: { value: number }): BarRow => ({
@@ -78,17 +79,32 @@ export function Traffic() {
           />
         </Chart>
       )}
-      {traffic
-        .filter(({ tcp_names }) => tcp_names.length > 0)
-        .map(({ algorithm, tcp_names }) => {
-          const title = `Names behind most of the TCP under ${label(algorithm)}`;
-          return (
-            <Disclosure key={algorithm} summary={title}>
-              <NameShares label={title} title="Truncated" names={tcp_names} />
-            </Disclosure>
-          );
-        })}
+      <NamesBehindTcp />
     </Section>
+  );
+}
+
+function NamesBehindTcp() {
+  const { report, within, chartLabel } = useScope();
+  const named = within(report.traffic).filter(({ tcp_names }) => tcp_names.length > 0);
+  const labels = Object.fromEntries(
+    named.map(({ algorithm }) => [algorithm, chartLabel(algorithm)]),
+  );
+  const [heaviest] = named.toSorted((a, b) => b.tcp_share.value - a.tcp_share.value);
+  const chosen = useDisplay("names_of", labels, heaviest?.algorithm);
+  const names = named.find(({ algorithm }) => algorithm === chosen.value)?.tcp_names;
+  const title = "The names that cause most of the TCP";
+  return (
+    names && (
+      <Disclosure summary={title} open>
+        <Stack gap="xs">
+          <Group>
+            <Select label="Names under" {...chosen} />
+          </Group>
+          <NameShares label={title} title="Truncated" names={names} />
+        </Stack>
+      </Disclosure>
+    )
   );
 }
 

@@ -1,6 +1,14 @@
 import { Checkbox, Group, Stack } from "@mantine/core";
 import type { Cell, Figure, Schemas } from "../../../api/types";
-import { bytes, count, percent, SECONDS, TIMES, withInterval } from "../../../format/numbers";
+import {
+  bytes,
+  count,
+  percent,
+  SECONDS,
+  TIMES,
+  times,
+  withInterval,
+} from "../../../format/numbers";
 import { type Column, DataTable } from "../../../ui/DataTable";
 import { Disclosure } from "../../../ui/Disclosure";
 import { Aside } from "../../../ui/Text";
@@ -82,7 +90,7 @@ function columns({ algorithm, label }: Scope): Column<Row>[] {
       cell: ({ text_growth, text_bytes }) =>
         text_growth && text_bytes ? (
           <>
-            <strong>{withInterval(text_growth, TIMES).value}</strong>
+            <strong>{times(text_growth.value)}</strong>
             <Aside>
               {bytes(text_bytes.value)}, {text_bytes.basis}
             </Aside>
