@@ -23,8 +23,8 @@ void pqz_count_queries(pqz_sizer *sizer, pqz_sizer_scratch *scratch, pqz_bytes q
                        uint32_t name, pqz_table *counts);
 /* Moves all counts of one table into another. */
 void pqz_counts_merge(pqz_table *into, pqz_table *from);
-/* Writes the members "kinds" and "reductions". Their order does not depend on that of the queries,
- * nor so on the threads. The table is sorted on the way, and can only be freed afterwards. */
+/* Writes the members "kinds" and "reductions". They are sorted, so that they do not depend on which
+ * thread counted what. The table is sorted on the way, and can only be freed afterwards. */
 void pqz_counts_members(pqz_json *json, const pqz_sizer *sizer, pqz_table *counts);
 
 /* names.c. Finds the most-asked names in a sample of queries, writes the member "names", and counts

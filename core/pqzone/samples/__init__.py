@@ -1,4 +1,4 @@
-"""Built-in zones. All are synthetic: generated on request, the same every time."""
+"""The built-in zones. Each is synthetic, is generated on request, and is the same every time."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The zone of a small company: mostly answers, few delegations."""
+"""The zone of a small company, with many host names and only two delegations."""
 
 import base64
 import random
@@ -45,7 +45,7 @@ cloud IN NS ns1.example.org.
 cloud IN NS ns2.example.org.
 """
 OFFICE_HOSTS = 20
-DKIM_KEY_BYTES = 294  # RSA-2048, as SubjectPublicKeyInfo
+DKIM_KEY_BYTES = 294  # The length of an RSA-2048 key as SubjectPublicKeyInfo.
 
 
 def business_zone() -> Iterator[str]:

@@ -6,10 +6,11 @@ from string import ascii_lowercase
 
 from pqzone.samples.tld import SYLLABLES, ds_rdata
 
-# Name servers a delegation has: how many delegations have that many.
+# For each number of name servers, how many delegations have that many.
 SERVER_COUNTS = {2: 17, 3: 77, 4: 503, 5: 109, 6: 555, 7: 25, 8: 136, 9: 11, 10: 3, 12: 1, 13: 3}
 SECURE_DELEGATIONS = 1_343
-OUTSOURCED_SHARE = 0.22  # served from another delegation's hosts, whose addresses are sibling glue
+# The share of delegations that use another delegation's hosts, whose addresses are sibling glue.
+OUTSOURCED_SHARE = 0.22
 SECOND_DS_SHARE = 0.15
 
 

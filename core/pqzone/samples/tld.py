@@ -1,10 +1,10 @@
-"""A delegation-only zone of any size. Published benchmarks rely on its exact bytes."""
+"""A delegation-only zone of any size. Keep its bytes as they are: benchmarks rely on them."""
 
 import random
 from collections.abc import Iterator
 
 SYLLABLES = [consonant + vowel for consonant in "bdfghklmnprstv" for vowel in "aeiou"]
-GLUE_SHARE = 0.002
+GLUE_SHARE = 0.002  # The share of delegations that run their own name servers.
 
 _APEX = "test. 7200 IN SOA a.ns.test. hostmaster.test. 1 1800 900 864000 7200\n" + "".join(
     f"test. 86400 IN NS {server}.ns.test.\n"
@@ -15,7 +15,7 @@ _APEX = "test. 7200 IN SOA a.ns.test. hostmaster.test. 1 1800 900 864000 7200\n"
 
 
 def label(rng: random.Random, serial: int) -> str:
-    """A pronounceable label that no other serial below 70⁴ yields."""
+    """Makes a pronounceable label. Its last four syllables spell the serial, so it is unique."""
     parts = rng.choices(SYLLABLES, k=rng.randint(1, 4))
     for _ in range(4):
         serial, digit = divmod(serial, len(SYLLABLES))
@@ -34,12 +34,13 @@ def tld_zone(delegations: int, secure: int) -> Iterator[str]:
     for serial in range(delegations):
         name = f"{label(rng, serial)}.test."
         has_glue = rng.random() < GLUE_SHARE
-        # Cubed, because a few hosting companies serve most names.
+        # Cubing the draw favours the first hosts, as a few hosting companies serve most names.
         host = name if has_glue else hosts[int(len(hosts) * rng.random() ** 3)]
         for n in range(1, rng.choice([2, 2, 2, 3, 3, 4]) + 1):
             yield f"{name} 86400 IN NS ns{n}.{host}\n"
             if has_glue:
                 yield f"ns{n}.{host} 86400 IN A 198.51.100.{rng.randrange(1, 255)}\n"
+        # This draw makes exactly `secure` of the delegations secure, spread evenly.
         if rng.randrange(delegations - serial) < secure:
             secure -= 1
             yield f"{name} 3600 IN DS {ds_rdata(rng)}\n"

@@ -176,8 +176,7 @@ static bool parse_flags(pqz_bytes flags, pqz_found *out, bool *by_tcp) {
     return true;
 }
 
-/* BIND knows a few types by name that pqzone does not. No zone that pqzone reads spells one that
- * way, so any type that is absent from the zone stands in for them. */
+/* A mnemonic that pqzone does not know is taken as a type that the zone has no records of. */
 static uint16_t logged_type(pqz_bytes word) {
     static const struct {
         char mnemonic[6];

@@ -43,7 +43,7 @@ def reduce(
     """
     specs = list(dict.fromkeys(denials or every_denial(zone)))
     with ExitStack() as stack:
-        if list(files) == [SAMPLE] and not Path(SAMPLE).exists():
+        if list(files) == [SAMPLE] and not Path(SAMPLE).is_file():
             files = [_written_sample(zone.summary, stack.enter_context(Cache().scratch()))]
             synthetic = True
         called = [str(each) for each in names or files]

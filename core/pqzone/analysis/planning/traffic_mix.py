@@ -15,6 +15,8 @@ ClassCounts = Mapping[ResponseClass, int]
 
 @dataclass(frozen=True)
 class _Preset:
+    """An assumed mix. Each number is the percent of queries that get that kind of response."""
+
     label: str
     assumption: str
     answer: float
@@ -59,6 +61,7 @@ _PRESETS: dict[TrafficPresetId, _Preset] = {
 
 
 def suited_preset(summary: ZoneSummary) -> TrafficPresetId:
+    """A zone counts as a TLD if more than a third of its names are delegations."""
     if summary.origin == ".":
         return "root"
     return "tld" if summary.delegations * 3 > summary.names else "ordinary"
@@ -113,6 +116,7 @@ def _applied(preset: _Preset, counts: ClassCounts) -> dict[ResponseClass, float]
 def _scaled(
     percent: Mapping[ResponseClass, float], counts: ClassCounts
 ) -> dict[ResponseClass, float]:
+    """Scales the shares of the classes that the zone has, so that they add up to 100."""
     present = [name for name in CLASSES if counts[name]]
     total = sum(percent[name] for name in present)
     if not total:
