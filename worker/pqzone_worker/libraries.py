@@ -57,8 +57,8 @@ def _remembered_self_test(scheme: str, folder_name: str, name: str) -> str | Non
 
     # If the cache cannot be written, the test is simply run every time.
     with suppress(PqzoneError), Cache().folder(folder_name) as folder:
-        problem: str | None
-        problem, seconds = remembered(folder / name, UNWATCHED, run)
+        outcome: tuple[str | None, float] = remembered(folder / name, UNWATCHED, run)
+        problem, seconds = outcome
         if problem and seconds < SLOW_FAILURE_SECONDS:
             (folder / name).unlink(missing_ok=True)
         return problem
