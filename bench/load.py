@@ -101,7 +101,7 @@ def percentile_row(what: str, milliseconds: list[float]) -> list[str]:
 
 
 def read(api: httpx.Client, paths: list[str]) -> list[float]:
-    """As a browser on its own connection, but without inflating, to spare the server's cores."""
+    """Times each request on one connection. Nothing is inflated, to spare the server's cores."""
     connection, milliseconds = HTTPConnection(api.base_url.host, api.base_url.port), []
     for path in paths:
         started = time.perf_counter()

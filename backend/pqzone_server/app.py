@@ -55,7 +55,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 async def _as_problem(request: Request, error: Exception) -> Response:
     response = problems.respond(error)
-    if response.status_code == 405:  # Starlette names only the first route's method
+    if response.status_code == 405:  # Starlette's Allow header has only one route's method
         for template, methods in request.app.openapi()["paths"].items():
             if compile_path(template)[0].match(request.scope["path"]):
                 response.headers["Allow"] = ", ".join(methods).upper()
@@ -65,7 +65,7 @@ async def _as_problem(request: Request, error: Exception) -> Response:
 
 def create_app(context: Context | None) -> FastAPI:
     """Without a context the application cannot serve requests, but it can still describe itself."""
-    # FastAPI silences this about its own parameters, but core's models are built after it has.
+    # FastAPI hides this warning while it builds its parameters, but core's models are built later.
     warnings.simplefilter("ignore", UnsupportedFieldAttributeWarning)
     app = FastAPI(
         title="pqzone",
@@ -74,7 +74,7 @@ def create_app(context: Context | None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         lifespan=_lifespan,
-        # Traces would hold addresses, and so the tokens of links.
+        # Traces would record URLs, and a link's URL holds its token.
         telemetry={"tracing": False, "logs": False},
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,

@@ -107,8 +107,8 @@ def write(
                     spool.writelines(rows)
                 _add(tar, f"tables/{name}", spool)
         lost = [sha256 for sha256 in hashes if not _add_zone(tar, files, sha256)]
-        names = select(ZoneRow.name, ZoneRow.found_origin, ZoneRow.id)
-        for name, origin, zone_id in connection.execute(names.where(ZoneRow.sha256.in_(lost))):
+        zones = select(ZoneRow.name, ZoneRow.found_origin, ZoneRow.id)
+        for name, origin, zone_id in connection.execute(zones.where(ZoneRow.sha256.in_(lost))):
             on_lost(f"{name or origin or 'Unnamed zone'} ({zone_id})")
     return len(hashes) - len(lost)
 
@@ -182,7 +182,7 @@ def read(engine: Engine, files: FileStore, source: IO[bytes]) -> int:
                 if not (entry and entry.name == f"lost/{sha256}"):
                     _load_zone(files, sha256, _member(tar, entry, f"zones/{sha256}"))
                     loaded += 1
-            inflated.read()  # gzip's checksum is at the end
+            inflated.read()  # reading to the end makes gzip verify its checksum
             database.migrate(connection)
             return loaded
     except DAMAGE as error:

@@ -1,4 +1,4 @@
-"""One stack for the tests that do it no harm."""
+"""One running service, shared by all the tests that do not break it."""
 
 import gzip
 import json
@@ -52,7 +52,7 @@ def publisher(tmp_path_factory):
 def stack(tmp_path_factory, publisher):
     home, site = tmp_path_factory.mktemp("stack"), f"https://127.0.0.1:{publisher.server_port}"
     with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))  # ours, and never listening
+        deaf.bind(("127.0.0.1", 0))  # a port of our own that refuses every connection
         urls = {name: f"{site}/{name}" for name in ("whole", "short", "moved", "absent")}
         urls["offline"] = f"https://127.0.0.1:{deaf.getsockname()[1]}/zone"
         listed = [{"id": name, "label": name, "url": url} for name, url in urls.items()]

@@ -76,7 +76,7 @@ def alive(pid):
 
 
 def environment(home, **settings):
-    """No test reaches a real public zone, or the developer's own database."""
+    """Variables under which no test can reach a public zone or the developer's own database."""
     kept = ("PQZONE_LOCK", "PQZONE_LIBCRYPTO")
     inherited = {k: v for k, v in os.environ.items() if k in kept or not k.startswith("PQZONE_")}
     chosen = {"public_zones": "[]", "cache_dir": home / "cache", **settings}
@@ -108,7 +108,7 @@ class Puppet:
         (self.folder / "crash").write_text(text)
 
     def measurements(self):
-        """The process id of each that has started."""
+        """The process id of each measurement that has started."""
         return [int(line) for line in (self.folder / "measurements").read_text().split()]
 
 
@@ -236,7 +236,8 @@ class Stack:
     def worker(self, home, name, *flags, **settings):
         """A worker as on another host: it knows two URLs and a token, and has its own folder."""
         home.mkdir(exist_ok=True)
-        command = [PQZONE, "worker", "--server", self.url, "--broker", self.private.broker_url]
+        broker = self.environment.get("PQZONE_BROKER_URL") or self.private.broker_url
+        command = [PQZONE, "worker", "--server", self.url, "--broker", broker]
         command += ["--token", self.token("worker"), "--name", name, *flags]
         with (home / "output.log").open("w") as log:
             process = subprocess.Popen(

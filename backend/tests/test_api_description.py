@@ -41,7 +41,7 @@ def test_the_manual_names_every_setting_and_route(stack):
 
 
 def test_schemathesis_finds_no_server_error(tmp_path):
-    """Real ids take it past the 404s. The worker has gone, so nothing long can start."""
+    """It is given real ids so that it gets past the 404s, and no worker so that no study runs."""
     with Stack(tmp_path, "--no-worker", max_upload_bytes=1 << 20) as stack:
         with stack.worker(tmp_path / "worker", "brief"):
             zone = stack.upload()
@@ -67,7 +67,8 @@ def test_schemathesis_finds_no_server_error(tmp_path):
         command += ["--header", f"Authorization: Bearer {ADMIN_TOKEN}", "--checks", CHECKS]
         command += ["--phases", "examples,fuzzing", "--max-examples", "8", "--seed", "1"]
         command += ["--suppress-health-check", "all"]
-        for deletions in ("--exclude-method", "--include-method"):  # last, since it finds the ids
+        # Deletions come last, since they remove the things that those ids name.
+        for deletions in ("--exclude-method", "--include-method"):
             done = subprocess.run(
                 [*command, deletions, "DELETE"], cwd=tmp_path, capture_output=True, text=True
             )

@@ -10,7 +10,7 @@ from service_stack import ZONE, Puppet, Stack, alive, eventually
 
 from pqzone_server.kit.broker import Broker
 
-BASELINE_FIRST = 1  # a seed
+BASELINE_FIRST = 1  # with this seed, the baseline is measured first
 QUICK_RECOVERY = {
     "sweep_seconds": 0.1,
     "lease_seconds": 3,
@@ -206,7 +206,7 @@ def test_deleting_the_zone_of_a_running_study_ends_its_engine(stack, puppet):
 
 
 def test_a_short_study_passes_a_long_one(stack, puppet):
-    """The real engine, signing for many minutes, gives the host's lock up in between."""
+    """The long study's engine would sign for many minutes, but yields the host's lock."""
     hosts = "".join(f"host{number} A 192.0.2.9\n" for number in range(2000))
     slow = {"algorithms": ["sphincs-sha2-128s"], "baseline": "sphincs-sha2-128s"}
     long = stack.begin(stack.upload(ZONE + hosts), **slow)

@@ -127,7 +127,15 @@ def test_the_first_formats_database_and_report_still_open(stack, empty_database,
             old.get(f"/{x}")["items"] for x in ("studies", "shares", "workers")
         )
         assert old.get(f"/zones/{study['zone_id']}")["summary"]["origin"] == "example.test."
-        report = Report.model_validate(old.get(f"/studies/{study['id']}/report"))
+        path, zone = f"/studies/{study['id']}", f"/zones/{study['zone_id']}"
+        report = Report.model_validate(old.get(f"{path}/report"))
+        assert set(report.advice.denials) == set(report.plan.denials)
+        assert old.get("/zones", q="example.test")["items"][0]["outdated"]
+        with old.worker(tmp_path / "worker", "new"):
+            new = old.sized({"id": study["zone_id"]})
+        assert len(old.get(f"{new}/report")["advice"]["denials"]) == 4
+        assert not old.get(zone)["outdated"], "a new study reads the zone again"
+        assert Report.model_validate(old.get(f"{path}/report")).cells == report.cells
     assert (report.zone, report.plan, report.progress) == (
         stored.zone,
         stored.plan,

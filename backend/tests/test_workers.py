@@ -21,7 +21,7 @@ def stack(tmp_path_factory):
 
 
 def age(stack, table, column):
-    """Two hours pass."""
+    """Moves a column of times two hours into the past."""
     stack.sql(f"UPDATE {table} SET {column} = {column} - interval '2 hours'")
 
 

@@ -6,12 +6,16 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-# Our own tokens, and the password in any URL.
-_SECRET_SHAPES = [r"pqz[a-z]?_[\w-]{20,}", r"(?<=:)[^\s:/@\"]+(?=@[\w\[])"]
+# These match our own tokens, and the password in any URL or in its options.
+_SECRET_SHAPES = [
+    r"pqz[a-z]?_[\w-]{20,}",
+    r"(?<=:)[^\s:/@\"]+(?=@[\w\[])",
+    r"(?<=password=)[^\s&;\"]+",
+]
 
 
 class JsonFormatter(logging.Formatter):
-    """One object a line. `extra={"fields": {...}}` adds members."""
+    """Writes one JSON object a line. `extra={"fields": {...}}` adds members."""
 
     def __init__(self, secrets: Iterable[str]) -> None:
         super().__init__()

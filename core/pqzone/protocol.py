@@ -202,7 +202,7 @@ class Claim(Model):
 
 
 class Assignment(Model):
-    """A task that a worker has won."""
+    """A task that a worker has claimed, with what it needs in order to do it."""
 
     job: Job
     sha256: str

@@ -70,6 +70,8 @@ def upgrade() -> None:
         "UPDATE studies SET summary = zones.summary, drafted_seconds = remaining_seconds"
         " FROM zones WHERE zones.id = zone_id AND plan IS NOT NULL"
     )
+    # Every worker must register again, which is where an older protocol is refused.
+    op.execute("UPDATE workers SET token_id = NULL, stopped = true")
     # Studies that had no host yet begin afresh when the server starts.
     op.execute(
         "DELETE FROM tasks WHERE kind IN ('prepare', 'host') AND state IN ('queued', 'running')"

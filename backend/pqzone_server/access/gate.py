@@ -24,7 +24,8 @@ MAX_BODY_BYTES = 1 << 20
 # Uploads have a limit of their own, and a worker's results grow with the zone.
 LARGE_BODIES = re.compile(rf"{PREFIX}/zones(/[^/]+/captures)?|{WORK_PATH}/.*")
 
-# The first prefix that matches decides; None is open to all. What matches none is the page.
+# The first prefix that matches a path gives the roles that may call it, and None means anyone.
+# A path that matches no prefix belongs to the page, which is open too.
 RULES: list[tuple[str, tuple[Role, ...] | None]] = [
     (f"{PREFIX}/shared/", None),
     (f"{WORK_PATH}/", ("worker", "admin")),

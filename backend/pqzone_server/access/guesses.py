@@ -45,7 +45,7 @@ class Guesses:
                 raise self._refusal(client)
             if valid:
                 client.right.add(hashed)
-            # A script that repeats one stale token is not guessing.
+            # A script that keeps sending one stale token is not guessing, so that counts only once.
             elif signing_in or hashed not in client.wrong:
                 client.wrong.add(hashed)
                 client.failures += 1

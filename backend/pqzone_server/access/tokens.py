@@ -23,7 +23,7 @@ def new_secret(prefix: str = TOKEN_PREFIX) -> str:
 
 
 def digest(secret: str) -> str:
-    """A fast hash is enough: a secret of 256 random bits cannot be searched for."""
+    """The hash to store. A fast one is enough, since nobody can guess 256 random bits."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 

@@ -1,4 +1,4 @@
-"""What `pqzone doctor` asks of the service. Each check says what it found, and starts nothing."""
+"""The service's checks for `pqzone doctor`. Each returns what it found, and starts nothing."""
 
 import os
 from collections.abc import Callable

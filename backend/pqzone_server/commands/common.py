@@ -1,4 +1,4 @@
-"""What the service's commands share: their flags, their settings and the way to the database."""
+"""What the service's commands share: flags, settings and opening the database."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager

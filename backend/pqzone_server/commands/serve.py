@@ -38,14 +38,14 @@ SWITCH_SECONDS = 0.001
 
 class _Server(uvicorn.Server):
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """Event streams end at once, since uvicorn would wait for them."""
+        """Tells the event streams to end, since uvicorn would otherwise wait for them."""
         self.config.app.state.stopping.set()  # type: ignore[union-attr]
         super().handle_exit(sig, frame)
 
 
 def _warm_up() -> None:
     reports.warm_up()
-    # Otherwise every full collection walks all that was imported, and stalls readers meanwhile.
+    # Without this, each full garbage collection walks every imported module, which stalls readers.
     gc.freeze()
 
 

@@ -29,7 +29,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def _stop(_number: int, _frame: FrameType | None) -> None:
-    """Unwind once. A second Ctrl-C must not cut the database's shutdown short."""
+    """Exits, and ignores further signals so that they cannot cut the database's shutdown short."""
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
     sys.exit(0)
@@ -48,10 +48,11 @@ def up(
     """
     settings = load_settings(data)
     if sys.stderr.isatty() and "log_level" not in settings.model_fields_set:
-        settings.log_level = "warning"  # keeps the link on the screen
+        settings.log_level = "warning"  # so that the sign-in link does not scroll away
     configure_logs(settings.log_level)
     for number in STOP_SIGNALS:
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+        # Under nohup SIGHUP is ignored, and it must stay so.
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
     folder = Folder(settings.data_dir)
     if not folder.acquire():

@@ -95,7 +95,7 @@ def give_up(change: Change, task: TaskRow, fault: Fault) -> None:
 
 
 def _settle(change: Change, task: TaskRow) -> None:
-    """Let whatever waited for the task go on."""
+    """Passes a finished or failed task to the feature that was waiting for it."""
     if task.kind == "read":
         zones.settle_reading(change, task)
     elif task.kind == "shapes":

@@ -131,7 +131,8 @@ def take_result(
 ) -> None:
     if kind not in RESULTS:
         raise not_found("kind of task")
-    result = parse_body(RESULTS[kind], body)  # before the lock, since shapes can be large
+    # Shapes can be large, so the result is checked before the lock is taken.
+    result = parse_body(RESULTS[kind], body)
     with context.change() as change:
         task = attempts.held(change.db, task_id, claim)
         if task.kind != kind:

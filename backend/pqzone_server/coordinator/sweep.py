@@ -94,7 +94,7 @@ def _resend_lost(context: Context) -> None:
     with context.change() as change:
         late = {task.queue for task in _untouched(change, "queued", seconds)}
         late &= served_queues(change.db, context.settings) if late else set()
-    # Outside the lock, since a broker that is down takes seconds to say so.
+    # The broker is asked outside the lock, since it takes seconds to fail when it is down.
     empty = {queue for queue in late if context.broker.length(queue) == 0}
     if empty:
         with context.change() as change:

@@ -70,7 +70,7 @@ def get_export(export_id: UUID, context: Ctx) -> Export:
 
 @router.delete("/exports/{export_id}", status_code=204)
 def delete_export(export_id: UUID, context: Ctx) -> None:
-    """Stop the signing, or delete its file. Otherwise that is kept for a day."""
+    """Stop the signing, or delete the signed zone, which is otherwise kept for a day."""
     with context.change() as change:
         service.drop(change, TaskRow.id == service.find_export(change.db, export_id).id)
 

@@ -16,7 +16,7 @@ from pqzone_server.kit.settings import Settings
 from pqzone_server.kit.tables import ACTIVE, StudyRow, TaskRow, WorkerRow, now
 from pqzone_server.queue import queueing, workers
 
-# Each can take hours, so more could hold every thread of a worker, and keep studies waiting.
+# An export can take hours. More at once could take all of a worker's threads from its studies.
 MAX_AT_ONCE = 3
 
 

@@ -14,13 +14,12 @@ from sqlalchemy import ARRAY, Row, Uuid, any_, literal, select, update
 from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.orm import Session
 
-from pqzone.errors import PqzoneError
 from pqzone.model.what_if import WhatIf
-from pqzone.reporting.fleet import FleetProblem, FleetZone, fleet_totals, fleet_zone, refused_zone
+from pqzone.reporting.fleet import FleetProblem, FleetZone, fleet_totals, fleet_zone
 from pqzone_server.fleet.schemas import FleetRow
 from pqzone_server.kit.context import Context
 from pqzone_server.kit.describing import Search
-from pqzone_server.kit.problems import Refusal
+from pqzone_server.kit.problems import explain
 from pqzone_server.kit.tables import ACTIVE, Json, StudyRow, ZoneRow
 from pqzone_server.studies import facts
 
@@ -77,10 +76,11 @@ def _store_outline(context: Context, study_id: UUID, revision: int) -> None:
         with context.catalogue():
             data, revision = facts.snapshot(context, study_id)
             zone = fleet_zone("", Decisions(data, WhatIf()))
-    except Refusal:  # the study was deleted a moment ago
-        return
-    except PqzoneError as error:
-        zone = refused_zone("", error)
+    except Exception as error:  # one study's fault must not cost the whole table
+        why = explain(error)
+        if why.code == "unavailable":
+            raise
+        zone = FleetZone(file="", problem=FleetProblem(cause=why.cause, remedy=why.remedy))
     outline = {"whole": zone.model_dump(mode="json"), "brief": _brief(zone).model_dump(mode="json")}
     stored = update(StudyRow).where(StudyRow.id == study_id)
     with context.change() as change:

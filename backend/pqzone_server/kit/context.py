@@ -1,4 +1,4 @@
-"""What one running API holds, and the two ways that it uses the database."""
+"""What a running API holds. It reads through `session`, and writes through `change`."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager

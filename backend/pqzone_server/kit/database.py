@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Engine, create_engine, func, make_url, select
 
 from pqzone.errors import PqzoneError
 
-# Advisory locks. Every change to zones, studies and tasks is made under the first.
+# Keys of PostgreSQL advisory locks. WORK_LOCK guards every change to zones, studies and tasks.
 WORK_LOCK = 0x70717A01
 MIGRATION_LOCK = 0x70717A02
 
@@ -33,7 +33,7 @@ def connect(url: str) -> Engine:
 
 
 def migrations_folder() -> Path:
-    """Inside the package when installed from the wheel, else at the top of the checkout."""
+    """The wheel has the migrations inside the package, and a checkout has them at its top."""
     packaged = Path(__file__).parents[1] / "migrations"
     return packaged if packaged.is_dir() else Path(__file__).parents[3] / "migrations"
 
@@ -53,7 +53,7 @@ def current_revision(connection: Connection) -> str | None:
 
 
 def known_revisions() -> list[str]:
-    """Newest first."""
+    """The revisions that this release can migrate from, newest first."""
     return [script.revision for script in ScriptDirectory(migrations_folder()).walk_revisions()]
 
 

@@ -28,7 +28,7 @@ class Draft:
         self.size_bytes = 0
 
     def expect(self, size_bytes: int) -> None:
-        """Refuse at once a file that could only be refused later."""
+        """Refuses a file by its announced size, before any of it has been received."""
         self._check_limit(size_bytes)
         self._store.check_room(size_bytes)
 
@@ -42,7 +42,7 @@ class Draft:
         self._file.write(data)
 
     def finish(self) -> str:
-        """Put it on disk, and give its SHA-256."""
+        """Flushes the file to disk, and returns its SHA-256."""
         self._file.flush()
         os.fsync(self._file.fileno())
         return self._hash.hexdigest()
@@ -111,7 +111,7 @@ class FileStore:
         """Deletes the drafts of killed processes. A living writer holds a lock on its draft."""
         for path in self.drafts.iterdir():
             with contextlib.suppress(BlockingIOError, FileNotFoundError), path.open("rb") as file:
-                # An empty one may be between its creation and its lock.
+                # An empty draft may be so new that its writer has not locked it yet.
                 if path.stat().st_size:
                     fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
                     path.unlink()

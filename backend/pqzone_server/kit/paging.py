@@ -33,7 +33,7 @@ class Pager:
     def of_rows(
         self, db: Session, table: type[R], query: Select[R], show: Callable[[R], Item]
     ) -> Page[Item]:
-        """Newest first."""
+        """A page of the rows that a query finds, newest first."""
         if self.cursor is not None:
             query = query.where(table.seq < int(self.cursor))
         rows = db.scalars(query.order_by(table.seq.desc()).limit(self.limit + 1)).all()

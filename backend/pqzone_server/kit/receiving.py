@@ -19,7 +19,7 @@ from pqzone_server.kit.problems import Refusal
 M = TypeVar("M", bound=BaseModel)
 
 BATCH_BYTES = 1 << 20
-# For all of a form but its file: boundaries, part headers and text fields.
+# The limit on a form's boundaries, part headers and text fields together.
 MAX_FORM_BYTES = 64 << 10
 
 

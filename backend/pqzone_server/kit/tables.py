@@ -83,7 +83,7 @@ class TokenRow(Row):
     name: Mapped[str]
     role: Mapped[Role]
     digest: Mapped[str] = mapped_column(unique=True)
-    # Set on the tokens that start-up manages, so that it replaces them and not adds to them.
+    # Names a token that start-up manages, so that each start replaces it instead of adding one.
     slot: Mapped[str | None] = mapped_column(unique=True)
     last_used_at: Mapped[datetime | None]
 
@@ -238,9 +238,9 @@ class TaskRow(Versioned, Row):
     capture_id: Mapped[UUID | None] = mapped_column(
         ForeignKey("captures.id", ondelete="CASCADE"), index=True
     )
-    # Names work that every study of the zone shares.
+    # Set for work that the zone's studies share: see `studies.preparation`.
     key: Mapped[str | None]
-    # The measurements of one cell fail together.
+    # Names a measurement's cell. When one of its measurements is given up, so are the rest.
     cell: Mapped[str | None]
     queue: Mapped[str]
     job: Mapped[Json]
@@ -248,7 +248,7 @@ class TaskRow(Versioned, Row):
     state: Mapped[TaskState] = mapped_column(default="waiting")
     attempt: Mapped[int] = mapped_column(default=0)
     failures: Mapped[int] = mapped_column(default=0)
-    # Chosen by the worker for each claim, so that it can repeat one whose answer was lost.
+    # The id of the current attempt: see `pqzone.protocol.Claim`.
     claim: Mapped[UUID | None]
     worker_id: Mapped[UUID | None] = mapped_column(ForeignKey("workers.id", ondelete="SET NULL"))
     # When it was queued, last heard of while running, or finished.
@@ -256,7 +256,7 @@ class TaskRow(Versioned, Row):
     started_at: Mapped[datetime | None]
     progress: Mapped[Json | None]
     result: Mapped[Json | None] = mapped_column(deferred=True)
-    # For a task of shapes, the tallies in its result, which can so be had without loading that.
+    # A copy of the tallies in a result of shapes, so that planning need not load the shapes.
     counts: Mapped[Json | None]
     fault: Mapped[Json | None]
 

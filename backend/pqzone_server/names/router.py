@@ -4,7 +4,7 @@ from typing import Annotated
 from uuid import UUID
 
 import anyio
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter, Depends, Header, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from pydantic import Field
@@ -41,9 +41,20 @@ Indexed = Annotated[service.Index, Depends(_index)]
 Wanted = Annotated[service.Wanted, Depends()]
 
 
-@router.get("/{study_id}/responses")
-def list_responses(wanted: Wanted, paging: Paging, index: Indexed, context: Ctx) -> NamePage:
-    """The names whose responses have a given fit, those with the most required bytes first."""
+@router.get("/{study_id}/responses", response_model=NamePage)
+def list_responses(
+    wanted: Wanted,
+    paging: Paging,
+    index: Indexed,
+    context: Ctx,
+    accept: Annotated[str, Header(include_in_schema=False)] = "",
+) -> NamePage | Response:
+    """The names whose responses have a given fit, those with the most required bytes first.
+
+    With `Accept: text/csv` it gives the whole list, as responses.csv does.
+    """
+    if accept.startswith("text/csv"):
+        return list_responses_csv(wanted, index, context)
     listing = service.listing(context, index, wanted)
     return NamePage(**dict(paging.of_slice(listing.total, listing.page)), total=listing.total)
 

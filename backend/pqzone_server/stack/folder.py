@@ -70,7 +70,7 @@ class Folder:
         return False
 
     def acquire(self) -> bool:
-        """Become the folder's one user until this process ends, however it ends."""
+        """Locks the folder until this process ends, and ends what an earlier run left behind."""
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             lock = os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, 0o600)

@@ -37,7 +37,7 @@ def find_programs(version: str = "*") -> Path:
 
 
 def _account() -> pwd.struct_passwd | None:
-    """Who runs the server when we are root, whom PostgreSQL refuses."""
+    """PostgreSQL refuses to run as root, so root runs it as this account. None for others."""
     if os.geteuid() != 0:
         return None
     try:
@@ -47,7 +47,7 @@ def _account() -> pwd.struct_passwd | None:
 
 
 def _hand_over(cluster: Path) -> tuple[str, dict[str, Any]]:
-    """The path by which PostgreSQL reaches `cluster`, and the Popen options that let it."""
+    """Gives the folder to PostgreSQL's account. Returns the path and Popen options to use."""
     options: dict[str, Any] = {"cwd": "/", "env": {"PATH": os.defpath, "LC_ALL": "C"}}
     account = _account()
     if account is None:
@@ -68,7 +68,7 @@ def _hand_over(cluster: Path) -> tuple[str, dict[str, Any]]:
 
 
 def _create_cluster(folder: Folder, password: str) -> None:
-    """Build it under another name, so that an interrupted initdb leaves nothing to trip over."""
+    """Runs initdb in a folder of another name, so that no half-made database is ever used."""
     programs = find_programs()
     shutil.rmtree(folder.path / "postgres.new", ignore_errors=True)
     draft = folder.subfolder("postgres.new")

@@ -42,7 +42,7 @@ class Child:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                # Out of the terminal's reach, so that Ctrl-C stops them in our order.
+                # In its own group a child gets no Ctrl-C, so we can stop them in order.
                 process_group=0,
                 preexec_fn=lambda: prctl(PR_SET_PDEATHSIG, int(self.stop_signal)),
                 **self.options,
@@ -83,7 +83,7 @@ class Child:
 
 
 def birth(pid: int) -> str | None:
-    """What tells a live process from a later one with the same id; None if it has ended."""
+    """When a process started, which tells it from a later one with its id. None if it ended."""
     try:
         fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
         boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()

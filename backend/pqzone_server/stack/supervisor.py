@@ -37,7 +37,7 @@ class Supervisor(ExitStack):
         self.environment = os.environ | {"PQZONE_LOG_LEVEL": settings.log_level}
 
     def start_stores(self) -> None:
-        """Those that the settings do not name. Their addresses go into `environment`."""
+        """Starts Redis and PostgreSQL unless the settings name others, and notes their URLs."""
         private = self._folder.choose_ports()
         started = []
         if not self._settings.broker_url:

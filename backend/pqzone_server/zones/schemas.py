@@ -12,7 +12,7 @@ from pqzone_server.kit.problems import Problem
 from pqzone_server.kit.schema import PRINTABLE, Input, Label, Labels, Output
 from pqzone_server.kit.tables import ZoneSource, ZoneState
 
-# A name of 255 bytes, each written as \DDD.
+# The longest origin has 255 bytes, each written as \DDD.
 Origin = Annotated[str, StringConstraints(min_length=1, max_length=1020, pattern=PRINTABLE)]
 
 

@@ -57,7 +57,7 @@ def _fetch(public: PublicZone) -> Iterator[bytes]:
 
 
 class Sources:
-    """Gets their files in the background. After a crash, `resume` starts those again."""
+    """Generates and fetches zone files in the background. `resume` picks up unfinished ones."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -99,7 +99,7 @@ class Sources:
             self._get(zone)
         except Exception as error:
             why = explain(error)
-            if why.code != "unavailable":  # without a database, leave it to `resume`
+            if why.code != "unavailable":  # if the database is away, `resume` tries again
                 with self._context.change() as change:
                     if wanted := self._still_wanted(change, zone):
                         service.refuse(change, wanted, why)

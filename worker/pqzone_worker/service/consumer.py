@@ -3,6 +3,7 @@
 import ssl
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 import redis
 from celery import Celery, signals
@@ -30,7 +31,9 @@ def ping(broker: str) -> None:
     app.conf.update(celery_settings(broker, REDIS_OPTIONS))
     try:
         with app.connection_for_read() as connection:
-            connection.transport.create_channel(connection.transport).close()
+            # Opening a channel pings Redis once. `connect` would retry, and hide the cause.
+            channel: Any = connection.transport.create_channel(connection.transport)
+            channel.close()
     except (redis.AuthenticationError, redis.ResponseError, ValueError) as error:
         raise InputError(f"The broker cannot be used: {error}", "Check --broker.") from error
     except (redis.RedisError, OSError) as error:
@@ -48,8 +51,8 @@ def consume(
     app = Celery("pqzone")
     app.conf.update(
         celery_settings(broker, REDIS_OPTIONS),
-        # Acknowledged on receipt, so the visibility timeout never starts a long task twice.
-        # The server sends again whatever is lost with a worker.
+        # A message is acknowledged on receipt, so Celery never starts a long task a second time.
+        # If a worker dies with a task, the server sends that again.
         task_acks_late=False,
         task_ignore_result=True,
         worker_prefetch_multiplier=1,
@@ -66,7 +69,7 @@ def consume(
 
     signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps our logging
     signals.worker_shutting_down.connect(lambda **_: on_stop(), weak=False)
-    warnings.simplefilter("ignore", SecurityWarning)  # about root, which `pqzone up` allows
+    warnings.simplefilter("ignore", SecurityWarning)  # Celery warns of running as root
     app.Worker(
         pool="threads",
         concurrency=THREADS,

@@ -10,7 +10,10 @@ V = TypeVar("V")
 
 
 class Batcher(Generic[V]):
-    """Callers join only work that has not started, so no answer is older than its question."""
+    """Runs one piece of work for all the callers that ask with the same key.
+
+    A caller joins only work that has not started yet, so it never gets a stale answer.
+    """
 
     def __init__(self, threads: int) -> None:
         self._turns = asyncio.Semaphore(threads)
@@ -19,7 +22,7 @@ class Batcher(Generic[V]):
     async def get(self, key: str, work: Callable[[], V]) -> V:
         if key not in self._waiting:
             self._waiting[key] = asyncio.create_task(self._run(key, work))
-        # One caller's leaving must not cancel the others' answer.
+        # The shield keeps a caller that leaves from cancelling the work for the others.
         return await asyncio.shield(self._waiting[key])
 
     async def _run(self, key: str, work: Callable[[], V]) -> V:
