@@ -7,7 +7,7 @@ from pqzone import wording
 from pqzone.analysis.planning.scenario import Scenario
 from pqzone.analysis.planning.validators import validator_view
 from pqzone.analysis.sizes.fit import Responses
-from pqzone.analysis.sizes.keyset import NO_KEYS, KeySet
+from pqzone.analysis.sizes.keyset import NO_KEYS, KeySet, algorithms_of
 from pqzone.analysis.sizes.shape_table import ShapeTable
 from pqzone.analysis.sizes.signed_zone import ZoneSize, keyset_size
 from pqzone.analysis.sizes.uploaded_keys import name_signing, uploaded_keyset
@@ -27,8 +27,7 @@ class Current:
     keyset: KeySet
     denial: Denial | None = None
     uploaded: Prepared | None = None
-    """The upload's own responses. None unless it is the source, and for a zone that was read
-    before pqzone kept them."""
+    """The upload's own responses. None unless it is the source, and where they are not known."""
 
     def sized(self, scenario: Scenario, added: KeySet = NO_KEYS) -> tuple[Responses, ZoneSize]:
         """The responses and the zone's size, with any added keys and signatures beside today's."""
@@ -106,16 +105,19 @@ def describe_today(current: Current, scenario: Scenario) -> Today:
 
 def _description(current: Current, denial: Denial) -> str:
     keyset = current.keyset
-    usual_count = len(keyset.zone_signers) + (keyset.layout != "csk") * len(keyset.dnskey_signers)
-    keys = "a CSK" if keyset.layout == "csk" else "a KSK and a ZSK"
-    if not len(keyset.published) == usual_count <= 2:
-        keys = f"{wording.counted(len(keyset.published), 'key')} published"
+    ksks, zsks = algorithms_of(keyset.dnskey_signers), algorithms_of(keyset.zone_signers)
+    keys = f"{wording.counted(len(keyset.published), 'key')} published"
+    if keyset.layout == "csk" and len(keyset.published) == 1:
+        keys = "a CSK"
+    elif keyset.layout == "ksk-zsk" and len(keyset.published) == 2 and ksks == zsks:
+        keys = "a KSK and a ZSK"
     how = f"{current.label}, {keys}, and {wording.DENIAL_LABELS[denial]}"
     if current.uploaded:
         return f"Today is the upload as it was signed: {how}."
     return {
-        "upload": f"The upload was signed with {how}. Today's sizes are estimated from its keys; "
-        "read the zone again for exact ones.",
+        "upload": f"The upload was signed with {how}. Today's sizes are estimated from its keys, "
+        "because its signing is incomplete or an earlier release read it. A new study of a "
+        "completely signed zone has exact ones.",
         "chosen": f"Today's signing is taken to be {how}.",
         "assumed": f"The upload was not signed, so today's signing is assumed to be {how}.",
     }[current.source]
