@@ -1,4 +1,4 @@
-"""Measures pqzone against its own targets, at a registry's scale."""
+"""Measures time and memory at a registry's scale, and compares each with its limit."""
 
 import argparse
 import os

@@ -13,6 +13,7 @@ static const char base32_digits[] = "0123456789ABCDEFGHIJKLMNOPQRSTUV";
 static uint8_t base64_values[256], base32_values[256], hex_values[256];
 static char base64_pairs[4096][2], hex_pairs[256][2];
 
+/* Fills the lookup tables, which let the coders handle digits without branches. */
 __attribute__((constructor)) static void fill_tables(void) {
     memset(base64_values, BAD_DIGIT, 256);
     memset(base32_values, BAD_DIGIT, 256);
@@ -147,8 +148,7 @@ void pqz_ipv4_text(pqz_buf *out, const uint8_t *address) {
     }
 }
 
-/* Writes the form of RFC 5952 §4. inet_ntop does the same through sprintf, at ten times the cost.
- */
+/* Writes the form of RFC 5952 §4. inet_ntop does the same at ten times the cost. */
 void pqz_ipv6_text(pqz_buf *out, const uint8_t *address) {
     int gap = -1, gap_len = 1;
     for (int i = 0, zeros = 0; i < 8; i++) {

@@ -122,8 +122,7 @@ static pqz_status read_counted(pqz_fields *fields, decode_fn *decode, const char
     return pqz_refuse_field(fields, fields->next - 1, "within the limit of 255 bytes");
 }
 
-/* Decodes all the remaining tokens as one, since hex and base64 may be broken by spaces anywhere.
- */
+/* Decodes all the remaining tokens as one, since hex and base64 may have spaces anywhere. */
 static pqz_status read_joined(pqz_fields *fields, decode_fn *decode, const char *wanted) {
     const pqz_token *first;
     PQZ_TRY(pqz_take_token(fields, wanted, &first));

@@ -47,8 +47,7 @@ typedef struct pqz_notes {
     uint64_t counts[PQZ_WARNING_KINDS];
 } pqz_notes;
 
-/* Notes that the input at `position` is line `line` of `file`, as when an $INCLUDE begins or ends.
- */
+/* Notes that the input at `position` is line `line` of `file`, as at an $INCLUDE. */
 void pqz_notes_enter(pqz_notes *notes, uint32_t position, const char *file, uint32_t line);
 /* The file that holds a position, and the line in it. */
 const char *pqz_notes_file(const pqz_notes *notes, uint32_t position);
