@@ -13,6 +13,8 @@ import {
 } from "../support/test";
 import { QUESTIONS, RICH_ZONE } from "../support/zones";
 
+test.skip(({ launchOptions }) => !launchOptions.executablePath, "Firefox is not installed.");
+
 test("a zone and its capture go from upload to a report, and on to a colleague", async ({
   page,
   stranger,

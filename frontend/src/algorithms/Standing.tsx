@@ -39,7 +39,7 @@ export function Standing({ algorithm }: Props) {
   );
 }
 
-/** What to know about a signature's length beyond the one number. */
+/** A remark for a signature whose length is not one fixed number. */
 export function signatureNote({ mtl, variable_length: range }: Algorithm): string | null {
   if (mtl) return "the ladder's";
   return range && `padded; ${count(range.low_bytes)}–${count(range.high_bytes)} seen`;

@@ -48,7 +48,7 @@ function labelPlacer(markers: readonly (readonly [x: number, y: number])[], widt
   };
 }
 
-/** "Falcon-512" stands for "Falcon-512 padded" too. */
+/** Drops a name that only extends another, so that "Falcon-512" stands for "Falcon-512 padded". */
 function withoutVariants(names: readonly string[]): string[] {
   return names.filter((name) => !names.some((other) => name.startsWith(`${other} `)));
 }

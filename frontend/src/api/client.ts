@@ -4,7 +4,7 @@ import type { Problem } from "./types";
 
 export const api = createClient<paths>();
 
-/** A request that failed, always with a problem document to show. */
+/** A request that failed. It always has a problem document to show. */
 export class ApiError extends Error {
   readonly problem: Problem;
 
@@ -20,7 +20,7 @@ function isProblem(body: unknown): body is Problem {
   return typeof body === "object" && body !== null && "cause" in body && "code" in body;
 }
 
-/** For an answer that is not the service's own, such as a proxy's error page. */
+/** Makes a problem document for an answer that has none, such as a proxy's error page. */
 function unexplained(status: number): Problem {
   const [cause, remedy] =
     status === 0
@@ -40,7 +40,7 @@ export function problemOf(error: unknown): Problem | undefined {
 
 type Outcome<Data> = { data?: Data; error?: unknown; response: Response };
 
-/** A call's data, or else an `ApiError`. */
+/** Returns a call's data, or throws an `ApiError`. */
 export async function result<Data>(call: Promise<Outcome<Data>>): Promise<Data> {
   const { data, error, response } = await call.catch(() => {
     throw new ApiError(0, null);
@@ -52,7 +52,7 @@ export async function result<Data>(call: Promise<Outcome<Data>>): Promise<Data> 
 export type Page<Item> = { items: Item[]; next_cursor: string | null };
 export type Paged = { cursor?: string; limit: number };
 
-/** Every item of a list that is known to be short. */
+/** Fetches every page of a list. Use it only for lists that are known to be short. */
 export async function everyItem<Item>(get: (query: Paged) => Promise<Outcome<Page<Item>>>) {
   const items: Item[] = [];
   let cursor: string | undefined;

@@ -47,7 +47,7 @@ export function explain(error: Error, labels?: FieldLabels): string {
   if (!labels || !faults.length) return error.message;
   const sentences = faults.map(({ field, message }) => {
     const label = labels[controlOf(field)];
-    return asSentence(label ? `${label}: ${message}` : message);
+    return label ? `${label}: ${asSentence(message)}` : asSentence(message);
   });
   return [...new Set(sentences)].join(" ");
 }

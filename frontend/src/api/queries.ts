@@ -13,7 +13,7 @@ const SLOW_POLL_MS = 5000;
 export const isActive = ({ state }: Pick<Study, "state">) =>
   state === "queued" || state === "running";
 
-/** Null when nobody is signed in. */
+/** The token that this browser signed in with, or null if it is not signed in. */
 export const sessionQuery = queryOptions({
   queryKey: ["session"],
   queryFn: () =>
@@ -81,7 +81,7 @@ export const studyQuery = (study_id: string) =>
     queryKey: ["study", study_id],
     queryFn: () =>
       result(api.GET("/api/v1/studies/{study_id}", { params: { path: { study_id } } })),
-    // Events bring changes sooner; this covers a proxy that holds them back.
+    // Server-sent events bring changes sooner. Polling is for a proxy that holds them back.
     refetchInterval: ({ state: { data, error } }) =>
       Boolean(data && isActive(data)) && !isGone(error) && SLOW_POLL_MS,
   });

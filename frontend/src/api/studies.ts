@@ -3,7 +3,7 @@ import type { Schemas, Study } from "./types";
 
 export type NewStudy = Schemas["NewStudy"];
 
-/** With the same key, a request that is sent twice starts one study. */
+/** Starts a study. A request that is repeated with the same key gets the first study again. */
 export function startStudy(body: NewStudy, key?: string): Promise<Study> {
   const header = { "idempotency-key": key };
   return result(api.POST("/api/v1/studies", { body, params: { header } }));

@@ -20,6 +20,8 @@ export async function sampleZone(sample: string): Promise<Zone> {
   return known ?? addZone({ sample });
 }
 
+export const UPLOAD_LABELS = { name: "The file's name", label: "Labels", labels: "Labels" };
+
 type Naming = { origin?: string; labels?: string[] };
 
 export function uploadZone(file: File, { origin, labels = [] }: Naming = {}, watch?: Watch) {

@@ -11,6 +11,7 @@ import { type Column, DataTable } from "../ui/DataTable";
 import { Failure } from "../ui/Failure";
 import { Tag } from "../ui/Tag";
 import { Aside } from "../ui/Text";
+import { useNoWorker } from "../workers/NoWorkerNote";
 
 type Row = Schemas["FleetRow"];
 
@@ -76,7 +77,7 @@ function Advice({ row }: { row: Row }) {
       </span>
     );
   }
-  if (!advice || !study_id) return pending ? <Tag>not judged yet</Tag> : <SizeIt row={row} />;
+  if (!advice || !study_id) return pending ? <Pending /> : <SizeIt row={row} />;
   const [plan, today] = ["plan", "today"].map((role) =>
     advice.picks.find((each) => each.role === role),
   );
@@ -86,9 +87,14 @@ function Advice({ row }: { row: Row }) {
         {plan ? `Plan for ${plan.label}` : "See the report"}
       </Link>
       {plan && !plan.fits && <Aside>It does not keep to the limits on size and TCP.</Aside>}
+      {row.study_state !== "done" && <Aside>Its study has not run to its end.</Aside>}
       {today && <Aside>Run today: {today.label}</Aside>}
     </>
   );
+}
+
+function Pending() {
+  return useNoWorker() ? <Tag tone="caution">waiting for a worker</Tag> : <Tag>not judged yet</Tag>;
 }
 
 function SizeIt({ row: { zone_id, name } }: { row: Row }) {

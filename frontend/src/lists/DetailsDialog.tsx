@@ -15,7 +15,8 @@ type Props = {
   details: Details;
   /** Says who can read the note. */
   noteHint: string;
-  save: (details: Details) => Promise<unknown>;
+  /** Receives only the fields that were edited. */
+  save: (details: Partial<Details>) => Promise<unknown>;
   opened: boolean;
   onClose: () => void;
 };
@@ -30,7 +31,8 @@ export function DetailsDialog({ title, details, noteHint, save, opened, onClose 
     mutationFn: async () => {
       const name = text.name.trim();
       if (!name) throw new Error("The name cannot be blank.");
-      await save({ name, labels: labelsIn(text.labels), note: text.note.trim() || null });
+      const all = { name, labels: labelsIn(text.labels), note: text.note.trim() || null };
+      await save(Object.fromEntries(Object.entries(all).filter(([field]) => field in edits)));
     },
     onSuccess: async () => {
       await queries.invalidateQueries();

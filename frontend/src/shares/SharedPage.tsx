@@ -1,6 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useLocation, useNavigate, useParams, useSearch } from "@tanstack/react-router";
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { api, result } from "../api/client";
 import { isGone } from "../api/problems";
 import { isActive } from "../api/queries";
@@ -64,12 +64,24 @@ function useSendersView({ view }: SharedLink): boolean {
   return !missing;
 }
 
+/** The sender can give a finished study a capture, or change the note, while the report is open. */
+function useRefetchOnChange(version: string | false) {
+  const queries = useQueryClient();
+  const shown = useRef(version);
+  useEffect(() => {
+    if (version && shown.current && version !== shown.current)
+      void queries.invalidateQueries({ queryKey: ["report"] });
+    shown.current = version;
+  }, [version, queries]);
+}
+
 function SharedReport({ token, link }: { token: string; link: SharedLink }) {
   const enabled = useSendersView(link) && link.has_report;
   const { scope, busy, error, problem, retry } = useReport(
     { token },
     { enabled, ended: !isActive(link) },
   );
+  useRefetchOnChange(!isActive(link) && `${link.revision} ${link.note}`);
   if (problem?.status === 404 || problem?.status === 410) {
     return <ClosedLink why={problem.detail} />;
   }

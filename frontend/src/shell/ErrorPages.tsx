@@ -1,10 +1,12 @@
 import { Button } from "@mantine/core";
 import { type ErrorComponentProps, Link } from "@tanstack/react-router";
+import { MangledLinkPage } from "../shares/ClosedLink";
 import { Note } from "../ui/Note";
 import { PageHeading } from "../ui/Panel";
 import { Frame } from "./Frame";
 
 export function NotFound() {
+  if (/^\/s(\/|$)/.test(location.pathname)) return <MangledLinkPage />;
   return (
     <Frame>
       <PageHeading title="There is no such page" lead={<a href="/">Go to the start page</a>} />

@@ -38,7 +38,7 @@ export function Frame({ navigation, account, children }: Props) {
 }
 
 function SchemeToggle() {
-  // Pausing transitions would take a <style> element.
+  // Mantine pauses transitions with a <style> element, which the security policy forbids.
   const { setColorScheme } = useMantineColorScheme({ keepTransitions: true });
   const other = useComputedColorScheme("light") === "dark" ? "light" : "dark";
   const Icon = other === "dark" ? IconMoon : IconSun;

@@ -4,7 +4,6 @@ import {
   createRouter,
   lazyRouteComponent,
 } from "@tanstack/react-router";
-import { MangledLinkPage } from "../shares/ClosedLink";
 import { StartPage } from "../start/StartPage";
 import { Crashed, NotFound } from "./ErrorPages";
 import { SignedIn } from "./SignedIn";
@@ -21,7 +20,6 @@ const routeTree = root.addChildren([
     path: "/s/$token",
     component: lazyRouteComponent(() => import("../shares/SharedPage"), "SharedPage"),
   }),
-  createRoute({ getParentRoute: () => root, path: "/s/$", component: MangledLinkPage }),
   app.addChildren([
     createRoute({ getParentRoute: () => app, path: "/", component: StartPage }),
     createRoute({
@@ -82,8 +80,10 @@ export const router = createRouter({
   parseSearch,
   stringifySearch,
   defaultPreload: "intent",
-  // Another zone or study starts from a clean page.
+  // Going from one zone or study to another remounts the page, so that no state carries over.
   defaultRemountDeps: ({ params }) => params,
+  // An unknown address gets a whole page of its own, and not a part of the nearest route's.
+  notFoundMode: "root",
   defaultNotFoundComponent: NotFound,
   defaultErrorComponent: Crashed,
 });

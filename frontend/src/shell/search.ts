@@ -1,11 +1,11 @@
-/** A URL's query. Values stay text, so that the API is the one judge of what is valid. */
+/** A URL's query. Values stay text, because only the API decides what is valid. */
 export type Search = Record<string, string | undefined>;
 
 export function parseSearch(query: string): Search {
   return Object.fromEntries(new URLSearchParams(query));
 }
 
-/** With its "?", or empty. Commas and colons stay readable. */
+/** Writes a query with its leading "?", or nothing. Commas and colons are left readable. */
 export function stringifySearch(search: Search): string {
   const given = Object.entries(search).flatMap(([name, value]) =>
     value === undefined ? [] : [[name, value]],

@@ -1,6 +1,8 @@
 import { Button, Group, Text, TextInput } from "@mantine/core";
 import { Link } from "@tanstack/react-router";
 import { useState } from "react";
+import { explain } from "../api/problems";
+import { UPLOAD_LABELS } from "../api/zones";
 import { bytes, count, plural } from "../format/numbers";
 import { labelsIn } from "../lists/labels";
 import { DataTable } from "../ui/DataTable";
@@ -10,12 +12,13 @@ import { Note } from "../ui/Note";
 import { Panel } from "../ui/Panel";
 import { Tag } from "../ui/Tag";
 import { useLeaveWarning } from "../ui/useUpload";
-import { canRetry, type Item, isSettled, useBatch } from "./useBatch";
+import { type Item, isSettled, useBatch } from "./useBatch";
 
 /** Files without a fault are listed only up to this many rows. Those with one always are. */
 const MOST_LISTED = 20;
 
-const faultOf = ({ zone, error }: Item) => error?.message ?? zone?.problem?.detail;
+const faultOf = ({ zone, error }: Item) =>
+  error ? explain(error, UPLOAD_LABELS) : zone?.problem?.detail;
 
 type Props = { files: File[]; algorithms: string[] | undefined; onClose: () => void };
 
@@ -27,7 +30,7 @@ export function ManyZones({ files, algorithms, onClose }: Props) {
   const uploaded = items.filter(({ zone, error }) => zone || error).length;
   const settled = items.filter(isSettled).length;
   const studied = items.filter((item) => item.studied).length;
-  const unfinished = items.some((item) => !isSettled(item) || canRetry(item));
+  const unfinished = items.some((item) => !isSettled(item) || item.error);
   const faulty = items.filter(faultOf);
   const sound = items.filter((item) => !faultOf(item));
   return (
@@ -110,7 +113,7 @@ function ItemState({ item }: { item: Item }) {
   if (fault) {
     return (
       <>
-        <Tag tone="bad">{canRetry(item) ? "not sent" : "refused"}</Tag> {fault}
+        <Tag tone="bad">{item.error ? "failed" : "refused"}</Tag> {fault}
       </>
     );
   }

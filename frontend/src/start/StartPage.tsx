@@ -20,7 +20,7 @@ import classes from "./start.module.css";
 import { Upload } from "./Upload";
 import { type Intake, useIntake } from "./useIntake";
 
-/** It has every class of response, and is small enough to sign whole. */
+/** This built-in zone has every class of response, and is small enough to sign whole. */
 const EXAMPLE_ZONE = "root-like";
 
 async function startExample(chosen: string[] | undefined, key: string) {

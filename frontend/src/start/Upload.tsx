@@ -1,5 +1,6 @@
 import { Button, CloseButton, Group, Stack, Text } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
+import { UPLOAD_LABELS } from "../api/zones";
 import { HowToCapture } from "../captures/HowToCapture";
 import { Failure } from "../ui/Failure";
 import { FileDrop } from "../ui/FileDrop";
@@ -40,7 +41,7 @@ export function Upload({ intake, onMany }: Props) {
       title="Bring your own zone"
       lead="A master file or the output of dig AXFR, signed or not, plain or gzipped. It stays with this server and its workers."
     >
-      <Failure error={intake.error} retry={intake.retry} />
+      <Failure error={intake.error} retry={intake.retry} labels={UPLOAD_LABELS} />
       {intake.progress ?? (
         <>
           <FileDrop wholeWindow onFiles={take}>

@@ -1,17 +1,14 @@
 import { useRef, useState } from "react";
-import { mayPass } from "../api/problems";
 import { READING_POLL_MS } from "../api/queries";
 import { startStudy } from "../api/studies";
 import type { Zone } from "../api/types";
 import { getZone, uploadZone } from "../api/zones";
 
-/** One file on its way to a study of its sizes. */
+/** One file on its way to a study of its sizes. `error` is a request that failed, and may be repeated. */
 export type Item = { file: File; zone?: Zone; studied?: boolean; error?: Error };
 
 export const isSettled = ({ zone, studied, error }: Item) =>
   Boolean(error || studied || zone?.state === "refused");
-
-export const canRetry = ({ error }: Item) => mayPass(error);
 
 type Request = { labels: string[]; algorithms: string[] | undefined };
 
@@ -30,7 +27,7 @@ export function useBatch(files: readonly File[]) {
     if (stop.current) return;
     stop.current = new AbortController();
     const { signal } = stop.current;
-    const latest = items.map((item) => (canRetry(item) ? { ...item, error: undefined } : item));
+    const latest: Item[] = items.map((item) => ({ ...item, error: undefined }));
     const each = async (step: (item: Item) => Promise<Partial<Item>>) => {
       for (const [index, item] of latest.entries()) {
         if (signal.aborted || isSettled(item)) continue;

@@ -4,7 +4,7 @@ import classes from "./ui.module.css";
 
 type Props = { algorithm: Pick<Algorithm, "id" | "label" | "warning"> };
 
-/** An algorithm with its chart marker, and never without its security warning. */
+/** An algorithm's name, with its marker from the charts and with any security warning. */
 export function AlgorithmName({ algorithm }: Props) {
   const { color, symbol } = algorithmStyle(algorithm.id);
   return (

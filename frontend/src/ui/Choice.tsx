@@ -8,7 +8,7 @@ type Props<Value> = {
   onChange: (value: Value) => void;
 };
 
-/** A row of radio buttons that wraps on a phone, and may have none chosen. */
+/** A row of radio buttons that wraps on a phone. With no `value`, none of them is chosen. */
 export function Choice<Value extends string | number>(props: Props<Value>) {
   const id = useId();
   return (

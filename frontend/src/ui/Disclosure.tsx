@@ -4,10 +4,10 @@ import classes from "./ui.module.css";
 
 type Props = {
   summary: string;
-  /** A fuller name for screen readers, where many summaries read alike. */
+  /** A fuller name for screen readers, for a page on which many summaries read alike. */
   name?: string;
   open?: boolean;
-  /** Goes on paper even while it is closed on screen. */
+  /** Whether it is printed open even while it is closed on the screen. */
   printed?: boolean;
   children: ReactNode;
 };

@@ -4,7 +4,7 @@ import { percent } from "../format/numbers";
 
 type Props = { label: string; share: number | null; detail?: string };
 
-/** The bar is never animated: the browser may share its CPU with a measurement. */
+/** A progress bar. It is not animated, because the browser may share a CPU with a measurement. */
 export function Meter({ label, share, detail }: Props) {
   return (
     <div>

@@ -1,6 +1,6 @@
 export type SortKey = string | number | null | undefined;
 
-/** Sorts by a key, either way. Rows without one go last both ways: missing is not zero. */
+/** Sorts rows by a key. Rows that have no key come last in both directions. */
 export function sortedBy<Row>(
   rows: readonly Row[],
   key: (row: Row) => SortKey,

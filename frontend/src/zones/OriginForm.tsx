@@ -10,13 +10,15 @@ import { Form } from "../ui/Form";
 
 const LABELS = { origin: "Origin" };
 
-/** Has an upload read again under another origin. An empty field reads the file as it stands. */
+/** Has an upload read again under another origin. Emptying the field withdraws the origin that was given. */
 export function OriginForm({ zone }: { zone: Zone }) {
   const queries = useQueryClient();
   // The form is off the screen while the zone is read, and comes back if it is refused again.
   const [origin, setOrigin] = useRemembered(`origin:${zone.id}`, zone.origin ?? "");
   const read = useAction({
-    mutationFn: () => {
+    mutationFn: async () => {
+      if (!origin.trim() && !zone.origin)
+        throw new Error("Give the zone's name, such as example.org.");
       const params = { path: { zone_id: zone.id } };
       const body = { origin: origin.trim() || null };
       return result(api.POST("/api/v1/zones/{zone_id}/read", { params, body }));

@@ -8,7 +8,7 @@ import { Facts } from "../ui/Text";
 
 type Summary = Schemas["ZoneSummary"];
 
-/** More warnings than this start folded away. */
+/** A list with more warnings than this is closed at first. */
 const FEW_WARNINGS = 10;
 
 function tally(counts: Record<string, number>): string {

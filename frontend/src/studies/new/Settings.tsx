@@ -4,7 +4,7 @@ import type { CpuLevel, Denial, Schemas } from "../../api/types";
 import { DENIALS, entries, KEYS } from "../../format/words";
 import { Disclosure } from "../../ui/Disclosure";
 import { Columns } from "../../ui/Panel";
-import { type Draft, isHashed, isTimed, LABELS } from "./draft";
+import { isHashed, isTimed, LABELS, MODES } from "./draft";
 import { FlagSetting, NumberSetting, SelectSetting, TextSetting, useStudyForm } from "./fields";
 
 const DENIAL_HINTS: Record<Denial, string> = {
@@ -19,13 +19,6 @@ const LEVEL_HINTS: Record<CpuLevel, string> = {
   "x86-64-v2": "No AVX2",
   "x86-64-v3": "AVX2",
   "x86-64-v4": "AVX-512",
-};
-
-const MODES: Record<Draft["mode"], string> = {
-  auto: "Auto: full if it fits the budget",
-  quick: "Quick: time a sample",
-  full: "Full: the whole zone",
-  sizes: "Sizes: sign nothing",
 };
 
 /** `plan` is the estimate's. It shows the defaults that the API gave to fields left empty. */

@@ -29,6 +29,13 @@ export const LABELS = {
   "lab.udp_size": "UDP limit",
 };
 
+export const MODES: Record<Draft["mode"], string> = {
+  auto: "Auto: full if it fits the budget",
+  quick: "Quick: time a sample",
+  full: "Full: the whole zone",
+  sizes: "Sizes: sign nothing",
+};
+
 export const NUMBERS = {
   rounds: { whole: true },
   budget: { unit: "s" },
@@ -91,7 +98,15 @@ export function draftOfStudy(study: Study): Draft {
 
 /** The edits that suit any zone, and so can start the form of the next one. */
 export function forAnyZone(edits: Partial<Draft>): Partial<Draft> {
-  const own = ["denials", "nsec3_salt", "nsec3_iterations", "lab.query", "capture_id", "name"];
+  const own = [
+    "denials",
+    "nsec3_salt",
+    "nsec3_iterations",
+    "lab.query",
+    "capture_id",
+    "name",
+    "seed",
+  ];
   return Object.fromEntries(Object.entries(edits).filter(([name]) => !own.includes(name)));
 }
 

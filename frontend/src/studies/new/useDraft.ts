@@ -5,9 +5,10 @@ import type { Denial, Study } from "../../api/types";
 import { DENIALS } from "../../format/words";
 import { recall, remember } from "../../shell/remembered";
 import type { Search } from "../../shell/search";
-import { type Draft, draftOf, draftOfStudy, forAnyZone, type Options } from "./draft";
+import { type Draft, draftOf, draftOfStudy, forAnyZone, MODES, type Options } from "./draft";
 
 const LAST_STUDY_KEY = "last-study";
+const PARAMETERS = ["from", "algorithms", "denials", "mode"];
 
 type Edits = Partial<Draft>;
 
@@ -18,8 +19,7 @@ function prefilled(earlier: Edits, search: Search, from: Study | undefined): Edi
   const denials = idsIn(search.denials ?? "", "separates").filter((each) => each in DENIALS);
   if (algorithms.length) Object.assign(edits, { algorithms, others: "" });
   if (denials.length) edits.denials = denials as Denial[];
-  // A report's offer to time an algorithm must lead to a study that times something.
-  if (from && algorithms.length && edits.mode === "sizes") edits.mode = "auto";
+  if (search.mode && search.mode in MODES) edits.mode = search.mode as Draft["mode"];
   return edits;
 }
 
@@ -31,7 +31,7 @@ export function useDraft(zoneId: string, defaults: Options, from: Study | undefi
   const search = useSearch({ strict: false });
   const navigate = useNavigate();
   const key = `draft:${zoneId}`;
-  const [asked] = useState(Boolean(search.from || search.algorithms || search.denials));
+  const [asked] = useState(PARAMETERS.some((name) => search[name]));
   const [edits, setEdits] = useState(() =>
     prefilled(recall<Edits>(key) ?? recall<Edits>(LAST_STUDY_KEY) ?? {}, search, from),
   );
