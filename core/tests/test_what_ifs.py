@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pqzone.analysis.planning.budget import signature_budget
+from pqzone.analysis.planning.scenario import ALL_TCP_CPU
 from pqzone.analysis.sizes.fit import zone_fit
 from pqzone.base import CLASSES, validated
 from pqzone.errors import InputError
@@ -57,7 +58,7 @@ def test_traffic_follows_the_mix():
     assert traffic.amplification.value == pytest.approx(udp / (0.25 * 31 + 0.75 * 28))
     assert traffic.max_amplification.value == 1232 / 28
     everything = entry(made.traffic, "ml-dsa-44")
-    assert (everything.tcp_share.value, everything.server_cpu.high) == (1, 4)
+    assert (everything.tcp_share.value, everything.server_cpu.high) == (1, max(ALL_TCP_CPU))
 
 
 def test_the_preset_suits_the_zone():

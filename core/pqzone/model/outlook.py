@@ -1,4 +1,4 @@
-"""What running the zone would be like: rollovers, traffic, delivery and daily work."""
+"""What running the zone would be like: rollovers, delivery and daily work."""
 
 from typing import Literal
 
@@ -20,8 +20,10 @@ class Today(Model):
     """The point of comparison: the zone as it is signed now."""
 
     source: Literal["upload", "chosen", "assumed"]
-    """`assumed`: the upload was unsigned, so the study's baseline stands in."""
+    """`chosen`: by the `current_algorithm` what-if. `assumed`: the upload was unsigned, so the
+    study's baseline stands in."""
     algorithm: str
+    """The id of the nearest signing spec."""
     label: str
     keys: Keys
     dnskeys: int
@@ -55,16 +57,16 @@ class RolloverStage(Model):
     """Keys in the DNSKEY RRset."""
     apex: list[ApexResponse]
     responses: FitCounts
-    """All the zone's responses."""
+    """How all the zone's responses fit."""
     tcp_share: float
     """The share of queries that end on TCP."""
     tcp_share_basis: Basis = "estimated"
     text_bytes: int
     wire_bytes: int
     basis: Basis
-    """Of the responses' sizes and counts."""
+    """The basis of the responses' sizes and counts."""
     size_basis: Basis
-    """Of `text_bytes` and `wire_bytes`."""
+    """The basis of `text_bytes` and `wire_bytes`."""
     publish: list[str] = []
     """What to add to the zone at the start of this stage."""
     withdraw: list[str] = []
@@ -109,10 +111,11 @@ class Rollover(Model):
     kind: RolloverKind
     keys: Keys
     from_algorithm: str | None
-    """Today's, in an algorithm rollover."""
+    """Today's signing spec, in an algorithm rollover; otherwise null."""
     stages: list[RolloverStage]
     worst_stage: int
-    """Index into `stages`: the most unsendable, then the most TCP, then the largest."""
+    """The index of the stage with the most unsendable responses, then the most TCP, then the
+    largest DNSKEY response."""
     total_seconds: int = 0
     """The sum of the stages' waits."""
     waits: Waits | None = None
@@ -132,7 +135,7 @@ class ResponseDelivery(Model):
 
     response_class: ResponseClass = Field(alias="class")
     which: Literal["median", "largest"]
-    """Within its class. `largest` is left out where it is the same size as the median."""
+    """Which response of its class this is. `largest` is left out where it equals the median."""
     bytes: int
     fit: Fit
     methods: dict[DeliveryMethod, Exchange]
@@ -164,11 +167,11 @@ class Operations(CellKey):
 
     signatures_per_day: Figure
     ixfr_bytes_per_day: Figure
-    """To each secondary."""
+    """What a day's incremental transfers send to each secondary."""
     cpu_seconds_per_day: Figure | None
     cores_needed: Figure | None
-    """To sign the whole zone within the publication window. Round up. They are your own signer's
-    cores where `projected_seconds` is set, and otherwise the study's."""
+    """The cores that sign the whole zone within the publication window; round up. They are like
+    your own signer's where `projected_seconds` is set, and otherwise like the study's."""
     projected_seconds: Figure | None
     """A whole signing on your own signer; needs `own_signer_seconds`. It is for a signer that
     works in software, not for an HSM."""

@@ -19,8 +19,9 @@ UPLOAD_KEYS = (
     "you keep any."
 )
 TCP_COST = (
-    f"Assumed: a query that is asked again over TCP costs a server {min(ALL_TCP_CPU):g} to "
-    f"{max(ALL_TCP_CPU):g} times the CPU of one answered over UDP."
+    f"A query that is asked again over a new TCP connection is taken to cost {min(ALL_TCP_CPU):g} "
+    f"to {max(ALL_TCP_CPU):g} times the server CPU of one answered over UDP. That was measured "
+    "with NSD, BIND and Knot on loopback, on another machine."
 )
 VALIDATORS = [
     "The parent has a DS record for each KSK, and validators trust the parent.",
@@ -53,7 +54,8 @@ def assumptions(
     judged: CellId,
     capture: Capture | None = None,
 ) -> Assumptions:
-    """`judged` has the verdicts' denial and level, and the algorithm that times project from."""
+    """`judged` has the verdicts' denial and CPU level, and the algorithm that stands for the
+    operator's own signer."""
     variable = any(each.variable_length for each in algorithms)
     parts = (part for each in plan.algorithms for part in plan.spec(each).parts)
     sigtag = any(part.mtl_layout and part.mtl_layout.sigtag_bytes for part in parts)
@@ -82,7 +84,7 @@ def assumptions(
             *([today.description] if today else []),
             *([UPLOAD_KEYS] if today and today.source == "upload" else []),
             "The default limits on signature size and on rates are those of Müller et al. (2020). "
-            "The window and the TCP ceiling are pqzone's: set your own.",
+            "The default window and TCP ceiling are pqzone's own choice: set yours.",
         ],
         validators=VALIDATORS,
         capacity=_capacity(what_if),
@@ -189,7 +191,7 @@ def _capacity(what_if: WhatIf) -> list[str]:
         f"connection, for {CONNECTION_ROUND_TRIPS} round trips of {what_if.rtt_ms:g} ms, or "
         f"{IDLE_TIMEOUT_SECONDS} seconds more if the resolver leaves the server to close it.",
         "Memory is for one server with this zone alone, just after loading it, as calibrated on "
-        "Knot 3.2, NSD 4.6 and BIND 9.18. A reload holds the old and the new zone at once.",
-        f"Transfers go to {what_if.secondaries:,} of your servers, and are counted uncompressed. "
+        "Knot 3.2, NSD 4.6 and BIND 9.18. A reload may hold the old and the new zone at once.",
+        f"Transfers go to {wording.counted(what_if.secondaries, 'secondary server')}, uncompressed. "
         f"A signer must sign the whole zone in {what_if.window_minutes:g} minutes.",
     ]

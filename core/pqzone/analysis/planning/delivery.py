@@ -36,7 +36,7 @@ class Link:
 
 
 class _Direction:
-    """One way along a link: a queue, then half the round trip."""
+    """One direction of a link. A packet waits for those before it, then takes half a round trip."""
 
     def __init__(self, link: Link) -> None:
         self.link = link
@@ -44,12 +44,13 @@ class _Direction:
         self.bytes = 0
 
     def packet(self, at_ms: float, size: int) -> float:
-        """Returns when it arrives."""
+        """Sends one IP packet, and returns the time at which it arrives."""
         self.bytes += size
         self.free_ms = max(at_ms, self.free_ms) + (size + ETHERNET_BYTES) / self.link.bytes_per_ms
         return self.free_ms + self.link.rtt_ms / 2
 
     def datagram(self, at_ms: float, size: int) -> float:
+        """Sends a UDP payload, in fragments if need be, and returns when the last one arrives."""
         left = size + UDP_BYTES
         while left > IP_PAYLOAD_BYTES:
             self.packet(at_ms, IP_PAYLOAD_BYTES + IP_BYTES)
@@ -58,6 +59,8 @@ class _Direction:
 
 
 class _Path:
+    """Both directions between a resolver and a server. `up` leads to the server."""
+
     def __init__(self, link: Link) -> None:
         self.up, self.down = _Direction(link), _Direction(link)
 
@@ -65,7 +68,8 @@ class _Path:
         return self.down.datagram(self.up.datagram(at_ms, query_bytes), response_bytes)
 
     def tcp(self, at_ms: float, query_bytes: int, response_bytes: int) -> tuple[float, int]:
-        """An open connection in slow start. Returns the end and the round trips."""
+        """Asks over an open connection in slow start. Returns when the answer has arrived, and
+        how many round trips it took."""
         asked_ms = self.up.packet(at_ms, TCP_PACKET_BYTES + LENGTH_PREFIX_BYTES + query_bytes)
         arrived_ms = self.down.packet(asked_ms, TCP_PACKET_BYTES)
         acks_ms: list[float] = []
@@ -85,7 +89,7 @@ class _Path:
 def calculate(
     method: DeliveryMethod, query_bytes: int, record_bytes: Sequence[int], link: Link, udp_size: int
 ) -> Exchange:
-    """The response is the query's header, question and OPT, plus these records."""
+    """The cost of fetching a response that repeats the query and adds records of these sizes."""
     path, response_bytes = _Path(link), query_bytes + sum(record_bytes)
     if method == "tcp-open":
         return path.result(*path.tcp(0, query_bytes, response_bytes))
@@ -103,6 +107,7 @@ def calculate(
 
 
 def _fall_back(path: _Path, query_bytes: int, response_bytes: int) -> Exchange:
+    """A truncated reply over UDP, a TCP handshake, and then the query again."""
     truncated_ms = path.udp(0, query_bytes, query_bytes)
     open_ms = path.down.packet(path.up.packet(truncated_ms, SYN_BYTES), SYN_BYTES)
     path.up.packet(open_ms, TCP_PACKET_BYTES)
@@ -111,7 +116,10 @@ def _fall_back(path: _Path, query_bytes: int, response_bytes: int) -> Exchange:
 
 
 def _left_out(record_bytes: Sequence[int], size: int, udp_size: int) -> list[int] | None:
-    """The bytes that ARRF's map lacks of each record, or None if no map fits."""
+    """How many bytes of each record ARRF's first reply, the map, leaves out.
+
+    The largest records are cut first. The result is None if the map cannot be made to fit.
+    """
     missing = [0] * len(record_bytes)
     for index in sorted(range(len(record_bytes)), key=lambda i: -record_bytes[i]):
         if record_bytes[index] <= RRFRAG_BYTES:

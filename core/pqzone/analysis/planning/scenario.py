@@ -21,8 +21,9 @@ from pqzone.model.study import Prepared, StudyData
 from pqzone.model.traffic import Capture, Traffic, TrafficMix
 from pqzone.model.what_if import WhatIf
 
-# Server CPU with every query retried over TCP, as a multiple of all-UDP: low, typical and high.
-ALL_TCP_CPU = (1.9, 2.8, 4.0)
+# A server's CPU with every query retried over a new TCP connection, as a multiple of all-UDP. These
+# are NSD's, the mean of NSD, BIND and Knot, and Knot's, from bench/tcp_cost.py.
+ALL_TCP_CPU = (6.9, 8.5, 11.5)
 _FLAG_COMBINATIONS = 4
 
 

@@ -125,6 +125,7 @@ def _soa_signature(shape: Shape) -> int:
 def _deliveries(
     scenario: Scenario, responses: Responses, records_of: Callable[[Shape], Records]
 ) -> Iterator[ResponseDelivery]:
+    """The median and the largest response of each class."""
     link = Link.of(scenario.what_if.rtt_ms, scenario.what_if.bandwidth_mbps)
     required, whole = responses.sizes
     for name in CLASSES:
@@ -149,6 +150,7 @@ def _deliveries(
 def _methods(
     whole_bytes: int, records: Records, link: Link, udp_size: int
 ) -> dict[DeliveryMethod, Exchange]:
+    """Each method's cost. UDP drops optional records only if that makes the response fit."""
     query_bytes = whole_bytes - sum(size for size, _ in records)
     over_tcp = _trimmed(records, MAX_MESSAGE_BYTES - query_bytes)
     over_udp = _trimmed(records, udp_size - query_bytes)

@@ -22,7 +22,7 @@ FullSignatures = Literal["apex", "first", "all", "none"]
 class Key:
     key_bytes: int
     signature_bytes: int
-    """For fit: the padded length where it varies, and the ladder's signature under MTL."""
+    """The padded length if signatures vary. Under MTL, the length of the ladder's signature."""
     number: int
     mtl: bool = False
     length_range: tuple[int, float, int] | None = None

@@ -92,7 +92,10 @@ def _totals(tally: Tally, table: ShapeTable, keyset: KeySet, end: int) -> tuple[
 def _fields(
     signatures: int, keyset: KeySet, dnskey_depth: int, end: int
 ) -> Iterator[tuple[Key, int, float]]:
-    """Every Public Key and Signature field in the zone, as (key, how many, bytes)."""
+    """Every Public Key and Signature field in the zone, as (key, how many, bytes).
+
+    A count of -1 takes back a field that an earlier entry included.
+    """
 
     def length(key: Key, depth: int = 0) -> float:
         if key.length_range is None:
@@ -108,6 +111,7 @@ def _fields(
             yield key, signatures - 1, length(key)
             continue
         leaves = keyset.zone_leaves(signatures)
+        # A series has one tree for each bit that is set in its count of leaves.
         for depth in range(leaves.bit_length()):
             yield key, leaves & (1 << depth), key.field_bytes(depth)
         # The SOA is among the first leaves, so in the largest tree. Its signature is the full one.
