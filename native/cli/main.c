@@ -1,6 +1,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
@@ -41,6 +42,17 @@ static pqz_status follow_parent(const pqz_args *args) {
     return pqz_fail(PQZ_EFAILED, "Start it again.", "The process that started the engine is gone.");
 }
 
+/* Commands that time nothing may run side by side, if their zones are too small to fill memory. */
+static bool may_share_turn(const char *command, const pqz_args *args) {
+    enum { SMALL_BYTES = 16 << 20 };
+    static const char *const untimed[] = {"check", "compile", "prepare", "queries", "tally"};
+    struct stat file;
+    if (!args->path || stat(args->path, &file) != 0 || file.st_size >= SMALL_BYTES) return false;
+    for (size_t i = 0; i < PQZ_COUNT(untimed); i++)
+        if (strcmp(command, untimed[i]) == 0) return true;
+    return false;
+}
+
 static pqz_status run(int argc, char **argv) {
     command_fn *command = argc > 1 ? find_command(argv[1]) : NULL;
     if (!command)
@@ -54,7 +66,7 @@ static pqz_status run(int argc, char **argv) {
     uint64_t threads = pqz_cores();
     PQZ_TRY(pqz_arg_uint(&args, "--threads", 1, PQZ_MAX_THREADS, &threads));
     const char *lock = pqz_arg(&args, "--lock");
-    if (lock) PQZ_TRY(pqz_turn_take(lock));
+    if (lock) PQZ_TRY(pqz_turn_take(lock, may_share_turn(argv[1], &args)));
     PQZ_TRY(pqz_pool_start((unsigned)threads));
     pqz_progress_enable();
 

@@ -110,11 +110,18 @@ void pqz_nsec3_sort(pqz_hashed *hashed, size_t count) {
 uint32_t pqz_nsec3_find(const pqz_hashed *hashed, uint32_t count, const uint8_t *hash,
                         bool *exact) {
     assert(count);
-    /* The hash itself says about where it lies; widen from there until it is bracketed. */
-    size_t guess = (uint64_t)pqz_get32(hash) * count >> 32, low = guess, high = guess;
-    for (size_t reach = 64; low > 0 && compare(&hashed[low - 1], hash) > 0; reach *= 4)
+    /* Hashes are uniform, so the hash itself says about where it lies, and the hash found there
+     * says how far off that was. Then a range around the guess is widened until it holds the hash.
+     */
+    int64_t key = pqz_get32(hash), guess = (int64_t)((uint64_t)key * count >> 32);
+    for (int pass = 0; pass < 2; pass++) {
+        guess += (key - pqz_get32(hashed[guess].hash)) * count / (INT64_C(1) << 32);
+        guess = PQZ_MAX(0, PQZ_MIN(guess, (int64_t)count - 1));
+    }
+    size_t low = (size_t)guess, high = low;
+    for (size_t reach = 2; low > 0 && compare(&hashed[low - 1], hash) > 0; reach *= 4)
         low -= PQZ_MIN(reach, low);
-    for (size_t reach = 64; high < count && compare(&hashed[high], hash) <= 0; reach *= 4)
+    for (size_t reach = 2; high < count && compare(&hashed[high], hash) <= 0; reach *= 4)
         high += PQZ_MIN(reach, count - high);
     while (low < high) {
         size_t middle = (low + high) / 2;

@@ -1,7 +1,6 @@
 #include "util/json.h"
 
 #include <assert.h>
-#include <inttypes.h>
 #include <math.h>
 
 /* The length of the well-formed UTF-8 sequence at s (RFC 3629 §4), or 0. */
@@ -20,7 +19,7 @@ static size_t utf8_length(const uint8_t *s) {
 
 /* Writes the text as a JSON string. */
 static void quote(FILE *out, const char *text) {
-    fputc('"', out);
+    putc_unlocked('"', out);
     for (const uint8_t *s = (const uint8_t *)text; *s;) {
         size_t len = utf8_length(s);
         if (len == 0)
@@ -30,26 +29,26 @@ static void quote(FILE *out, const char *text) {
         else if (*s == '"' || *s == '\\')
             fprintf(out, "\\%c", *s);
         else
-            fwrite(s, 1, len, out);
+            fwrite_unlocked(s, 1, len, out);
         s += len ? len : 1;
     }
-    fputc('"', out);
+    putc_unlocked('"', out);
 }
 
 /* Writes the comma and key that come before a value, and returns the stream for the value. */
 static FILE *member(pqz_json *json, const char *key) {
-    if (json->comma) fputc(',', json->out);
+    if (json->comma) putc_unlocked(',', json->out);
     json->comma = true;
     if (key) {
         quote(json->out, key);
-        fputc(':', json->out);
+        putc_unlocked(':', json->out);
     }
     return json->out;
 }
 
 static void open_nested(pqz_json *json, const char *key, const char brackets[2]) {
     assert(json->depth < sizeof json->closers);
-    fputc(brackets[0], member(json, key));
+    putc_unlocked(brackets[0], member(json, key));
     json->closers[json->depth++] = brackets[1];
     json->comma = false;
 }
@@ -64,7 +63,7 @@ pqz_json pqz_json_begin(FILE *out) {
 void pqz_json_end(pqz_json *json) {
     while (json->depth)
         pqz_json_close(json);
-    fputc('\n', json->out);
+    putc_unlocked('\n', json->out);
     fflush(json->out);
     funlockfile(json->out);
 }
@@ -79,7 +78,7 @@ void pqz_json_array(pqz_json *json, const char *key) {
 
 void pqz_json_close(pqz_json *json) {
     assert(json->depth);
-    fputc(json->closers[--json->depth], json->out);
+    putc_unlocked(json->closers[--json->depth], json->out);
     json->comma = true;
 }
 
@@ -91,7 +90,12 @@ void pqz_json_string(pqz_json *json, const char *key, const char *value) {
 }
 
 void pqz_json_uint(pqz_json *json, const char *key, uint64_t value) {
-    fprintf(member(json, key), "%" PRIu64, value);
+    /* Shapes are mostly numbers, and fprintf would take several times as long over them. */
+    char digits[20], *end = digits + sizeof digits, *at = end;
+    do
+        *--at = (char)('0' + value % 10);
+    while (value /= 10);
+    fwrite_unlocked(at, 1, (size_t)(end - at), member(json, key));
 }
 
 void pqz_json_uint_or_null(pqz_json *json, const char *key, uint64_t value, bool known) {

@@ -12,6 +12,7 @@ typedef struct pqz_json {
     char closers[16];
 } pqz_json;
 
+/* Locks the stream for this thread until pqz_json_end. */
 pqz_json pqz_json_begin(FILE *out);
 /* Closes whatever is open, ends the line and flushes. */
 void pqz_json_end(pqz_json *json);

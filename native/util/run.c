@@ -48,19 +48,19 @@ void pqz_progress(const char *phase, uint64_t done, uint64_t total) {
 /* The engine that holds the lock `turn` may use the host. flock is not fair, so an engine that lets
  * go of it could take it straight back. To prevent that, an engine holds a second lock, `gate`,
  * while it waits, and one that yields must first queue for the gate. */
-static int turn = -1, gate = -1;
+static int turn = -1, gate = -1, turn_mode;
 static double block_began;
 
-static void wait_for(int fd) {
-    if (flock(fd, LOCK_EX | LOCK_NB) == 0) return;
+static void wait_for(int fd, int mode) {
+    if (flock(fd, mode | LOCK_NB) == 0) return;
     print_progress("wait", 0, 0);
-    while (flock(fd, LOCK_EX) != 0 && errno == EINTR) {
+    while (flock(fd, mode) != 0 && errno == EINTR) {
     }
 }
 
 static void queue_for_turn(void) {
-    wait_for(gate);
-    wait_for(turn);
+    wait_for(gate, LOCK_EX);
+    wait_for(turn, turn_mode);
     flock(gate, LOCK_UN);
     block_began = pqz_now_seconds();
 }
@@ -76,7 +76,8 @@ static pqz_status open_lock(const char *path, int *fd) {
     return *fd < 0 ? pqz_fail_errno(PQZ_EFAILED, "open the lock file", path) : PQZ_OK;
 }
 
-pqz_status pqz_turn_take(const char *path) {
+pqz_status pqz_turn_take(const char *path, bool shared) {
+    turn_mode = shared ? LOCK_SH : LOCK_EX;
     char gate_path[4096];
     snprintf(gate_path, sizeof gate_path, "%s.gate", path);
     PQZ_TRY(open_lock(path, &turn));

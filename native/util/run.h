@@ -14,8 +14,9 @@ void pqz_progress_enable(void);
 void pqz_progress(const char *phase, uint64_t done, uint64_t total);
 
 /* Waits until no other engine holds the lock file `path`, and takes it. Engines take turns so that
- * they do not disturb each other's times. */
-pqz_status pqz_turn_take(const char *path);
+ * they do not disturb each other's times. Those that ask for a `shared` turn may have it together.
+ */
+pqz_status pqz_turn_take(const char *path, bool shared);
 /* Lets any engine that waits go first. Call with every clock stopped. */
 void pqz_turn_yield(void);
 

@@ -165,10 +165,13 @@ class _Events:
         if not self._waiting:
             return
         turn = settings.lock_path()
-        holder = locks.holder_of([turn, Path(f"{turn}.gate")])
-        if holder == self._engine_pid:
+        holders = locks.holders_of(turn)
+        if self._engine_pid in holders:
             self._waiting = False
-        elif (detail := locks.describe_wait(holder)) != self._told:
+            return
+        # The engine at the front of the queue holds the gate. If it is paused, it blocks the rest.
+        ahead = [pid for pid in locks.holders_of(Path(f"{turn}.gate")) if pid != self._engine_pid]
+        if (detail := locks.describe_wait(holders + ahead)) != self._told:
             self._told = detail
             self._watch.progress(Progress("wait", detail=detail))
 

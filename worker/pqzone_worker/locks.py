@@ -1,7 +1,7 @@
 """Finds out who holds a lock file, so that whoever waits for it can be told."""
 
 import pwd
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from os import major, minor
@@ -41,27 +41,24 @@ class _Process:
         return " ".join(names[start : start + 2]).strip()
 
 
-def holder_of(paths: Iterable[Path]) -> int | None:
-    """The id of the process that holds the first of these locks to be held, if it can be seen."""
-    with suppress(OSError):
-        # A line reads "1: FLOCK ADVISORY WRITE pid major:minor:inode 0 EOF"; a waiter's has "->".
-        rows = map(str.split, (PROC / "locks").read_text().splitlines())
-        holders = {row[5]: int(row[4]) for row in rows if row[1] == "FLOCK"}
-        for path in paths:
-            file = path.stat()
-            if pid := holders.get(
-                f"{major(file.st_dev):02x}:{minor(file.st_dev):02x}:{file.st_ino}"
-            ):
-                return pid
-    return None
+def holders_of(path: Path) -> list[int]:
+    """The ids of the processes that hold a lock on this file, as far as they can be seen."""
+    try:
+        file, table = path.stat(), (PROC / "locks").read_text()
+    except OSError:
+        return []
+    key = f"{major(file.st_dev):02x}:{minor(file.st_dev):02x}:{file.st_ino}"
+    # A line reads "1: FLOCK ADVISORY WRITE pid major:minor:inode 0 EOF". A waiter's has "->" too.
+    rows = map(str.split, table.splitlines())
+    return [int(row[4]) for row in rows if row[1] == "FLOCK" and row[5] == key]
 
 
-def describe_wait(holder: int | None) -> str:
-    """Says who is being waited for, and what to do if that process is paused."""
-    if holder is None:
+def describe_wait(holders: Sequence[int]) -> str:
+    """Names the first of the holders, and says what to do if it is paused."""
+    if not holders:
         return UNKNOWN_HOLDER
     try:
-        processes = [_Process.read(holder)]
+        processes = [_Process.read(holders[0])]
         if processes[0].name == ENGINE_NAME:  # The user knows the command that started it.
             processes.insert(0, _Process.read(processes[0].parent))
         owner = processes[0]

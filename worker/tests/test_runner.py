@@ -99,6 +99,17 @@ def test_an_engine_waits_for_the_hosts_lock_and_says_so():
         assert timing.result(60).signs_per_second > 0
 
 
+def test_only_untimed_commands_share_a_turn(tmp_path):
+    waited = []
+    watch = Watch(lambda progress: waited.append(progress.phase), lambda: "wait" in waited)
+    settings.lock_path().touch()
+    with settings.lock_path().open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_SH)
+        run_engine("compile", write(tmp_path, TINY), "--out", tmp_path / "image", watch=watch)
+        with pytest.raises(Cancelled):
+            run_engine("chain", tmp_path / "image", watch=watch)
+
+
 def test_whoever_waits_is_told_which_command_holds_the_lock_and_that_it_is_paused(
     root_like, tmp_path
 ):
