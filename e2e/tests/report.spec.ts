@@ -18,7 +18,9 @@ const openTab = (page: Page, title: string) =>
   page.getByRole("tab", { name: new RegExp(`^${title}`) }).click();
 
 const questions = (page: Page, label: string) =>
-  section(page, "Four questions").getByRole("rowgroup").filter({ has: page.getByText(label, { exact: true }) });
+  section(page, "Four questions")
+    .getByRole("rowgroup")
+    .filter({ has: page.getByText(label, { exact: true }) });
 
 const udpLimit = (page: Page) => page.getByLabel("UDP limit (bytes)");
 
@@ -260,7 +262,7 @@ test("a guest's single file works offline, keeps its note as text, and prints a 
   const note = "</script><img src=x onerror=alert(1)> Please read by Friday.";
   const link = await post(api, `${study.path}/shares`, { note, view: "udp_size=1400&tab=time" });
   await stranger.goto(link.url);
-  await expect(stranger.getByRole("main")).toContainText("It was sized, but not timed.");
+  await expect(stranger.getByRole("main")).toContainText("HAWK-512: It was sized, but not timed.");
   await expect(stranger.getByRole("link", { name: "Time it" })).toHaveCount(0);
 
   await stranger.getByRole("button", { name: "Export" }).click();

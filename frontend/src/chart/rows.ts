@@ -24,7 +24,7 @@ export function linearAxis(
   canvas: Canvas,
 ): Partial<LayoutAxis> {
   const top = most || 1;
-  const rough = top / (canvas.narrow ? 2.5 : 7);
+  const rough = top / (canvas.narrow ? 2.5 : Math.min(7, canvas.width / 140));
   const decade = 10 ** Math.floor(Math.log10(rough));
   const step = decade * ([1, 2, 5].find((multiple) => multiple * decade >= rough) ?? 10);
   const ticks = Array.from({ length: Math.floor(top / step + 1e-9) + 1 }, (_, i) => i * step);

@@ -1,22 +1,16 @@
-import { Button, Text } from "@mantine/core";
+import { Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import type { Figure, Fit, Report, Schemas } from "../api/types";
-import { count, figureText, percent, type Scale, withInterval } from "../format/numbers";
+import type { Fit, Report, Schemas } from "../api/types";
+import { count } from "../format/numbers";
 import { DENIALS, FITS } from "../format/words";
 import { AlgorithmName } from "../ui/AlgorithmName";
-import type { Basis } from "../ui/Basis";
-import type { Column } from "../ui/DataTable";
 import { Disclosure } from "../ui/Disclosure";
-import { Note } from "../ui/Note";
 import { Panel } from "../ui/Panel";
 import { Tag, type Tone } from "../ui/Tag";
 import { Aside, Bullets } from "../ui/Text";
 import classes from "./report.module.css";
 import { type Scope, useScope } from "./scope";
-import { SECTIONS, type SectionId, tabOf } from "./tabs";
-import type { View } from "./view";
-import type { WhatIfName } from "./whatIfs/table";
-import { asView, valueIn } from "./whatIfs/values";
+import { SECTIONS, type SectionId } from "./tabs";
 
 type SectionProps = {
   id: SectionId;
@@ -36,52 +30,6 @@ export function Section({ id, lead, assumptions, children }: SectionProps) {
         </Disclosure>
       )}
     </Panel>
-  );
-}
-
-/** `also` is a change to the view that the section needs. */
-type LinkProps = { id: SectionId; name?: string; also?: View; children: ReactNode };
-
-/** Opens the tab that holds a section, and goes to the section. */
-export function SectionLink({ id, name, also, children }: LinkProps) {
-  const { change } = useScope();
-  return (
-    <a
-      href={`#${id}`}
-      className="screen-only"
-      aria-label={name}
-      onClick={(event) => {
-        event.preventDefault();
-        change({ ...also, tab: tabOf(id) }, { anchor: id });
-        // This covers a second click, which leaves the anchor as it is.
-        document.getElementById(id)?.scrollIntoView();
-      }}
-    >
-      {children}
-    </a>
-  );
-}
-
-type ApplyProps = { choice: Schemas["Pick" | "Remedy"]; name: string; children: ReactNode };
-
-/** Lays a pick's or a remedy's what-ifs over the view. It is left out if they are in force. */
-export function Apply({ choice, name, children }: ApplyProps) {
-  const { report, source, change } = useScope();
-  const patch = asView(choice.apply);
-  const inForce = Object.entries(patch).every(
-    ([whatIf, value]) => valueIn(report, whatIf as WhatIfName) === value,
-  );
-  if (!source || inForce) return null;
-  return (
-    <Button
-      variant="light"
-      size="compact-xs"
-      className="screen-only"
-      aria-label={name}
-      onClick={() => change({ ...patch, algorithms: undefined })}
-    >
-      {children}
-    </Button>
   );
 }
 
@@ -129,115 +77,9 @@ export function Timed({ id }: { id: string }) {
   );
 }
 
-export const TIMED_COLUMN: Column<{ algorithm: string }> = {
-  title: "Algorithm",
-  cell: (row) => <Timed id={row.algorithm} />,
-};
-
-export const ALGORITHM_COLUMN: Column<{ algorithm: string }> = {
-  title: "Algorithm",
-  cell: (row) => <Named id={row.algorithm} />,
-};
-
-export const MISSING = "–";
-
-type FigureProps = { figure: Figure | null; scale: Scale; labelled?: boolean };
-
-/** Shows a figure with its interval below it. `labelled` adds the figure's basis. */
-function Value({ figure, scale, labelled = true }: FigureProps) {
-  if (!figure) return MISSING;
-  const { value, interval } = withInterval(figure, scale);
-  const detail = [interval, labelled && figure.basis].filter(Boolean).join(", ");
-  return (
-    <>
-      {value}
-      {detail && <Aside>{detail}</Aside>}
-    </>
-  );
-}
-
-export function describe(figure: Figure, scale: Scale): string {
-  return `${figureText(figure, scale)}, ${figure.basis}`;
-}
-
-export function basesOf(items: readonly ({ basis: Basis } | null | undefined)[]): Basis[] {
-  return [...new Set(items.flatMap((item) => item?.basis ?? []))];
-}
-
-/** A column of figures. Their basis is said once, in the head, when they all share it. */
-export function figureColumn<Row>(
-  title: string,
-  rows: readonly Row[],
-  figure: (row: Row) => Figure | null,
-  scale: Scale,
-): Column<Row> {
-  const bases = basesOf(rows.map(figure));
-  return {
-    title,
-    unit: bases.length === 1 ? bases[0] : undefined,
-    cell: (row) => <Value figure={figure(row)} scale={scale} labelled={bases.length > 1} />,
-  };
-}
-
-/** A column of shares from 0 to 1, with their basis said as in `figureColumn`. */
-export function shareColumn<Row>(
-  title: string,
-  rows: readonly Row[],
-  share: (row: Row) => Pick<Figure, "value" | "basis">,
-): Column<Row> {
-  const bases = basesOf(rows.map(share));
-  return {
-    title,
-    unit: bases.length === 1 ? bases[0] : undefined,
-    cell: (row) => (
-      <>
-        {percent(share(row).value)}
-        {bases.length > 1 && <Aside>{share(row).basis}</Aside>}
-      </>
-    ),
-  };
-}
-
 /** The report has one "today". This is its name in every chart and table. */
 export function todayLabel({ source, label, denial }: Schemas["Today"]): string {
   return `Today${source === "assumed" ? " (assumed)" : ""}: ${label}, ${DENIALS[denial]}`;
-}
-
-type Reasoned = { algorithm: string; reason: string | null };
-
-/** Why a result is missing. A guest is not told how to install what the machine lacks. */
-function reasonFor({ algorithm, reason }: Reasoned, scope: Scope): string | null {
-  const aboutInstalling = reason && reason === scope.algorithm(algorithm)?.reason;
-  return aboutInstalling && !scope.studyId ? "It was sized, but not timed." : reason;
-}
-
-function Reason({ row }: { row: Reasoned }) {
-  return <Aside>{reasonFor(row, useScope())}</Aside>;
-}
-
-/** Says why these rows' figures are missing. The column is left out when none is missing. */
-export function reasonColumn<Row extends Reasoned>(rows: readonly Row[]): Column<Row> | false {
-  const cell = (row: Row) => rows.includes(row) && row.reason && <Reason row={row} />;
-  return rows.some((row) => row.reason) && { title: "Note", kind: "prose", cell };
-}
-
-type ReasonsProps = { title: string; rows: readonly Reasoned[] };
-
-/** Lists why algorithms have no result, since a chart has room for only a word or two. */
-export function Reasons({ title, rows }: ReasonsProps) {
-  const scope = useScope();
-  const items = rows.flatMap((row) => {
-    const [label, reason] = [scope.label(row.algorithm), reasonFor(row, scope)];
-    if (!reason) return [];
-    return reason.startsWith(label) ? reason : `${label}: ${reason}`;
-  });
-  return (
-    items.length > 0 && (
-      <Note title={title}>
-        <Bullets items={items} />
-      </Note>
-    )
-  );
 }
 
 const FIT_TONES: Record<Fit, Tone> = {

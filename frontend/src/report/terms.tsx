@@ -6,8 +6,9 @@ import classes from "./report.module.css";
 const TERMS = [
   {
     term: "Post-quantum",
-    pattern: /post-quantum/i,
-    meaning: "Designed so that a large quantum computer could not forge it. None exists yet.",
+    pattern: /post-quantum|quantum-safe/i,
+    meaning:
+      "Designed so that a large quantum computer could not forge it. None is known to exist.",
   },
   {
     term: "Classical",
@@ -63,6 +64,11 @@ const TERMS = [
     term: "Security category",
     pattern: /security category/,
     meaning: "NIST's scale of strength, from 1 (as hard to break as AES-128) to 5.",
+  },
+  {
+    term: "Old validator",
+    pattern: /old validators?/i,
+    meaning: "A resolver that checks only RSA, ECDSA and EdDSA signatures, as nearly all do today.",
   },
   {
     term: "Validator",

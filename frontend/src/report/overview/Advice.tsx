@@ -6,7 +6,8 @@ import type { Schemas } from "../../api/types";
 import { percent } from "../../format/numbers";
 import { DENIALS } from "../../format/words";
 import { AlgorithmName } from "../../ui/AlgorithmName";
-import { Apply, NoResults, SectionLink } from "../parts";
+import { Apply, SectionLink } from "../actions";
+import { NoResults } from "../parts";
 import { useScope } from "../scope";
 import { explainer } from "../terms";
 import { asView, described } from "../whatIfs/values";
@@ -60,6 +61,7 @@ export function Advice() {
             ))}
           </div>
           <p className={classes.small}>
+            {advice.ksk_only && explain(`${advice.ksk_only} `)}
             {advice.scope}{" "}
             {studyId && !report.capture && (
               <SectionLink id="capture">Use your own traffic</SectionLink>

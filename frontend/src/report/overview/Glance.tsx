@@ -13,7 +13,8 @@ import {
 } from "../../format/numbers";
 import { entries } from "../../format/words";
 import { DataTable } from "../../ui/DataTable";
-import { basesOf, describe, SectionLink } from "../parts";
+import { SectionLink } from "../actions";
+import { basesOf, describe } from "../columns";
 import { type Scope, useScope } from "../scope";
 import { CELL_STATES, corrections, METRICS, type Metric } from "../sections/time/timing";
 import type { SectionId } from "../tabs";

@@ -8,15 +8,9 @@ import { type Column, DataTable } from "../../ui/DataTable";
 
 import { Tag } from "../../ui/Tag";
 import { Aside, Facts } from "../../ui/Text";
-import {
-  ALGORITHM_COLUMN,
-  MISSING,
-  NoResults,
-  Reasons,
-  reasonColumn,
-  Section,
-  TIMED_COLUMN,
-} from "../parts";
+import { ALGORITHM_COLUMN, MISSING, TIMED_COLUMN } from "../columns";
+import { NoResults, Section } from "../parts";
+import { Reasons, reasonColumn } from "../reasons";
 import { useDisplay, useScope } from "../scope";
 import { drawExchanges, ExchangeCell, METHODS } from "./exchanges";
 import { timedLabel } from "./time/timing";

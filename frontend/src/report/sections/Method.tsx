@@ -16,7 +16,8 @@ import { type Column, DataTable } from "../../ui/DataTable";
 import { Disclosure } from "../../ui/Disclosure";
 import { Aside, Facts } from "../../ui/Text";
 import { ZoneContents } from "../../zones/ZoneContents";
-import { figureColumn, MISSING, Named, Section, TIMED_COLUMN } from "../parts";
+import { figureColumn, MISSING, TIMED_COLUMN } from "../columns";
+import { Named, Section } from "../parts";
 import { useScope } from "../scope";
 import { MachineFacts } from "./Machine";
 import { METRICS } from "./time/timing";
@@ -80,15 +81,19 @@ export function Method() {
             ]}
           />
         </Disclosure>
-        <Disclosure summary="Phases, CPU time and memory" printed>
-          <Text size="sm" c="dimmed">
-            The memory is that of pqzone's own engine. Capacity has a name server's.
-          </Text>
-          <Phases />
-        </Disclosure>
-        <Disclosure summary="Rank tests" printed>
-          <RankTests />
-        </Disclosure>
+        {timed && (
+          <>
+            <Disclosure summary="Phases, CPU time and memory" printed>
+              <Text size="sm" c="dimmed">
+                The memory is that of pqzone's own engine. Capacity has a name server's.
+              </Text>
+              <Phases />
+            </Disclosure>
+            <Disclosure summary="Rank tests" printed>
+              <RankTests />
+            </Disclosure>
+          </>
+        )}
         <Disclosure summary="The zone as it was read" printed>
           <ZoneContents summary={report.zone} />
         </Disclosure>

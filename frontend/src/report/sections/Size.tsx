@@ -3,16 +3,8 @@ import { type BarRow, barRows, linearAxis } from "../../chart/rows";
 import { BYTES, bytes, count, TIMES, times } from "../../format/numbers";
 import { Choice } from "../../ui/Choice";
 import { DataTable } from "../../ui/DataTable";
-import {
-  ALGORITHM_COLUMN,
-  basesOf,
-  describe,
-  figureColumn,
-  MISSING,
-  NoResults,
-  Section,
-  todayLabel,
-} from "../parts";
+import { ALGORITHM_COLUMN, basesOf, describe, figureColumn, MISSING } from "../columns";
+import { NoResults, Section, todayLabel } from "../parts";
 import { useDisplay, useScope } from "../scope";
 
 export function Size() {

@@ -6,7 +6,7 @@ import { linearAxis, rowNote } from "../../chart/rows";
 import { exactBytes, milliseconds, plural } from "../../format/numbers";
 import { entries } from "../../format/words";
 import { Aside } from "../../ui/Text";
-import { MISSING } from "../parts";
+import { MISSING } from "../columns";
 
 type Exchange = Schemas["Exchange"];
 

@@ -48,7 +48,7 @@ export function StandaloneReport({ report }: { report: Report }) {
         <main className={classes.main}>
           <PageHeading
             title={zoneTitle(report)}
-            lead={`A pqzone study of post-quantum signatures · ${describeStudy(report)}`}
+            lead={`Post-quantum DNSSEC · ${describeStudy(report)}`}
             actions={actions}
           />
           <ReportBody scope={scope} busy={false} />

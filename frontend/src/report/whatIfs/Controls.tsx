@@ -34,7 +34,7 @@ export function Controls({ group, without = [] }: GroupProps) {
           ))}
         </div>
       ) : (
-        <Facts facts={Object.fromEntries(names.map(stated))} />
+        <Facts least="7.5rem" facts={Object.fromEntries(names.map(stated))} />
       )}
     </fieldset>
   );

@@ -7,15 +7,8 @@ import { entries } from "../../../format/words";
 import { Choice } from "../../../ui/Choice";
 import { DataTable } from "../../../ui/DataTable";
 import { Aside } from "../../../ui/Text";
-import {
-  basesOf,
-  describe,
-  figureColumn,
-  Named,
-  NoResults,
-  Section,
-  todayLabel,
-} from "../../parts";
+import { basesOf, describe, figureColumn } from "../../columns";
+import { Named, NoResults, Section, todayLabel } from "../../parts";
 import { useDisplay, useScope } from "../../scope";
 import { Controls } from "../../whatIfs/Controls";
 

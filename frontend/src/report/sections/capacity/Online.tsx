@@ -1,7 +1,9 @@
 import { Button, Text } from "@mantine/core";
 import { count, PLAIN } from "../../../format/numbers";
 import { DataTable } from "../../../ui/DataTable";
-import { figureColumn, reasonColumn, Section, TIMED_COLUMN } from "../../parts";
+import { figureColumn, TIMED_COLUMN } from "../../columns";
+import { Section } from "../../parts";
+import { reasonColumn } from "../../reasons";
 import { useScope } from "../../scope";
 import { optionsOf, setting } from "../../whatIfs/values";
 

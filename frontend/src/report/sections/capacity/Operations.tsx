@@ -2,7 +2,9 @@ import type { Schemas } from "../../../api/types";
 import { BYTES, count, PLAIN, percent, SECONDS } from "../../../format/numbers";
 import { type Column, DataTable } from "../../../ui/DataTable";
 import { Aside } from "../../../ui/Text";
-import { figureColumn, MISSING, NoResults, reasonColumn, Section, TIMED_COLUMN } from "../../parts";
+import { figureColumn, MISSING, TIMED_COLUMN } from "../../columns";
+import { NoResults, Section } from "../../parts";
+import { reasonColumn } from "../../reasons";
 import { useScope } from "../../scope";
 import { Controls } from "../../whatIfs/Controls";
 

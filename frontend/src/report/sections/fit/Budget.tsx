@@ -15,7 +15,8 @@ import type { Basis } from "../../../ui/Basis";
 import { Choice } from "../../../ui/Choice";
 import { DataTable } from "../../../ui/DataTable";
 import { Facts } from "../../../ui/Text";
-import { ALGORITHM_COLUMN, basesOf, NoResults, Section, shareColumn } from "../../parts";
+import { ALGORITHM_COLUMN, basesOf, shareColumn } from "../../columns";
+import { NoResults, Section } from "../../parts";
 import { type Scope, useDisplay, useScope } from "../../scope";
 
 type SignatureBudget = Schemas["SignatureBudget"];

@@ -8,16 +8,8 @@ import { type Column, DataTable } from "../../../ui/DataTable";
 import { Disclosure } from "../../../ui/Disclosure";
 import { sortedBy } from "../../../ui/sorting";
 import { Aside } from "../../../ui/Text";
-import {
-  ALGORITHM_COLUMN,
-  basesOf,
-  FitTag,
-  MISSING,
-  Named,
-  NoResults,
-  Section,
-  todayLabel,
-} from "../../parts";
+import { ALGORITHM_COLUMN, basesOf, MISSING } from "../../columns";
+import { FitTag, Named, NoResults, Section, todayLabel } from "../../parts";
 import { type Scope, useDisplay, useScope } from "../../scope";
 import { drawFit, drawSizes, type FitRow } from "./fitCharts";
 

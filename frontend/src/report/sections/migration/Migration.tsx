@@ -108,7 +108,7 @@ function Step({ stage, index, worst }: { stage: Stage; index: number; worst: boo
         </dl>
       </div>
       <Facts
-        least="11.25rem"
+        least="7.5rem"
         facts={{
           "Queries over TCP": `${percent(stage.tcp_share)}, ${stage.tcp_share_basis}`,
           "Zone file": `${bytes(stage.text_bytes)}, ${stage.size_basis}`,

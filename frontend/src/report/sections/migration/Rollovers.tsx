@@ -20,7 +20,8 @@ import { type Column, DataTable } from "../../../ui/DataTable";
 import { Disclosure } from "../../../ui/Disclosure";
 import { Tag } from "../../../ui/Tag";
 import { Aside, Bullets } from "../../../ui/Text";
-import { ALGORITHM_COLUMN, MISSING, NoResults, Section, shareColumn } from "../../parts";
+import { ALGORITHM_COLUMN, MISSING, shareColumn } from "../../columns";
+import { NoResults, Section } from "../../parts";
 import { type Scope, useDisplay, useScope } from "../../scope";
 import { Controls } from "../../whatIfs/Controls";
 

@@ -4,16 +4,17 @@ import { type Column, DataTable } from "../../../ui/DataTable";
 import { Disclosure } from "../../../ui/Disclosure";
 import { Tag, type Tone } from "../../../ui/Tag";
 import { Aside } from "../../../ui/Text";
-import { ALGORITHM_COLUMN, NoResults, Section } from "../../parts";
+import { ALGORITHM_COLUMN } from "../../columns";
+import { NoResults, Section } from "../../parts";
 import { useScope } from "../../scope";
 
 type View = Schemas["ValidatorView"];
-type Meaning = { tone: Tone; words: string };
+type Meaning = { tone: Tone; words: string; effect?: string };
 
 const VALIDATIONS: Record<View["old"], Meaning> = {
   secure: { tone: "good", words: "Secure" },
-  insecure: { tone: "caution", words: "Insecure: seen as unsigned" },
-  bogus: { tone: "bad", words: "Bogus: lookups fail" },
+  insecure: { tone: "caution", words: "Insecure", effect: "treated as unsigned" },
+  bogus: { tone: "bad", words: "Bogus", effect: "lookups fail" },
 };
 
 const FORGEABLE: Record<View["forgeable"], Meaning> = {
@@ -27,6 +28,7 @@ function Outcome({ usual, strict }: { usual: Meaning; strict: Meaning }) {
   return (
     <>
       <Tag tone={usual.tone}>{usual.words}</Tag>
+      <Aside>{usual.effect}</Aside>
       {strict !== usual && <Aside>If strict: {strict.words.toLowerCase()}</Aside>}
     </>
   );
@@ -34,7 +36,7 @@ function Outcome({ usual, strict }: { usual: Meaning; strict: Meaning }) {
 
 /** The three things to know about a set of keys and signatures, each with its title. */
 export const VALIDATOR_FACTS: Record<string, (view: View) => ReactNode> = {
-  "Today's validators": (view) => (
+  "Old validators": (view) => (
     <Outcome usual={VALIDATIONS[view.old]} strict={VALIDATIONS[view.old_strict]} />
   ),
   "Upgraded validators": (view) => (
@@ -54,7 +56,7 @@ export function Validators() {
   return (
     <Section
       id="validators"
-      lead="A validator is a resolver that checks signatures. Today's know only the classical algorithms, and upgraded ones know all that the zone uses. A strict one wants a signature from every algorithm in the DS records that it knows."
+      lead="A validator is a resolver that checks signatures. Old ones, which are nearly all of today's, know only the classical algorithms. Upgraded ones know all that the zone uses. A strict one wants a signature from every algorithm in the DS records that it knows."
       assumptions="validators"
     >
       {rows.length === 0 ? (

@@ -1,6 +1,7 @@
 import { PLAIN, SECONDS } from "../../../format/numbers";
 import { DataTable } from "../../../ui/DataTable";
-import { ALGORITHM_COLUMN, figureColumn, Section } from "../../parts";
+import { ALGORITHM_COLUMN, figureColumn } from "../../columns";
+import { Section } from "../../parts";
 import { useScope } from "../../scope";
 import { Controls } from "../../whatIfs/Controls";
 

@@ -9,17 +9,9 @@ import { type Column, DataTable } from "../../../ui/DataTable";
 import { Disclosure } from "../../../ui/Disclosure";
 
 import { Aside } from "../../../ui/Text";
-import {
-  ALGORITHM_COLUMN,
-  basesOf,
-  figureColumn,
-  MISSING,
-  NoResults,
-  Reasons,
-  reasonColumn,
-  Section,
-  TIMED_COLUMN,
-} from "../../parts";
+import { ALGORITHM_COLUMN, basesOf, figureColumn, MISSING, TIMED_COLUMN } from "../../columns";
+import { NoResults, Section } from "../../parts";
+import { Reasons, reasonColumn } from "../../reasons";
 import { useDisplay, useScope } from "../../scope";
 import { describeMachine } from "../Machine";
 import {

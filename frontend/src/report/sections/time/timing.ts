@@ -13,7 +13,7 @@ import {
 } from "../../../chart/layout";
 import { rowNote } from "../../../chart/rows";
 import { plural, type Scale, scaled, TIMES, withInterval } from "../../../format/numbers";
-import { describe } from "../../parts";
+import { describe } from "../../columns";
 import type { Scope } from "../../scope";
 
 export type Metric = "sign" | "verify";

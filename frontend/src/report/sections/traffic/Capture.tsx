@@ -50,7 +50,7 @@ export function Capture() {
         </Note>
       ))}
       <CaptureFacts capture={capture} />
-      <Columns least="26rem" gap="1.5rem">
+      <Columns least="30rem" gap="1.5rem">
         <Shares
           title="Responses asked for"
           reading="The class of response that each captured query gets from this zone."

@@ -6,15 +6,8 @@ import { CLASSES, entries } from "../../../format/words";
 import { Choice } from "../../../ui/Choice";
 import { type Column, DataTable } from "../../../ui/DataTable";
 import { Aside } from "../../../ui/Text";
-import {
-  ALGORITHM_COLUMN,
-  basesOf,
-  FitTag,
-  MISSING,
-  NoResults,
-  Section,
-  shareColumn,
-} from "../../parts";
+import { ALGORITHM_COLUMN, basesOf, MISSING, shareColumn } from "../../columns";
+import { FitTag, NoResults, Section } from "../../parts";
 import { useDisplay, useScope } from "../../scope";
 import { Controls } from "../../whatIfs/Controls";
 import { drawExchanges, ExchangeCell, METHODS } from "../exchanges";

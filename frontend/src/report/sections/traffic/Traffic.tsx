@@ -8,15 +8,8 @@ import { CLASSES, entries } from "../../../format/words";
 import { DataTable } from "../../../ui/DataTable";
 import { Disclosure } from "../../../ui/Disclosure";
 import { Note } from "../../../ui/Note";
-import {
-  ALGORITHM_COLUMN,
-  basesOf,
-  figureColumn,
-  NoResults,
-  Section,
-  shareColumn,
-  todayLabel,
-} from "../../parts";
+import { ALGORITHM_COLUMN, basesOf, figureColumn, shareColumn } from "../../columns";
+import { NoResults, Section, todayLabel } from "../../parts";
 import { Select } from "../../Select";
 import { useDisplay, useScope } from "../../scope";
 import { Controls } from "../../whatIfs/Controls";

@@ -12,8 +12,9 @@ import {
 import { type Column, DataTable } from "../../../ui/DataTable";
 import { Disclosure } from "../../../ui/Disclosure";
 import { Aside } from "../../../ui/Text";
+import { MISSING } from "../../columns";
 import { OutcomeTag } from "../../overview/answers";
-import { MISSING, Named, Section, Timed } from "../../parts";
+import { Named, Section, Timed } from "../../parts";
 import { type Scope, useScope } from "../../scope";
 import { Control } from "../../whatIfs/Controls";
 import { CELL_STATES, corrections, type Metric } from "../time/timing";
