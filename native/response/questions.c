@@ -50,7 +50,7 @@ static bool parse_class(pqz_bytes word, uint16_t *class) {
     return false;
 }
 
-static bool parse_type(pqz_bytes word, uint16_t *type) {
+bool pqz_question_type_parse(pqz_bytes word, uint16_t *type) {
     static const struct {
         const char *name;
         uint16_t type;
@@ -81,7 +81,7 @@ static const char *parse_words(cursor c, pqz_question_line *out) {
     if (class_first) type = next_word(&c);
     if (!type.len) return "has no type after it";
     out->word = type;
-    if (!parse_type(type, &out->type)) return "is not a record type";
+    if (!pqz_question_type_parse(type, &out->type)) return "is not a record type";
     out->word = next_word(&c);
     if (!class_first && parse_class(out->word, &out->class)) out->word = next_word(&c);
     if (out->word.len) return "follows the name and the type";

@@ -12,6 +12,8 @@ typedef struct pqz_question_line {
     pqz_bytes word; /* the word that a fault is about; after success, the name as it was written */
 } pqz_question_line;
 
+/* Reads a record type, or ANY, AXFR or IXFR. */
+bool pqz_question_type_parse(pqz_bytes word, uint16_t *type);
 /* Reads one line, without its line end. It takes any zone, class and type. Returns NULL, or what is
  * wrong as a phrase that can follow `word`. It reports nothing, and is thread-safe. */
 const char *pqz_question_parse_line(const char *line, size_t len, pqz_question_line *out);

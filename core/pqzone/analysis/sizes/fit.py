@@ -190,7 +190,7 @@ def zone_fit(
 
 def query_fits(
     shapes: QueryShapes,
-    questions: Sequence[tuple[str, str]] | None,
+    questions: Sequence[tuple[str, str]],
     algorithm_id: str,
     *,
     keys: Keys,
@@ -199,16 +199,11 @@ def query_fits(
     zone_signatures: int,
     tailored: bool = False,
 ) -> list[QueryFit]:
-    """The response to each (name, type), whose shapes are in the same order.
-
-    Without `questions`, each shape's first example is taken.
-    """
+    """The response to each (name, type), whose shapes are in the same order."""
     table = ShapeTable(shapes, keys, zone_signatures)
     responses = Responses.of(table, keyset_of(algorithm_id, keys), udp_size, cookies)
     responses = replace(responses, tailored=tailored)
     rows = range(len(shapes.shapes))
-    if questions is None:
-        return [responses.query(row, table.examples(row)[0]) for row in rows]
     return [responses.query(row, Question(*q)) for row, q in zip(rows, questions, strict=True)]
 
 

@@ -3,14 +3,15 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from pqzone.analysis.sizes.fit import POINTER_REACH_BYTES, keyset_of, query_fits, zone_fit
+from pqzone.analysis.sizes.fit import POINTER_REACH_BYTES, Responses, keyset_of, zone_fit
 from pqzone.analysis.sizes.listing import NameListing
+from pqzone.analysis.sizes.shape_table import ShapeTable
 from pqzone.base import DEFAULT_UDP_SIZE, Fit, ResponseClass
 from pqzone.catalogue import Catalogue
 from pqzone.denials import DenialSpec
@@ -146,7 +147,7 @@ class _Sizing:
         tailored = shapes.tailored_shapes(self.zone, self.signing, self.algorithm, self.watch)
         return zone_fit(tailored, self.algorithm, tailored=True, **conditions)
 
-    def of_queries(self, asked: bytes, name: str) -> list[QueryFit]:
+    def of_queries(self, asked: bytes, name: str) -> Iterator[QueryFit]:
         # The engine reads a copy, because it must not wait on a pipe with the host's lock held.
         with Cache().scratch() as folder:
             path = folder / "queries"
@@ -155,15 +156,13 @@ class _Sizing:
                 found = shapes.query_shapes(
                     self.zone, self.signing, self.algorithm, path, self.watch
                 )
-        return query_fits(
-            found,
-            None,
-            self.algorithm,
-            keys=self.signing.keys,
-            zone_signatures=shapes.tally(self.zone, self.signing, self.watch).signatures,
-            tailored=True,
-            **self._limits(),
+        keys = self.signing.keys
+        table = ShapeTable(
+            found, keys, shapes.tally(self.zone, self.signing, self.watch).signatures
         )
+        sized = Responses.of(table, keyset_of(self.algorithm, keys), **self._limits())
+        exact = replace(sized, tailored=True)
+        return (exact.query(row, table.examples(row)[0]) for row in range(len(table.count)))
 
     def of_capture(self, files: Sequence[str]) -> "CaptureOutcome":
         # These are imported only now, since most runs have no capture.

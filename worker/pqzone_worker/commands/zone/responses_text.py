@@ -46,7 +46,7 @@ def print_zone(origin: str, fit: ZoneFit, capture: "CaptureOutcome | None") -> N
             print(f"    {printable(largest.dig)}")
 
 
-def print_queries(fits: Sequence[QueryFit], as_json: bool) -> None:
+def print_queries(fits: Iterable[QueryFit], as_json: bool) -> None:
     if as_json:
         _print_json_array(fits)
     else:
