@@ -1,5 +1,7 @@
 """Rollovers and migrations: their stages, sizes, waits and instructions."""
 
+import random
+
 import pytest
 from core_facts import entry, study, summary
 
@@ -114,6 +116,17 @@ def test_leaving_dual_signing_adds_nothing():
     assert not any(column(found, "publish")) and found.stages[1].ds_change == "remove"
 
 
+@pytest.mark.parametrize(
+    ("spec", "withdrawn"), [(PQ_KSK, "the DNSKEY RRset"), (PQ_ZSK, "the zone's data")]
+)
+def test_a_csk_that_keeps_one_role_is_not_withdrawn(spec, withdrawn):
+    found = rollover(spec, report=build_report(DATA, WhatIf(rollover_keys="csk")))
+    assert [each for stage in found.stages for each in stage.withdraw] == [
+        f"ECDSA P-256 signatures on {withdrawn}"
+    ]
+    assert column(found, "dnskeys")[-1] == 2
+
+
 def test_a_stage_says_what_to_do_and_how_to_go_back():
     _, keys, ds, removal = rollover(PQ_KSK).stages
     label = REPORT.algorithms[1].label
@@ -178,3 +191,33 @@ def test_an_upload_s_keys_need_not_be_in_the_catalogue():
     assert (today.label, today.algorithm) == ("RSA-1024", "custom:132:128")
     assert today.classes["nodata"].max_bytes == 188 + 2 * 128
     assert today.classes["dnskey"].max_bytes == 28 + 275 + 147 + 286
+
+
+def random_upload(rng):
+    """Any keys in any roles, with algorithms that the catalogue may not have."""
+    sizes = {5: 132, 7: 260, 8: 516, 10: 260, 13: 64, 15: 32, 18: 1312, 23: 64, 252: 9, 253: 0}
+    keys = [
+        {
+            "number": number,
+            "flags": rng.choice([256, 257, 385]),
+            "key_bytes": sizes[number],
+            "signs_keys": rng.random() < 0.5,
+            "signed_rrsets": rng.choice([0, 1, 1400, 2786, 2786]),
+            "signature_bytes": rng.choice([0, 64, 256]),
+        }
+        for number in rng.choices(list(sizes), k=rng.randint(0, 8))
+    ]
+    numbers = {key["number"] for key in keys} | {rng.choice(list(sizes))}
+    signatures = [{"number": number, "count": 2786, "max_bytes": 64} for number in numbers]
+    return summary(signed={"keys": keys, "signatures": signatures, "denial": "nsec"})
+
+
+@pytest.mark.parametrize("seed", range(6, 14))
+def test_any_upload_has_a_today_that_its_report_can_name_again(seed):
+    data = study([FALCON, PQ_KSK], zone=random_upload(random.Random(seed)), rounds=1)
+    report = build_report(data, WhatIf(rollover_keys="ksk-zsk"))
+    again = build_report(data, WhatIf(current_algorithm=report.today.algorithm))
+    assert again.today == report.today
+    found = rollover(FALCON, report=report)
+    assert dnskey_sizes(found)[0] == report.today.classes["dnskey"].max_bytes
+    assert dnskey_sizes(found)[-1] == entry(report.fit, FALCON).classes["dnskey"].max_bytes

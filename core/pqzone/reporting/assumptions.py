@@ -35,7 +35,9 @@ ONLINE = [
     "only for a name that does not exist or that a wildcard answers. Its range reaches to a server "
     "that signs every RRset of every response, as Knot's module does.",
     "In a flood, every query asks for DNSSEC records of a new random name. Only signing is "
-    "counted, not the rest of answering. Where you gave rates, a core is one device at that rate.",
+    "counted, not the rest of answering.",
+    "A core signs at the rate that you gave, or else at the one measured with this study's "
+    "library, or else at a published one. Your server's library may be much slower.",
 ]
 RATE_ESTIMATES = [
     "These times are the count of signatures divided by a known rate. They leave out the chain and "
@@ -192,6 +194,7 @@ def _capacity(what_if: WhatIf) -> list[str]:
         f"{IDLE_TIMEOUT_SECONDS} seconds more if the resolver leaves the server to close it.",
         "Memory is for one server with this zone alone, just after loading it, as calibrated on "
         "Knot 3.2, NSD 4.6 and BIND 9.18. A reload may hold the old and the new zone at once.",
-        f"Transfers go to {wording.counted(what_if.secondaries, 'secondary server')}, uncompressed. "
-        f"A signer must sign the whole zone in {what_if.window_minutes:g} minutes.",
+        f"Transfers go to {wording.counted(what_if.secondaries, 'secondary server')}, and are "
+        f"counted uncompressed. A signer must sign the whole zone in "
+        f"{what_if.window_minutes:g} minutes.",
     ]

@@ -113,7 +113,7 @@ class _Grouped:
 
 def _pattern_keys(table: ShapeTable) -> Ints:
     """A number for each shape, the same where class, flags and signatures are the same."""
-    key = np.zeros_like(table.count)
+    key: Ints = np.zeros_like(table.count)
     for code, rows in enumerate(table.rows_of.values()):
         key[rows] = 2 * code
     key[table.soa] += 1

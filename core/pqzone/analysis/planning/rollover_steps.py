@@ -155,6 +155,10 @@ class _Migration:
         self.added_zsks = _without(new.zone_signers, old_zsk)
         self.removed_ksks = _without(old.dnskey_signers, new_ksk)
         self.removed_zsks = _without(old.zone_signers, new_zsk)
+        # A CSK that loses one of its two roles stays published for the other.
+        staying = new_ksk | new_zsk if old.layout == "csk" else frozenset()
+        self.withdrawn_ksks = _without(self.removed_ksks, staying)
+        self.withdrawn_zsks = _without(self.removed_zsks, staying)
         # An upload from the middle of a rollover may have the new signatures already.
         self.added_signers = _without(new.zone_signers, algorithms_of(old.zone_signers))
         self.added = KeySet(new.layout, self._added_keys(), self.added_signers, self.added_ksks)
@@ -168,7 +172,7 @@ class _Migration:
             steps.append(self._new_keys())
         if self.added_ksks or self.removed_ksks:
             steps.append(self._new_ds())
-        if self.removed_ksks or self.removed_zsks:
+        if self.removed_ksks or self.withdrawn_zsks:
             steps.append(self._key_removal())
         if self.removed_zsks:
             steps.append(self._signature_removal())
@@ -228,23 +232,20 @@ class _Migration:
         )
 
     def _key_removal(self) -> Step:
-        keys = _keys(self.removed_ksks, self.removed_zsks, self.old.layout)
-        on_dnskey = (
-            [_signatures(self.removed_ksks, "the DNSKEY RRset")] if self.removed_ksks else []
-        )
-        description = "The old keys are gone; their signatures stay until caches expire."
+        withdrawn = _keys(self.withdrawn_ksks, self.withdrawn_zsks, self.old.layout)
+        if self.removed_ksks:
+            withdrawn.append(_signatures(self.removed_ksks, "the DNSKEY RRset"))
+        undo = f"Publish {wording.listed(withdrawn)} again"
+        change = Change("keys", undo, withdraw=tuple(withdrawn))
+        if not self.removed_zsks:
+            description = "Only the new spec's KSKs sign the DNSKEY RRset."
+            return Step("DNSKEY removal", description, self.new, change)
         return Step(
             "DNSKEY removal",
-            description if self.removed_zsks else "The old KSK is gone.",
-            replace(self.new, zone_signers=self.both.zone_signers)
-            if self.removed_zsks
-            else self.new,
-            Change(
-                "keys",
-                f"Publish {wording.listed([*keys, *on_dnskey])} again",
-                withdraw=(*keys, *on_dnskey),
-            ),
-            verifiable=self.new if self.removed_zsks else None,
+            "The old keys are gone; their signatures stay until caches expire.",
+            replace(self.new, zone_signers=self.both.zone_signers),
+            change,
+            verifiable=self.new,
         )
 
     def _signature_removal(self) -> Step:

@@ -171,7 +171,7 @@ class Scenario:
         changes = np.zeros(_FLAG_COMBINATIONS * len(self.table.rows_of), dtype=np.int64)
         changes[_class_and_flags(self.table)] = responses.sizes.required - plain
         patterns = self.workload.patterns
-        return changes[_class_and_flags(patterns)] * _is_signed(patterns)
+        return np.where(_is_signed(patterns), changes[_class_and_flags(patterns)], 0)
 
 
 def scenarios_of(data: StudyData, what_if: WhatIf, mix: TrafficMix) -> dict[Denial, Scenario]:
@@ -190,7 +190,7 @@ def _is_signed(table: ShapeTable) -> Bools:
 
 
 def _class_and_flags(table: ShapeTable) -> Ints:
-    codes = np.zeros_like(table.count)
+    codes: Ints = np.zeros_like(table.count)
     for code, rows in enumerate(table.rows_of.values()):
         codes[rows] = code * _FLAG_COMBINATIONS
     codes[table.soa] += 1

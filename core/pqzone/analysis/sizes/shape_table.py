@@ -113,7 +113,8 @@ class ShapeTable:
 
     def required_bytes(self, keysets: Sequence[KeySet]) -> Ints:
         """For each key set, the required bytes of every shape, without a cookie."""
-        sizes = np.array([each.totals for each in keysets]) @ self._growth + self.required.bytes
+        totals = np.array([each.totals for each in keysets])
+        sizes: Ints = totals @ self._growth + self.required.bytes
         for keyset, own in zip(keysets, sizes, strict=True):
             if keyset.mtl:
                 self._add_ladders(own, keyset)

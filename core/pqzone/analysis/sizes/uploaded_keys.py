@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pqzone.analysis.sizes.keyset import Key, KeySet, algorithms_of
 from pqzone.catalogue import Catalogue, join_id
 from pqzone.catalogue.algorithm import Algorithm
-from pqzone.catalogue.entries import MAX_CUSTOM_BYTES, MAX_PARTS
+from pqzone.catalogue.ids import MAX_CUSTOM_BYTES, MAX_PARTS
 from pqzone.model.engine import Signed, SignedKey
 
 RSA_NUMBERS = (5, 7, 8, 10)
@@ -47,7 +47,8 @@ def name_signing(keyset: KeySet, catalogue: Catalogue) -> tuple[str, str]:
     zsk = _names(zsks, catalogue)
     ksk = _names(keyset.dnskey_signers, catalogue)
     ksk_label, zsk_label = (" + ".join(side.values()) for side in (ksk, zsk))
-    if not ksk or algorithms_of(keyset.dnskey_signers) == algorithms_of(zsks):
+    too_many_for_an_id = len(ksk | zsk) > MAX_PARTS
+    if not ksk or too_many_for_an_id or algorithms_of(keyset.dnskey_signers) == algorithms_of(zsks):
         return "+".join(zsk), zsk_label
     return join_id(list(ksk), list(zsk)), f"{ksk_label} KSK / {zsk_label} ZSK"
 
