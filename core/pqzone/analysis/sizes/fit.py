@@ -91,7 +91,8 @@ class Responses:
         required, whole = int(self.sizes.required[row]), int(self.sizes.whole[row])
         fit, response_class = fit_of(required, whole, self.udp_size), self.table.class_of(row)
         # Tailoring leaves the keys out. They move later names only if an alias leads to them.
-        aliased_keys = response_class == "answer" and question.type == "DNSKEY"
+        aliased = response_class == "answer" and question.type == "DNSKEY"
+        moved = aliased and whole > POINTER_REACH_BYTES and row in self.table.dnskey
         return QueryFit(
             name=question.name,
             type=question.type,
@@ -99,9 +100,7 @@ class Responses:
             bytes=whole,
             required_bytes=required,
             fit=fit,
-            basis="estimated"
-            if aliased_keys and whole > POINTER_REACH_BYTES
-            else self.basis(whole),
+            basis="estimated" if moved else self.basis(whole),
             dig=self._dig(question, fit),
         )
 
