@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from pqzone.errors import PqzoneError
-from pqzone_worker import settings
+from pqzone_worker import locks, settings
 from pqzone_worker.engine import POLL_SECONDS, Progress, Watch
 
 GRACE_NS = 600 * 10**9
@@ -113,9 +113,11 @@ class Cache:
 @contextmanager
 def sole_writer(path: Path, watch: Watch) -> Iterator[None]:
     """Lets one process at a time make `path`, so that it is made once."""
-    with path.with_name(f"{path.name}.lock").open("a") as lock:
+    lock_path = path.with_name(f"{path.name}.lock")
+    with lock_path.open("a") as lock:
         while not _try_exclusive(lock.fileno()):
-            watch.progress(Progress("wait"))
+            who = locks.describe_wait(locks.holders_of(lock_path))
+            watch.progress(Progress("wait", detail=who))
             watch.check()
             time.sleep(POLL_SECONDS)
         for leftover in path.parent.glob(f"{path.name}.*.part"):  # of a writer that was killed

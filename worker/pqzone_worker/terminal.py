@@ -29,7 +29,7 @@ class Status:
     def __init__(self) -> None:
         self.watch = Watch(progress=self._progress)
         self._on_terminal = sys.stderr.isatty()
-        self._text = ""
+        self._text = self._last_detail = ""
         self._share: float | None = None
         self._shown_at = time.monotonic()
         self._drawn = False
@@ -66,6 +66,9 @@ class Status:
         self._drawn = False
 
     def _progress(self, progress: Progress) -> None:
+        if progress.detail and progress.detail != self._last_detail:
+            self._last_detail = progress.detail
+            self.say(progress.detail)
         share = min(progress.done / progress.total, 1) if progress.total else None
         if progress.phase == "wait":
             self._show(self._share, "waiting for another pqzone on this host", now=True)

@@ -6,7 +6,7 @@ import pytest
 from signed_zones import TINY, TRICKY, pqzone, result_of, write
 
 from pqzone.errors import InputError
-from pqzone_worker import study
+from pqzone_worker import shapes
 from pqzone_worker.cache import Cache
 from pqzone_worker.zones import ImageCache, Signing, ZoneSource
 
@@ -33,7 +33,7 @@ def images(tmp_path):
 
 def use(images, stored, signing=None):
     with images.open(stored.source) as zone:
-        return zone, study.prepare(zone, signing or Signing("nsec3"))
+        return zone, shapes.prepare(zone, signing or Signing("nsec3"))
 
 
 def flip_a_bit(path):
@@ -79,14 +79,19 @@ def test_a_damaged_image_is_rebuilt(images, damage):
 
 
 def test_damaged_chains_and_counts_are_rebuilt_from_the_image(images):
+    def counts():
+        prepared = use(images, stored)[1]
+        with images.open(stored.source) as zone:
+            return zone.folder, prepared, shapes.tally(zone, Signing("nsec3"))
+
     stored = Stored(TRICKY)
-    zone, intact = use(images, stored)
-    for pattern in ("chain-*.derived", "tally-*[0-9a-f]", "shapes-*[0-9a-f]"):
-        [path] = zone.folder.glob(pattern)
+    folder, *intact = counts()
+    for pattern in ("chain-*.derived", "tally-*[0-9a-f]", "prepared-*[0-9a-f]"):
+        [path] = folder.glob(pattern)
         flip_a_bit(path)
-    [chain] = zone.folder.glob("chain-*.derived")
+    [chain] = folder.glob("chain-*.derived")
     damaged = chain.read_bytes()
-    assert use(images, stored)[1] == intact
+    assert list(counts()[1:]) == intact
     assert chain.read_bytes() != damaged
     assert stored.fetches == 1
 
@@ -120,7 +125,7 @@ def test_a_dropped_zone_goes_when_its_last_user_is_done(images):
     stored = Stored(TINY)
     with images.open(stored.source) as zone:
         images.drop(stored.sha256)
-        assert study.tally(zone, Signing()).signatures == 4
+        assert shapes.tally(zone, Signing()).signatures == 4
     assert images.cache.names() == []
 
 

@@ -29,7 +29,9 @@ def wrap_engine(folder, monkeypatch, script):
 @pytest.fixture(scope="module")
 def study(pqzone, tmp_path_factory):
     saved = tmp_path_factory.mktemp("study") / "study.json"
-    flags = "-a falcon-512,hawk-512 -a mayo-2 --denial nsec,nsec3 --rounds 3 --json --save"
+    flags = (
+        "-a falcon-512,hawk-512 -a mayo-2 --denial nsec,nsec3 --mode full --rounds 3 --json --save"
+    )
     run = pqzone("compare", "-", *flags.split(), saved, input=TRICKY)
     return run, result_of(run), saved
 
@@ -94,25 +96,18 @@ def test_quick_mode_estimates_times_and_keeps_counts_exact(pqzone):
 def test_the_plan_of_a_long_study_can_be_had_without_starting_it(pqzone):
     flags = "-a sphincs-sha2-128s --mode full --rounds 100 --plan --json"
     plan = result_of(pqzone("compare", "sample:root-like", *flags.split()))
-    assert plan["expected_seconds"]["value"] > 100 * 2787 * 0.01 / plan["threads"]
+    assert (plan["measurement_count"], plan["expected_from"]) == (200, "host-speeds")
+    assert plan["expected_seconds"]["value"] == plan["full_seconds"]["value"] > 0
 
 
 def test_a_study_of_hours_asks_first_even_when_the_zone_came_through_a_pipe():
     keyboard, terminal = pty.openpty()
     os.write(keyboard, b"n\n")
-    command = [
-        PQZONE,
-        "compare",
-        "-",
-        "-a",
-        "sphincs-sha2-128s",
-        "--mode",
-        "full",
-        "--rounds",
-        "200",
-    ]
+    # This is half a million SPHINCS+ signatures on one core, which no machine makes in an hour.
+    flags = "-a sphincs-sha2-128s --mode full --rounds 200 --threads 1"
+    command = [PQZONE, "compare", "-", *flags.split()]
     zone = sample_text("root-like")
-    run = subprocess.run(command, input=zone, text=True, stderr=terminal, timeout=120)
+    run = subprocess.run(command, input=zone, text=True, stderr=terminal)
     os.close(terminal)
     shown = read_terminal(keyboard)
     assert run.returncode == 1

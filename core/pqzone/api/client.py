@@ -13,6 +13,7 @@ from typing import Any, BinaryIO, Self
 import httpx
 
 from pqzone import wording
+from pqzone.catalogue.algorithm import AlgorithmListing
 from pqzone.errors import InputError, OriginNeeded, PqzoneError
 from pqzone.model.report import Report
 from pqzone.model.study import PlanSummary, StudyOptions
@@ -55,6 +56,15 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self._http.close()
+
+    def algorithms(self) -> list[AlgorithmListing]:
+        """The server's catalogue, with its workers' plug-ins."""
+        page = self.request("GET", "/algorithms")
+        items = page["items"]
+        while cursor := page["next_cursor"]:
+            page = self.request("GET", "/algorithms", params={"cursor": cursor})
+            items += page["items"]
+        return [AlgorithmListing.model_validate(each) for each in items]
 
     def add_zone(
         self,

@@ -70,16 +70,15 @@ def _tcp_assumptions(
 ) -> Iterator[Finding]:
     """Each share here is the highest of any stage, since that is what the ceiling is held to."""
     what_if = evidence.what_if
-    share = max(map(scenario.tcp_share_for, stages))
+    share = max(scenario.tcp_shares(stages))
     within = under_ceiling(share, what_if)
     for preset, other in mixes:
-        other_share = max(map(other.tcp_share_for, stages))
+        other_share = max(other.tcp_shares(stages))
         if under_ceiling(other_share, what_if) != within:
             yield findings.OtherMix(preset.id, preset.label, other_share, not within)
     if within and not what_if.cookies:
-        workload = scenario.workload
-        sizes = (workload.patterns.sizes(each, False).required for each in stages)
-        with_cookies = max(workload.tcp_share(each, what_if.udp_size, True) for each in sizes)
+        sizes = scenario.workload.patterns.required_bytes(list(stages))
+        with_cookies = max(scenario.workload.tcp_shares(sizes, what_if.udp_size, True))
         if not under_ceiling(with_cookies, what_if):
             yield findings.Cookies(with_cookies)
     if not (within or scenario.captured or what_if.no_dnssec_percent):

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Exit, Option
 
-from pqzone import wording
+from pqzone import catalogue, wording
 from pqzone.base import DENIALS
 from pqzone.errors import InputError, PqzoneError
 from pqzone.export.blocks import shown
@@ -117,7 +117,6 @@ def compare(
     """
     printer = output.Output(as_json, as_csv, as_markdown, show, as_html, names, note)
     what_ifs, lab_options = WHAT_IF_FLAGS.given(model_flags), LAB_FLAGS.given(model_flags)
-    what_if = WHAT_IF_FLAGS.build(what_ifs)
     values: dict[str, Any] = {
         "algorithms": choices.algorithm_ids(algorithms, preset),
         "denials": flags.split_commas(denials),
@@ -125,7 +124,6 @@ def compare(
         "rounds": rounds,
         "mode": mode,
         "budget": budget,
-        "baseline": what_if.baseline,
         "keys": keys,
         "nsec3_salt": nsec3_salt or None,
         "nsec3_iterations": nsec3_iterations,
@@ -134,30 +132,32 @@ def compare(
     }
     if lab or lab_options:
         values["lab"] = LAB_FLAGS.build({"udp_size": what_ifs.get("udp_size")} | lab_options)
-    options = validated_flags(StudyOptions, values)
     captures = captures or []
-    _check_together(options, what_if, [file, *captures])
     if server and (allow_include or save):
         flag = "--save" if save else "--allow-include"
         raise InputError(f"{flag} works only without --server.", "Drop one of the two.")
     for source in [file, *captures] if save else ():
         flags.check_writable(str(save), source)
 
-    with Status() as status:
+    status, remote, saved = Status(), None, True
+    if server:
+        # Imported only now, since httpx is slow to load.
+        from pqzone_worker.commands.study.remote_study import RemoteStudy
 
-        def approve(plan: PlanSummary) -> None:
-            _approve(plan, status, plan_only=plan_only, as_json=as_json, ask=not yes)
+        remote = RemoteStudy(server, token, status)
 
-        def on_sized(sized: StudyData) -> None:
-            if options.mode != "sizes" and not plan_only:
-                _say_early_answer(sized, what_if, status)
+    def approve(plan: PlanSummary) -> None:
+        _approve(plan, status, plan_only=plan_only, as_json=as_json, ask=not yes)
 
-        saved = True
-        if server:
-            # Imported only now, since httpx is slow to load.
-            from pqzone_worker.commands.study.remote_study import RemoteStudy
+    def on_sized(sized: StudyData) -> None:
+        if options.mode != "sizes" and not plan_only:
+            _say_early_answer(sized, what_if, status)
 
-            remote = RemoteStudy(server, token, status)
+    with status, catalogue.extended(remote.plugin_entries() if remote else ()):
+        what_if = WHAT_IF_FLAGS.build(what_ifs)
+        options = validated_flags(StudyOptions, values | {"baseline": what_if.baseline})
+        _check_together(options, what_if, [file, *captures])
+        if remote:
             report, stopped = remote.run(file, origin, options, what_ifs, approve, captures, note)
         else:
             host.require_levels(options.cpu_levels)

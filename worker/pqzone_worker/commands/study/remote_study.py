@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from pqzone.api.client import Client
+from pqzone.catalogue.algorithm import Algorithm
 from pqzone.errors import InputError, OriginNeeded, PqzoneError
 from pqzone.model.engine import ZoneSummary
 from pqzone.model.report import Report
@@ -29,6 +30,10 @@ class RemoteStudy:
         self._status = status
         self._client = Client(url, token, on_wait=status.step)
 
+    def plugin_entries(self) -> list[Algorithm]:
+        """The plug-ins of the server's workers, which this machine need not have."""
+        return [each for each in self._client.algorithms() if each.plugin]
+
     def run(
         self,
         file: str,
@@ -41,7 +46,6 @@ class RemoteStudy:
     ) -> tuple[Report, bool]:
         """The report, and whether Ctrl-C cut the study short."""
         with self._client as client:
-            client.request("GET", "/session")  # A wrong address or token shows before the upload.
             zone_id = self._add_zone(file, origin)
             approve(client.estimate(zone_id, options))
             capture_id = None
