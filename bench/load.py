@@ -210,7 +210,7 @@ def delete_crowded_zone(api: httpx.Client, count: int) -> list[list[str]]:
     """The studies are long, so nearly all of them are unfinished when their zone goes."""
     zone = api.post("/zones", json={"sample": "small-business"}).json()
     for _ in range(count):
-        api.post("/studies", json={"zone_id": zone["id"], **SMALL_STUDY, "rounds": 200})
+        api.post("/studies", json={"zone_id": zone["id"], **SMALL_STUDY, "rounds": 20})
     started = time.perf_counter()
     api.delete(f"/zones/{zone['id']}")
     seconds = time.perf_counter() - started

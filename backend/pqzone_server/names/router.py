@@ -12,7 +12,6 @@ from pydantic import Field
 from pqzone.model.fit import NameFit
 from pqzone_server.kit.context import Ctx
 from pqzone_server.kit.paging import Page, Paging
-from pqzone_server.kit.problems import Refusal
 from pqzone_server.names import service
 from pqzone_server.studies.reports import CSV
 
@@ -33,8 +32,7 @@ async def _index(study_id: UUID, context: Ctx) -> service.Index:
                 return index
             retry = False
             await anyio.sleep(LOOK_SECONDS)
-    cause = "A worker has yet to index this zone's names."
-    raise Refusal(409, "not-ready", cause, "Check that one is online, and ask again.")
+    raise service.not_ready("Ask again in a moment.")
 
 
 Indexed = Annotated[service.Index, Depends(_index)]

@@ -19,11 +19,11 @@ from pqzone.catalogue import Catalogue
 from pqzone.errors import InputError
 from pqzone.model.study import AlgorithmId, PlanSummary
 from pqzone.protocol import Fault
-from pqzone_server.kit.context import Context, find
+from pqzone_server.kit.context import Change, Context, find
 from pqzone_server.kit.problems import Refusal
 from pqzone_server.kit.schema import PRINTABLE
 from pqzone_server.kit.tables import StudyRow
-from pqzone_server.queue import queueing
+from pqzone_server.queue import queueing, workers
 from pqzone_server.studies import facts, preparation, readings
 
 if TYPE_CHECKING:
@@ -49,26 +49,38 @@ class Index(NamedTuple):
     path: Path
 
 
+def not_ready(remedy: str) -> Refusal:
+    return Refusal(409, "not-ready", "A worker has yet to index this zone's names.", remedy)
+
+
 def find_index(context: Context, study_id: UUID, *, retry: bool) -> Index | None:
     """None while it is being made. With `retry`, work that failed earlier is tried again."""
     with context.change() as change:
-        study = find(change.db, StudyRow, study_id)
-        facts.require_report(study)
-        readings.require_current(study)
-        zone, signing = study.zone, preparation.signing_of(study)
-        readings.bring_up_to_date(change, zone)
-        if zone.state != "ready":
-            return None
-        shapes = preparation.request_shapes(change, zone, signing)
-        index = preparation.request_index(change, zone, signing)
-        for task in (shapes, index):
-            if retry:
-                queueing.retry(change, task)
-            if task.fault:
-                fault = Fault(**task.fault)
-                raise Refusal(409, "listing-failed", fault.cause, fault.remedy)
-        ready = shapes.state == index.state == "done"
-        return Index(study_id, zone.reading, context.files.export(index.id)) if ready else None
+        index = _request_index(change, find(change.db, StudyRow, study_id), retry)
+        online = workers.online_workers(change.db, context.settings)
+    if not (index or online):
+        raise not_ready(workers.NONE_ONLINE)
+    return index
+
+
+def _request_index(change: Change, study: StudyRow, retry: bool) -> Index | None:
+    facts.require_report(study)
+    readings.require_current(study)
+    zone, signing = study.zone, preparation.signing_of(study)
+    readings.bring_up_to_date(change, zone)
+    if zone.state != "ready":
+        return None
+    shapes = preparation.request_shapes(change, zone, signing)
+    index = preparation.request_index(change, zone, signing)
+    for task in (shapes, index):
+        if retry:
+            queueing.retry(change, task)
+        if task.fault:
+            fault = Fault(**task.fault)
+            raise Refusal(409, "listing-failed", fault.cause, fault.remedy)
+    if shapes.state == index.state == "done":
+        return Index(study.id, zone.reading, change.context.files.export(index.id))
+    return None
 
 
 def listing(context: Context, index: Index, wanted: Wanted) -> "NameListing":

@@ -55,12 +55,15 @@ def assign(change: Change) -> None:
     set to one worker has no other to wait for, so it is handed over at once.
     """
     db = change.db
-    columns = (StudyRow.id, StudyRow.options, StudyRow.wanted_worker_id, StudyRow.drafted_seconds)
-    query = select(*columns).where(NEEDS_HOST).order_by(StudyRow.drafted_seconds, StudyRow.seq)
-    if not (waiting := db.execute(query).all()):
-        return
     online = workers.online_workers(db, change.context.settings)
     room_seconds = _room_seconds(db, online)
+    # A backlog can be long, so only the studies that some worker has room for are loaded.
+    may_fit = StudyRow.drafted_seconds < max(room_seconds.values(), default=0)
+    waiting = db.execute(
+        select(StudyRow.id, StudyRow.options, StudyRow.wanted_worker_id, StudyRow.drafted_seconds)
+        .where(NEEDS_HOST, may_fit | StudyRow.wanted_worker_id.in_(room_seconds))
+        .order_by(StudyRow.drafted_seconds, StudyRow.seq)
+    ).all()
     for study_id, options, wanted_id, seconds in waiting:
         roomy = [worker for worker in online if wanted_id or seconds < room_seconds[worker.id]]
         suitable = able_hosts(online, options, wanted_id) if roomy else []
