@@ -168,7 +168,10 @@ def test_the_command_reads_standard_input_and_other_pipes(zone_file, tmp_path):
 
 def test_all_that_is_no_query_for_the_zone_is_counted_by_reason(read):
     junk = {
-        "response": [udp(Query(flags=RESPONSE).wire(), SERVER, CLIENT, (53, 40_000))],
+        "response": [
+            udp(Query(flags=RESPONSE).wire(), SERVER, CLIENT, (53, 40_000)),
+            files.fragments(files.datagram(Query(flags=RESPONSE).wire(), (53, 1)), 16, 8)[0],
+        ],
         "other-zone": [udp(Query(name).wire()) for name in ("example.org.", "anexample.", ".")],
         "other-class": [udp(Query(type="TXT", rdclass="CH").wire())],
         "other-opcode": [udp(Query(flags=4 << 11).wire())],

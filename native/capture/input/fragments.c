@@ -13,13 +13,14 @@ struct pqz_datagram {
     bool used;
     uint64_t digest;
     pqz_time begun;
+    pqz_skip unfinished_as;
     size_t total_bytes; /* 0 until the last fragment has come */
     pqz_buf data;
     uint8_t has_block[DATAGRAM_BYTES_MAX / BLOCK_BYTES / 8];
 };
 
 static void give_up(pqz_network *network, pqz_datagram *datagram) {
-    if (datagram->used) pqz_intake_skip(network->intake, PQZ_SKIP_INCOMPLETE);
+    if (datagram->used) pqz_intake_skip(network->intake, datagram->unfinished_as);
     pqz_buf_free(&datagram->data);
     *datagram = (pqz_datagram){0};
 }
@@ -34,7 +35,8 @@ static pqz_datagram *datagram_for(pqz_network *network, uint64_t digest, pqz_tim
         if (chosen->used && (!each->used || each->begun < chosen->begun)) chosen = each;
     }
     give_up(network, chosen);
-    *chosen = (pqz_datagram){.used = true, .digest = digest, .begun = time};
+    *chosen = (pqz_datagram){
+        .used = true, .digest = digest, .begun = time, .unfinished_as = PQZ_SKIP_INCOMPLETE};
     return chosen;
 }
 
@@ -63,6 +65,7 @@ bool pqz_reassemble_datagram(pqz_network *network, const pqz_fragment *fragment,
     memcpy(datagram->data.data + fragment->offset, fragment->data.data, fragment->data.len);
     for (size_t block = fragment->offset / BLOCK_BYTES; block * BLOCK_BYTES < end; block++)
         datagram->has_block[block / 8] |= (uint8_t)(1 << block % 8);
+    if (!fragment->offset) datagram->unfinished_as = fragment->unfinished_as;
     if (!fragment->more) datagram->total_bytes = end;
     if (!is_whole(datagram)) return false;
 

@@ -27,6 +27,7 @@ enum {
     PQZ_ASKED_SIZE_UNKNOWN = 16,
     PQZ_NO_EDNS = 0, /* as a UDP size */
     PQZ_ANY_UDP_SIZE = 65535,
+    PQZ_RESPONSE_BIT = 0x80, /* in a message's third byte */
 };
 
 /* A query for a name in the zone. Queries lie one after another in a buffer. */

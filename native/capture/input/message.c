@@ -3,8 +3,7 @@
 #include "response/response.h"
 
 enum {
-    FLAG_RESPONSE = 0x80, /* these three are in the header's third byte */
-    OPCODE_BITS = 0x78,
+    OPCODE_BITS = 0x78, /* these two are in the header's third byte */
     FLAG_TRUNCATED = 0x02,
     POINTER_BITS = 0xc0,
     EDNS_DNSSEC_OK = 0x80, /* in the third byte of the OPT record's TTL */
@@ -71,7 +70,7 @@ bool pqz_intake_message(pqz_intake *intake, pqz_bytes wire, const pqz_arrival *a
     pqz_found found = {.udp_size = PQZ_NO_EDNS, .message_bytes = wire.len};
     size_t question_end = read_question(wire, &found);
     uint8_t flags = wire.data[2];
-    if (flags & FLAG_RESPONSE) {
+    if (flags & PQZ_RESPONSE_BIT) {
         /* A response to a malformed query, or a later one of a zone transfer, has no question. */
         bool plausible = question_end || (arrival->surely_dns && pqz_get16(wire.data + 4) <= 1);
         if (!plausible) return reject(intake, arrival);

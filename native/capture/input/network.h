@@ -2,6 +2,7 @@
  * many datagrams or connections are unfinished at once, the oldest are given up. */
 #pragma once
 
+#include "capture/input/bytes.h"
 #include "capture/input/intake.h"
 
 typedef struct pqz_datagram pqz_datagram;
@@ -25,6 +26,7 @@ typedef struct pqz_fragment {
     size_t offset;
     bool more;
     pqz_bytes data;
+    pqz_skip unfinished_as; /* in the first fragment: what the datagram counts as if it stays so */
 } pqz_fragment;
 
 /* fragments.c. Returns true, with the payload until the next call, if the datagram is now whole. */

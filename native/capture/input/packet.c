@@ -26,11 +26,6 @@ typedef struct ip_packet {
     size_t lost_bytes; /* by which the snap length shortened the payload */
 } ip_packet;
 
-static pqz_bytes after(pqz_bytes bytes, size_t skipped) {
-    assert(skipped <= bytes.len);
-    return (pqz_bytes){bytes.data + skipped, bytes.len - skipped};
-}
-
 /* A digest of both addresses, which lie side by side in both versions of IP, and of `seed`. */
 static uint64_t digest_of(const ip_packet *ip, uint64_t seed) {
     return XXH3_64bits_withSeed(ip->arrival.source.data, 2 * ip->arrival.source.len, seed);
@@ -45,11 +40,25 @@ static void limit_payload(ip_packet *ip, size_t stated_bytes) {
         ip->payload.len = stated_bytes;
 }
 
+static bool has_dns_port(pqz_bytes header) {
+    return pqz_get16(header.data) == PORT_DNS || pqz_get16(header.data + 2) == PORT_DNS;
+}
+
+/* What a datagram counts as if the rest of it never comes, going by its first fragment. A capture
+ * that was filtered by port has only the first fragment of each large response. */
+static pqz_skip unfinished_as(const ip_packet *ip) {
+    if (ip->payload.len < UDP_HEADER_BYTES + 3) return PQZ_SKIP_INCOMPLETE;
+    if (!has_dns_port(ip->payload)) return PQZ_SKIP_NOT_DNS;
+    bool is_response =
+        ip->protocol == IPPROTO_UDP && ip->payload.data[UDP_HEADER_BYTES + 2] & PQZ_RESPONSE_BIT;
+    return is_response ? PQZ_SKIP_RESPONSE : PQZ_SKIP_INCOMPLETE;
+}
+
 /* Returns false while there is no whole datagram to go on with. */
 static bool take_fragment(pqz_network *network, ip_packet *ip, uint32_t id, size_t offset,
                           bool more) {
     pqz_fragment fragment = {digest_of(ip, (uint64_t)id << 8 | ip->protocol), offset, more,
-                             ip->payload};
+                             ip->payload, unfinished_as(ip)};
     if (!ip->lost_bytes)
         return pqz_reassemble_datagram(network, &fragment, ip->arrival.time, &ip->payload);
     return offset == 0; /* the beginning of a cut datagram still shows what it was */
@@ -71,7 +80,7 @@ static bool read_ipv4(pqz_network *network, pqz_bytes packet, ip_packet *ip) {
     ip->arrival.destination = (pqz_bytes){header + 16, 4};
     ip->multicast = IN_MULTICAST(pqz_get32(header + 16));
     ip->protocol = header[9];
-    ip->payload = after(packet, header_bytes);
+    ip->payload = pqz_bytes_after(packet, header_bytes);
     limit_payload(ip, total_bytes ? total_bytes - header_bytes : 0);
     unsigned fragment = pqz_get16(header + 6) & (IPV4_MORE_FRAGMENTS | IPV4_OFFSET_BITS);
     return !fragment ||
@@ -91,7 +100,7 @@ static bool read_ipv6(pqz_network *network, pqz_bytes packet, ip_packet *ip) {
     ip->arrival.destination = (pqz_bytes){header + 24, 16};
     ip->multicast = header[24] == 0xff;
     ip->protocol = header[6];
-    ip->payload = after(packet, IPV6_HEADER_BYTES);
+    ip->payload = pqz_bytes_after(packet, IPV6_HEADER_BYTES);
     limit_payload(ip, pqz_get16(header + 4));
     for (bool fragmented = false; is_ipv6_extension(ip->protocol);) {
         const uint8_t *extension = ip->payload.data;
@@ -101,7 +110,7 @@ static bool read_ipv6(pqz_network *network, pqz_bytes packet, ip_packet *ip) {
         size_t bytes = IPV6_EXTENSION_BYTES * (is_fragment ? 1 : extension[1] + 1u);
         if (bytes > ip->payload.len) return not_dns(network);
         ip->protocol = extension[0];
-        ip->payload = after(ip->payload, bytes);
+        ip->payload = pqz_bytes_after(ip->payload, bytes);
         fragmented |= is_fragment;
         if (is_fragment && !take_fragment(network, ip, pqz_get32(extension + 4),
                                           pqz_get16(extension + 2) & ~7u, extension[3] & 1))
@@ -114,7 +123,7 @@ static bool read_ipv6(pqz_network *network, pqz_bytes packet, ip_packet *ip) {
  * the same but are meant for no authoritative server. */
 static bool read_ports(ip_packet *ip) {
     uint16_t from = pqz_get16(ip->payload.data), to = pqz_get16(ip->payload.data + 2);
-    ip->arrival.surely_dns = from == PORT_DNS || to == PORT_DNS;
+    ip->arrival.surely_dns = has_dns_port(ip->payload);
     return ip->arrival.surely_dns || !(ip->multicast || from == PORT_NETBIOS || to == PORT_NETBIOS);
 }
 
@@ -123,7 +132,8 @@ static bool read_udp(pqz_network *network, ip_packet *ip) {
     size_t stated_bytes = pqz_get16(ip->payload.data + 4);
     ip->arrival.partial = stated_bytes > ip->payload.len;
     if (stated_bytes >= UDP_HEADER_BYTES && !ip->arrival.partial) ip->payload.len = stated_bytes;
-    pqz_intake_message(network->intake, after(ip->payload, UDP_HEADER_BYTES), &ip->arrival);
+    pqz_intake_message(network->intake, pqz_bytes_after(ip->payload, UDP_HEADER_BYTES),
+                       &ip->arrival);
     return true;
 }
 
@@ -134,7 +144,7 @@ static bool read_tcp(pqz_network *network, ip_packet *ip) {
     if (header_bytes < TCP_HEADER_BYTES || header_bytes > ip->payload.len) return false;
     pqz_segment segment = {.sequence = pqz_get32(header + 4),
                            .syn = header[13] & TCP_SYN,
-                           .data = after(ip->payload, header_bytes),
+                           .data = pqz_bytes_after(ip->payload, header_bytes),
                            .lost_bytes = ip->lost_bytes};
     if (!segment.syn && !segment.data.len && !segment.lost_bytes) return true;
     segment.flow = digest_of(ip, pqz_get32(header));

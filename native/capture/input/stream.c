@@ -130,7 +130,7 @@ static size_t take(pqz_bytes *from, uint8_t *out, size_t len) {
     len = PQZ_MIN(len, from->len);
     if (!len) return 0;
     memcpy(out, from->data, len);
-    *from = (pqz_bytes){from->data + len, from->len - len};
+    *from = pqz_bytes_after(*from, len);
     return len;
 }
 

@@ -43,7 +43,7 @@ struct pqz_connections {
 };
 
 static void advance(pqz_bytes *data, size_t len) {
-    *data = (pqz_bytes){data->data + len, data->len - len};
+    *data = pqz_bytes_after(*data, len);
 }
 
 static void forget_message(flow *f) {
