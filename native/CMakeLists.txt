@@ -23,17 +23,18 @@ pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libcrypto>=3.0 ldns zlib li
 # Only its headers are needed here: the engine loads libpcap when it first reads a capture.
 pkg_check_modules(pcap REQUIRED libpcap>=1.10)
 
+# Generated while configuring, so that clang-tidy finds the header before anything is built.
 find_program(protoc_c protoc-c REQUIRED)
-set(dnstap "${CMAKE_CURRENT_SOURCE_DIR}/capture/input/dnstap.proto")
-add_custom_command(OUTPUT dnstap.pb-c.c dnstap.pb-c.h DEPENDS "${dnstap}"
-  COMMAND "${protoc_c}" --c_out=. -I "${CMAKE_CURRENT_SOURCE_DIR}/capture/input" "${dnstap}" VERBATIM)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS capture/input/dnstap.proto)
+execute_process(COMMAND "${protoc_c}" "--c_out=${CMAKE_CURRENT_BINARY_DIR}" dnstap.proto
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/capture/input" COMMAND_ERROR_IS_FATAL ANY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS util/*.c rdata/*.c zone/*.c reader/*.c scheme/*.c
   dnssec/*.c response/*.c capture/*.c lab/*.c)
 if(NOT PQZONE_MTL)
   list(FILTER sources EXCLUDE REGEX "scheme/mtl[^/]*\\.c$")
 endif()
-add_library(pqz STATIC ${sources} dnstap.pb-c.c)
+add_library(pqz STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/dnstap.pb-c.c")
 target_include_directories(pqz SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}" ${pcap_INCLUDE_DIRS})
 target_include_directories(pqz PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(pqz SYSTEM PUBLIC "${PQZONE_LIBOQS}/include")

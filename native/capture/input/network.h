@@ -2,7 +2,6 @@
  * many datagrams or connections are unfinished at once, the oldest are given up. */
 #pragma once
 
-#include "capture/input/bytes.h"
 #include "capture/input/intake.h"
 
 typedef struct pqz_datagram pqz_datagram;

@@ -39,7 +39,7 @@ static pqz_bytes take_until(pqz_bytes *text, char separator) {
 /* What follows the marker, or nothing if the line has none. */
 static pqz_bytes logged_query(pqz_bytes line) {
     const uint8_t *marker = memmem(line.data, line.len, query_marker, strlen(query_marker));
-    if (!marker) return (pqz_bytes){0};
+    if (!marker) return pqz_bytes_after(line, line.len);
     return pqz_bytes_after(line, (size_t)(marker - line.data) + strlen(query_marker));
 }
 
@@ -149,7 +149,7 @@ static void take_logged(pqz_input *input, pqz_bytes line) {
     uint8_t name[PQZ_NAME_MAX];
     pqz_found found;
     pqz_arrival arrival = {0};
-    if (!query.data) {
+    if (!query.len) {
         pqz_intake_skip(input->intake, PQZ_SKIP_OTHER_LINE);
     } else if (!parse_logged(query, name, &found, &arrival.by_tcp)) {
         pqz_lines_skip_bad(input);

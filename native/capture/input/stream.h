@@ -1,7 +1,7 @@
 /* The bytes of one file or pipe, decompressed if they are gzip, xz or zstd. */
 #pragma once
 
-#include "capture/input/bytes.h"
+#include "util/buf.h"
 #include "util/status.h"
 
 typedef struct pqz_codec pqz_codec;
@@ -36,3 +36,7 @@ size_t pqz_stream_read(pqz_stream *stream, void *out, size_t len);
 /* Records why the reading ends early. The first reason is kept. `detail` may be NULL. */
 void pqz_stream_end(pqz_stream *stream, int kind, const char *detail);
 void pqz_stream_close(pqz_stream *stream);
+
+static inline bool pqz_bytes_begin_with(pqz_bytes bytes, const char *start, size_t len) {
+    return bytes.len >= len && memcmp(bytes.data, start, len) == 0;
+}
