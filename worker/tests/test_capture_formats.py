@@ -141,6 +141,13 @@ def test_a_file_that_is_cut_off_is_used_up_to_the_cut(read, name):
     ]
 
 
+@pytest.mark.parametrize("lost_bytes", [len(" (192.0.2.53)"), 60])
+def test_a_log_that_ends_in_the_middle_of_a_line_is_cut_off(read, lost_bytes):
+    line = LOG_LINE.format("www.example IN A -E(0)D")
+    summary = read(f"{line}\n{line[:-lost_bytes]}").summary
+    assert summary.warnings == ["The file is cut off after 1 query. It is used up to there."]
+
+
 def test_damage_is_told_from_a_cut(read):
     damaged = pcap(PACKETS[:2]) + b"\xff" * 100 + PLAIN[24:]
     assert read(PLAIN, damaged).summary.warnings[0].startswith("File 2 of 2 is damaged (invalid")
@@ -227,6 +234,14 @@ def test_tcp_finds_its_place_again_after_a_late_start_or_a_lost_segment(read):
 def test_a_port_that_is_used_again_begins_a_new_connection(read):
     segments = [tcp(framed(Query()), first, files.SYN) for first in (5000, 5000, 4000)]
     assert read(pcap(segments)).summary.queries == 2
+    connection = [tcp(b"", 0, files.SYN), tcp(framed(Query()), 1)]
+    assert read(pcap(connection * 3)).summary.queries == 3
+
+
+def test_a_malformed_message_costs_no_other_query_of_its_connection(read):
+    stream = b"\0\4junk" + framed(Query()) + b"\0\40" + b"\xff" * 32 + framed(Query())
+    summary = read(pcap([tcp(b"", 0, files.SYN), tcp(stream, 1)])).summary
+    assert (summary.queries, summary.skipped) == (2, {"malformed": 2})
 
 
 def test_a_retry_over_tcp_counts_once_if_its_truncated_response_is_there(read):

@@ -62,6 +62,7 @@ bool pqz_reassemble_datagram(pqz_network *network, const pqz_fragment *fragment,
         size_t more = end - datagram->data.len;
         memset(pqz_buf_extend(&datagram->data, more), 0, more);
     }
+    assert(datagram->data.data);
     memcpy(datagram->data.data + fragment->offset, fragment->data.data, fragment->data.len);
     for (size_t block = fragment->offset / BLOCK_BYTES; block * BLOCK_BYTES < end; block++)
         datagram->has_block[block / 8] |= (uint8_t)(1 << block % 8);

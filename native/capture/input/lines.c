@@ -43,8 +43,8 @@ static bool next_line(pqz_lines *lines, pqz_stream *stream, pqz_bytes *line) {
     }
     pqz_bytes text = unread(lines);
     bool has_end = len < text.len;
-    bool is_cut = !has_end && lines->ended && stream->ending.kind != PQZ_WHOLE;
-    if (!text.len || is_cut) return false;
+    lines->lacks_end = !has_end && lines->ended;
+    if (!text.len || (lines->lacks_end && stream->ending.kind != PQZ_WHOLE)) return false;
     bool is_rest_of_crlf = lines->after_carriage_return && text.data[0] == '\n';
     lines->number += !is_rest_of_crlf;
     lines->after_carriage_return = has_end && text.data[len] == '\r';
@@ -62,10 +62,13 @@ bool pqz_lines_advance(pqz_input *input, void (*take)(pqz_input *, pqz_bytes lin
     return true;
 }
 
-void pqz_lines_skip_bad(pqz_input *input) {
+void pqz_lines_skip(pqz_input *input, pqz_skip reason) {
     const pqz_lines *lines = input->state;
-    pqz_intake_skip(input->intake, PQZ_SKIP_MALFORMED);
-    if (!input->text.bad_line) input->text.bad_line = lines->number;
+    pqz_intake_skip(input->intake, reason);
+    if (lines->lacks_end)
+        pqz_stream_end(&input->stream, PQZ_CUT_OFF, NULL);
+    else if (reason == PQZ_SKIP_MALFORMED && !input->text.bad_line)
+        input->text.bad_line = lines->number;
 }
 
 void pqz_lines_close(pqz_input *input) {

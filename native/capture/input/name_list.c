@@ -24,7 +24,7 @@ static bool is_name_list(pqz_bytes head) {
 static void take_listed(pqz_input *input, pqz_bytes line) {
     pqz_question_line parsed;
     const char *fault = parse_listed(line, &parsed);
-    if (fault) pqz_lines_skip_bad(input);
+    if (fault) pqz_lines_skip(input, PQZ_SKIP_MALFORMED);
     if (fault || parsed.empty) return;
     pqz_found found = {.name = {parsed.name, pqz_name_len(parsed.name)},
                        .type = parsed.type,

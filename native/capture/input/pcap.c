@@ -41,7 +41,7 @@ typedef struct packet_file {
 #define LIBPCAP_FUNCTIONS(X)                                                                       \
     X(fopen_offline)                                                                               \
     X(datalink) X(datalink_val_to_description_or_dlt) X(dispatch) X(file) X(geterr) X(close)
-#define DECLARE(name) __typeof__(pcap_##name) *name;
+#define DECLARE(name) __typeof__(pcap_##name) *(name);
 #define RESOLVE(name) found = found && (libpcap.name = dlsym(library, "pcap_" #name));
 
 static struct { LIBPCAP_FUNCTIONS(DECLARE) } libpcap;

@@ -57,22 +57,6 @@ static bool parse_flags(pqz_bytes flags, pqz_found *out, bool *by_tcp) {
     return true;
 }
 
-/* A mnemonic that pqzone does not know is taken as a type that the zone has no records of. */
-static uint16_t logged_type(pqz_bytes word) {
-    static const struct {
-        char mnemonic[6];
-        uint16_t type;
-    } meta_types[] = {{"ANY", PQZ_TYPE_ANY}, {"AXFR", PQZ_TYPE_AXFR}, {"IXFR", PQZ_TYPE_IXFR}};
-    uint16_t type = UINT16_MAX;
-    if (pqz_type_parse((const char *)word.data, word.len, &type)) return type;
-    for (size_t i = 0; i < PQZ_COUNT(meta_types); i++) {
-        const char *mnemonic = meta_types[i].mnemonic;
-        if (word.len == strlen(mnemonic) && pqz_bytes_begin_with(word, mnemonic, word.len))
-            return meta_types[i].type;
-    }
-    return UINT16_MAX;
-}
-
 static bool parse_logged(pqz_bytes query, uint8_t name[PQZ_NAME_MAX], pqz_found *out,
                          bool *by_tcp) {
     pqz_bytes name_text = take_until(&query, ' '), class = take_until(&query, ' ');
@@ -84,7 +68,8 @@ static bool parse_logged(pqz_bytes query, uint8_t name[PQZ_NAME_MAX], pqz_found 
         return false;
     out->name = (pqz_bytes){name, pqz_name_len(name)};
     out->class = class.len == 2 && pqz_bytes_begin_with(class, "IN", 2) ? PQZ_CLASS_IN : 0;
-    out->type = logged_type(type);
+    /* A mnemonic that pqzone does not know is taken as a type that the zone has no records of. */
+    if (!pqz_question_type_parse(type, &out->type)) out->type = UINT16_MAX;
     return true;
 }
 
@@ -150,9 +135,9 @@ static void take_logged(pqz_input *input, pqz_bytes line) {
     pqz_found found;
     pqz_arrival arrival = {0};
     if (!query.len) {
-        pqz_intake_skip(input->intake, PQZ_SKIP_OTHER_LINE);
+        pqz_lines_skip(input, PQZ_SKIP_OTHER_LINE);
     } else if (!parse_logged(query, name, &found, &arrival.by_tcp)) {
-        pqz_lines_skip_bad(input);
+        pqz_lines_skip(input, PQZ_SKIP_MALFORMED);
     } else {
         arrival.time = logged_time(input, line);
         pqz_intake_query(input->intake, &found, &arrival);

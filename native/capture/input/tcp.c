@@ -28,9 +28,10 @@ typedef struct early {
 /* One direction of a connection. */
 typedef struct flow {
     uint64_t digest, used; /* `used` is 0 for a free slot, and higher for more recent ones */
-    uint32_t next_sequence, syn_sequence;
+    uint32_t next_sequence;
     size_t passing_bytes; /* what is left of a message that has been dealt with */
     bool surely_dns;
+    bool in_step; /* it is known, and not just supposed, where the next message begins */
     uint16_t begun_bytes;
     uint8_t *begun; /* an unfinished message with its length, or NULL */
     early *waiting;
@@ -63,15 +64,17 @@ static size_t wanted_bytes(pqz_bytes start) {
 }
 
 /* Hands in the message that begins with `start`, and arranges to pass over the rest of it. Returns
- * false if it is no DNS message, in which case its length means nothing either. */
+ * false if it is no DNS message and may not be where one begins, so that its length means nothing.
+ */
 static bool hand_in(pqz_network *network, flow *f, pqz_bytes start, pqz_arrival arrival) {
     size_t stated = start.len < LENGTH_BYTES ? SIZE_MAX : pqz_get16(start.data);
     advance(&start, PQZ_MIN(start.len, (size_t)LENGTH_BYTES));
     start.len = PQZ_MIN(start.len, stated);
     arrival.partial = start.len < stated;
     bool is_dns = pqz_intake_message(network->intake, start, &arrival);
-    f->passing_bytes = is_dns ? stated - start.len : 0;
-    return is_dns;
+    f->in_step = is_dns || (f->in_step && f->surely_dns && stated != SIZE_MAX);
+    f->passing_bytes = f->in_step ? stated - start.len : 0;
+    return f->in_step;
 }
 
 /* Takes the flow's next bytes. */
@@ -109,6 +112,7 @@ static void lose(pqz_network *network, flow *f, size_t lost_bytes, const pqz_arr
     else if (lost_bytes > f->passing_bytes && f->surely_dns)
         pqz_intake_skip(network->intake, PQZ_SKIP_INCOMPLETE);
     forget_message(f);
+    f->in_step &= lost_bytes <= f->passing_bytes;
     f->passing_bytes -= PQZ_MIN(f->passing_bytes, lost_bytes);
     f->next_sequence += (uint32_t)lost_bytes;
 }
@@ -183,11 +187,12 @@ void pqz_follow_connection(pqz_network *network, const pqz_segment *segment,
     next.sequence += next.syn; /* a SYN takes up one number, before any data that it carries */
     flow *f = slot_for(connections, next.flow);
     bool is_known = f->used && f->digest == next.flow && llabs(lead_of(f, &next)) < SEQUENCE_REACH;
-    if (!is_known || (next.syn && next.sequence != f->syn_sequence)) {
+    bool repeats_latest = lead_of(f, &next) + (int64_t)next.data.len == 0;
+    if (!is_known || (next.syn && !repeats_latest)) {
         finish(network, f);
         *f = (flow){.digest = next.flow,
                     .next_sequence = next.sequence,
-                    .syn_sequence = next.sequence,
+                    .in_step = next.syn,
                     .surely_dns = arrival->surely_dns};
     }
     f->used = ++connections->clock;
