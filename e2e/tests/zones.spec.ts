@@ -47,13 +47,13 @@ test("a gzipped file dropped anywhere on the page is read, and can be deleted", 
 
 test("an upload shows its progress and can be cancelled", async ({ page, context }) => {
   const network = await context.newCDPSession(page);
-  const slow = { offline: false, latency: 0, downloadThroughput: -1, uploadThroughput: 200_000 };
+  const slow = { offline: false, latency: 0, downloadThroughput: -1, uploadThroughput: 20_000 };
   await network.send("Network.emulateNetworkConditions", slow);
-  const buffer = Buffer.from(SMALL_ZONE.padEnd(20_000_000, "\n"));
+  const buffer = Buffer.from(SMALL_ZONE.padEnd(2_000_000, "\n"));
   await page
     .getByLabel("Drop a zone file")
     .setInputFiles({ name: "slow.zone", mimeType: "", buffer });
-  await expect(page.getByText(/\d\s[kM]B of 20\sMB/)).toBeVisible();
+  await expect(page.getByText(/\d\s[kM]B of 2\.00\sMB/)).toBeVisible();
   await page.getByRole("button", { name: "Cancel the upload" }).click();
   await expect(page.getByText("Drop a zone file")).toBeVisible();
   await expect(page.getByRole("alert")).toHaveCount(0);
