@@ -19,12 +19,17 @@ void pqz_count_queries(pqz_sizer *sizer, pqz_sizer_scratch *scratch, pqz_bytes q
         while (taken < PQZ_SIZED_AT_ONCE && queries.len)
             group[taken++] = pqz_asked_next(&queries);
         pqz_size_queries(sizer, scratch, group, taken, sized);
-        for (size_t i = 0; i < taken; i++)
-            for (size_t sizing = 0; sizing < sizer->count; sizing++) {
+        for (size_t sizing = 0; sizing < sizer->count; sizing++) {
+            pqz_count_key keys[PQZ_SIZED_AT_ONCE];
+            for (size_t i = 0; i < taken; i++) {
                 const pqz_asked *query = group[i];
-                pqz_count_key key = {sized[i][sizing], query->udp_size, query->flags, sizing, name};
-                add(counts, &(pqz_count){key, 1, query->name_len});
+                keys[i] =
+                    (pqz_count_key){sized[i][sizing], query->udp_size, query->flags, sizing, name};
+                pqz_table_prefetch(counts, &keys[i], sizeof keys[i], sizeof(pqz_count));
             }
+            for (size_t i = 0; i < taken; i++)
+                add(counts, &(pqz_count){keys[i], 1, group[i]->name_len});
+        }
     }
 }
 

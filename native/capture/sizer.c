@@ -1,39 +1,27 @@
 #include "capture/sizer.h"
 
-#include <stdatomic.h>
-
-#include "dnssec/nsec3.h"
 #include "util/run.h"
 
 enum {
-    WAYS = 4,
     CACHE_LINE_BYTES = 64,
-    NODE_PREFETCH_BYTES = 256, /* enough for most delegations */
-    BUCKETS_MIN = 1 << 14,
-    BUCKETS_MAX = 1 << 20, /* 64 MiB */
-};
-
-/* Threads read and write entries without a lock. `check` is the key XOR the value, so an entry that
- * is half written matches no key. A value leaves out the length of the query's name. */
-struct pqz_cache_bucket {
-    struct {
-        _Atomic uint64_t check, value;
-    } entries[WAYS];
+    NODE_PREFETCH_BYTES = 192, /* enough for most delegations */
 };
 
 void pqz_sizer_open(pqz_sizer *sizer, const pqz_sizing *sizings, size_t count) {
     assert(count >= 1 && count <= PQZ_SIZINGS_MAX);
     const pqz_image *image = sizings[0].chain->image;
-    *sizer = (pqz_sizer){.sizings = sizings, .count = count, .bucket_count = BUCKETS_MIN};
+    *sizer = (pqz_sizer){.sizings = sizings, .count = count};
     pthread_mutex_init(&sizer->patterns_lock, NULL);
     pqz_directory_build(image, &sizer->directory);
-    while (sizer->bucket_count < PQZ_MIN((size_t)BUCKETS_MAX, image->node_count * count))
-        sizer->bucket_count *= 2;
-    sizer->cache = pqz_alloc_huge(sizer->bucket_count * sizeof *sizer->cache);
+    pqz_proofs_open(&sizer->proofs, sizings, count);
+    /* A referral has a slot for each sizing, and one for queries without DO. */
+    size_t slots = image->node_count * (count + 1);
+    pqz_cache_open(&sizer->cache, slots, slots);
 }
 
 void pqz_sizer_close(pqz_sizer *sizer) {
-    munmap(sizer->cache, sizer->bucket_count * sizeof *sizer->cache);
+    pqz_cache_close(&sizer->cache);
+    pqz_proofs_close(&sizer->proofs);
     pqz_directory_free(&sizer->directory);
     pqz_table_free(&sizer->patterns);
     pthread_mutex_destroy(&sizer->patterns_lock);
@@ -44,33 +32,6 @@ void pqz_sizer_scratch_free(pqz_sizer_scratch *scratch) {
     for (size_t i = 0; i < PQZ_SIZINGS_MAX; i++)
         pqz_shaper_free(scratch->for_one[i]);
     *scratch = (pqz_sizer_scratch){0};
-}
-
-static pqz_cache_bucket *bucket_of(const pqz_sizer *sizer, uint64_t key) {
-    return &sizer->cache[key & (sizer->bucket_count - 1)];
-}
-
-/* Returns 0, which no response has as its size, if the key is not in the cache. */
-static pqz_sized recall(const pqz_sizer *sizer, uint64_t key) {
-    pqz_cache_bucket *bucket = bucket_of(sizer, key);
-    uint64_t found = 0;
-    for (int way = 0; way < WAYS; way++) {
-        uint64_t value = atomic_load_explicit(&bucket->entries[way].value, memory_order_relaxed);
-        uint64_t check = atomic_load_explicit(&bucket->entries[way].check, memory_order_relaxed);
-        found |= value & -(uint64_t)((check ^ value) == key); /* without a branch to mispredict */
-    }
-    return found;
-}
-
-/* Takes a free entry, or else the one that the key's top bits pick. */
-static void remember(const pqz_sizer *sizer, uint64_t key, pqz_sized value) {
-    pqz_cache_bucket *bucket = bucket_of(sizer, key);
-    size_t way = 0;
-    while (way < WAYS && atomic_load_explicit(&bucket->entries[way].value, memory_order_relaxed))
-        way++;
-    if (way == WAYS) way = (key >> 56) % WAYS;
-    atomic_store_explicit(&bucket->entries[way].value, value, memory_order_relaxed);
-    atomic_store_explicit(&bucket->entries[way].check, key ^ value, memory_order_relaxed);
 }
 
 /* The shape as a value for the cache. */
@@ -85,33 +46,6 @@ static pqz_sized packed(pqz_sizer *sizer, pqz_shape shape, const pqz_asked *quer
                         PQZ_MIN(optional, (uint32_t)PQZ_SIZED_BYTES_MAX));
 }
 
-static bool has_same_hashes(const pqz_chain *a, const pqz_chain *b) {
-    return a->hashed && b->hashed && a->params.iterations == b->params.iterations &&
-           pqz_bytes_equal((pqz_bytes){a->params.salt, a->params.salt_len},
-                           (pqz_bytes){b->params.salt, b->params.salt_len});
-}
-
-/* For each sizing, what tells apart the proofs that a name is missing below one node: the record of
- * the chain that covers it, or the name's length where the record is made for the query. */
-static void find_proofs(const pqz_sizer *sizer, const pqz_asked *query, const uint8_t *missing,
-                        uint32_t out[PQZ_SIZINGS_MAX]) {
-    const pqz_chain *hashed_for = NULL;
-    uint8_t hash[PQZ_HASH_BYTES];
-    for (size_t i = 0; i < sizer->count; i++) {
-        const pqz_chain *chain = sizer->sizings[i].chain;
-        bool exact;
-        if (pqz_chain_denial(chain)->online) {
-            out[i] = query->name_len;
-        } else if (!chain->hashed) {
-            out[i] = pqz_chain_find(chain, missing, &exact);
-        } else {
-            if (!hashed_for || !has_same_hashes(hashed_for, chain))
-                pqz_nsec3_hash(&(hashed_for = chain)->params, missing, hash);
-            out[i] = pqz_nsec3_find(chain->hashed, chain->links, hash, &exact);
-        }
-    }
-}
-
 /* A query on its way through the cache. */
 typedef struct lookup {
     const pqz_asked *query;
@@ -119,25 +53,32 @@ typedef struct lookup {
     pqz_match match;
     bool has_proofs;
     uint32_t proofs[PQZ_SIZINGS_MAX];
-    uint64_t keys[PQZ_SIZINGS_MAX]; /* two queries with the same key have the same value */
+    pqz_cache_key keys[PQZ_SIZINGS_MAX];
 } lookup;
 
 static void find_keys(const pqz_sizer *sizer, lookup *l) {
     const pqz_asked *query = l->query;
     pqz_destination to = pqz_directory_find(&sizer->directory, query);
-    bool dnssec_ok = query->flags & PQZ_ASKED_DNSSEC_OK, is_plain = to.kind != PQZ_TO_OTHER;
-    uint64_t subject = is_plain ? (uint64_t)to.node << 8 | to.kind
-                                : XXH3_64bits_withSeed(query->name, query->name_len, query->type);
-    subject = pqz_random(&subject);
+    bool dnssec_ok = query->flags & PQZ_ASKED_DNSSEC_OK;
     l->match = (pqz_match){to.node, to.subject_exists && to.subject.len == query->name_len};
     l->has_proofs = to.kind == PQZ_TO_NO_NAME && dnssec_ok;
-    if (l->has_proofs) find_proofs(sizer, query, to.subject.data, l->proofs);
+    if (to.kind == PQZ_TO_REFERRAL) {
+        _Atomic uint64_t *slots = &sizer->cache.slots[to.node * (sizer->count + 1)];
+        for (size_t i = 0; i < sizer->count; i++)
+            __builtin_prefetch(l->keys[i].slot = &slots[dnssec_ok * (i + 1)]);
+        return;
+    }
+    bool is_missing = to.kind == PQZ_TO_NO_NAME;
+    uint64_t subject =
+        is_missing ? to.node : XXH3_64bits_withSeed(query->name, query->name_len, query->type);
+    subject = pqz_random(&subject);
+    if (l->has_proofs) pqz_proofs_find(&sizer->proofs, to.subject.data, query->name_len, l->proofs);
     for (size_t i = 0; i < sizer->count; i++) {
-        size_t sizing = is_plain && !dnssec_ok ? 0 : i; /* no denial shows in such a response */
+        size_t sizing = is_missing && !dnssec_ok ? 0 : i; /* no denial shows in such a response */
         uint64_t proof = l->has_proofs ? l->proofs[i] : 0;
         uint64_t key = subject ^ (proof << 32 | sizing << 1 | dnssec_ok);
-        l->keys[i] = pqz_random(&key);
-        __builtin_prefetch(bucket_of(sizer, l->keys[i]));
+        l->keys[i] = (pqz_cache_key){.key = pqz_random(&key)};
+        __builtin_prefetch(pqz_cache_bucket_of(&sizer->cache, l->keys[i].key));
     }
 }
 
@@ -145,15 +86,12 @@ static void find_keys(const pqz_sizer *sizer, lookup *l) {
 static bool recall_all(const pqz_sizer *sizer, const lookup *l) {
     bool has_all = true;
     for (size_t i = 0; i < sizer->count; i++)
-        has_all &= (l->out[i] = recall(sizer, l->keys[i])) != 0;
+        has_all &= (l->out[i] = pqz_cache_recall(&sizer->cache, l->keys[i])) != 0;
     return has_all;
 }
 
-/* GCC drops the call to a function that only prefetches, unless the function is inlined first. */
-#define PREFETCHER __attribute__((always_inline)) static inline void
-
 /* Starts to load a node: on the first call where it is, and on the second the node itself. */
-PREFETCHER prefetch_node(const pqz_chain *chain, uint32_t node, bool is_second_call) {
+PQZ_PREFETCHER prefetch_node(const pqz_chain *chain, uint32_t node, bool is_second_call) {
     const pqz_image *image = chain->image;
     if (is_second_call) {
         for (size_t at = 0; at < NODE_PREFETCH_BYTES; at += CACHE_LINE_BYTES)
@@ -166,7 +104,7 @@ PREFETCHER prefetch_node(const pqz_chain *chain, uint32_t node, bool is_second_c
 }
 
 /* Starts to load the nodes that the sizes which the cache lacks will be worked out from. */
-PREFETCHER prefetch_nodes(const pqz_sizer *sizer, const lookup *l, bool is_second_call) {
+PQZ_PREFETCHER prefetch_nodes(const pqz_sizer *sizer, const lookup *l, bool is_second_call) {
     for (size_t i = 0; i < sizer->count; i++) {
         const pqz_chain *chain = sizer->sizings[i].chain;
         bool is_covered = l->has_proofs && !pqz_chain_denial(chain)->online;
@@ -187,7 +125,7 @@ static void work_out(pqz_sizer *sizer, pqz_sizer_scratch *scratch, const lookup 
     pqz_shape shapes[PQZ_SIZINGS_MAX];
     bool has_shapes = false;
     for (size_t i = 0; i < sizer->count; i++) {
-        if (l->out[i] || (l->out[i] = recall(sizer, l->keys[i]))) continue;
+        if (l->out[i] || (l->out[i] = pqz_cache_recall(&sizer->cache, l->keys[i]))) continue;
         /* Keys that differ by proof miss one at a time, and a query without DO mostly has one key.
          * The keys of any other query miss all together. */
         if (l->has_proofs || !question.dnssec_ok) {
@@ -199,7 +137,7 @@ static void work_out(pqz_sizer *sizer, pqz_sizer_scratch *scratch, const lookup 
             has_shapes = true;
         }
         l->out[i] = packed(sizer, shapes[i], query);
-        remember(sizer, l->keys[i], l->out[i]);
+        pqz_cache_keep(&sizer->cache, l->keys[i], l->out[i]);
     }
 }
 

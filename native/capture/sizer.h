@@ -4,8 +4,9 @@
 
 #include <pthread.h>
 
+#include "capture/cache.h"
 #include "capture/directory.h"
-#include "response/shaper.h"
+#include "capture/proofs.h"
 
 /* A response's size, packed into one word. A pattern is a shape without its bytes: only its class
  * and its signatures. Bytes beyond what a message can hold are capped. */
@@ -25,15 +26,13 @@ static inline pqz_sized pqz_sized_of(uint32_t pattern, uint32_t required, uint32
     return ((uint64_t)pattern << PQZ_SIZED_BITS | optional) << PQZ_SIZED_BITS | required;
 }
 
-typedef struct pqz_cache_bucket pqz_cache_bucket;
-
 /* What the threads share. */
 typedef struct pqz_sizer {
     const pqz_sizing *sizings;
     size_t count;
     pqz_directory directory;
-    pqz_cache_bucket *cache;
-    size_t bucket_count;
+    pqz_proofs proofs;
+    pqz_cache cache; /* its sizes leave out the length of the query's name */
     pthread_mutex_t patterns_lock;
     pqz_table patterns; /* of pqz_shape */
 } pqz_sizer;
