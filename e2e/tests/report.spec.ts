@@ -1,6 +1,8 @@
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Locator, Page } from "@playwright/test";
+import { PQZONE } from "../support/stack";
 import { chartsDrawn, expect, post, section, test } from "../support/test";
 import { PRIVATE } from "../support/zones";
 
@@ -26,8 +28,9 @@ const udpLimit = (page: Page) => page.getByLabel("UDP limit (bytes)");
 
 const topOf = async (part: Locator) => (await part.boundingBox())?.y ?? Number.NaN;
 
-async function printedPages(page: Page, format: string): Promise<number> {
-  const pdf = await page.pdf({ format });
+/** On Letter, which is shorter than A4. */
+async function printedPages(page: Page): Promise<number> {
+  const pdf = await page.pdf({ format: "Letter" });
   return pdf.toString("latin1").match(/\/Type\s*\/Page\b/g)?.length ?? 0;
 }
 
@@ -101,13 +104,10 @@ test("one click applies a remedy or a pick, and known rates give times", async (
   study,
 }) => {
   await page.goto(`${study.path}?tab=time`);
-  const falcon = questions(page, "Falcon-512");
-  await expect(falcon).toContainText("Fails");
-  // A remedy either mends this row, or adds a row for the signing spec that works.
-  const working = section(page, "Four questions").getByRole("rowheader", { name: /Falcon.*Works/ });
-  await expect(working).toHaveCount(0);
-  await falcon.getByRole("button", { name: /^Apply/ }).click();
-  await expect(working).toHaveCount(1);
+  const mlDsa = questions(page, "ML-DSA-44");
+  await expect(mlDsa).toContainText(/Fails.*To mend it/);
+  await mlDsa.getByRole("button", { name: /^Apply/ }).click();
+  await expect(mlDsa).toContainText("Works with costs");
   await page.getByRole("button", { name: /^Reset/ }).click();
 
   const watch = page.getByRole("article", { name: "Watch" });
@@ -228,9 +228,6 @@ test("every chart has a sentence, a basis and a table, and is saved whole", asyn
   expect(saved["Measured against calculated delivery"]).not.toContain("1,400");
   const narrowed = saved["Signing time"]?.replace(/width="\d+"/, 'width="200"') ?? "";
   expect(await clippedTexts(blank, narrowed.replace(/viewBox="[^"]*"/, ""))).not.toEqual([]);
-
-  const png = await download(page, page.getByRole("button", { name: "“Signing time” as PNG" }));
-  expect(png.subarray(1, 4).toString()).toBe("PNG");
 });
 
 test("the names that need TCP can be listed, searched and downloaded", async ({ page, study }) => {
@@ -283,10 +280,34 @@ test("a guest's single file works offline, keeps its note as text, and prints a 
   await openTab(stranger, "Migration");
   await expect(stranger.getByRole("list", { name: "Stages" })).toContainText(/Publish.*Wait/s);
 
-  expect(await printedPages(stranger, "A4")).toBe(2);
-  expect(await printedPages(stranger, "Letter")).toBe(2);
+  expect(await printedPages(stranger)).toBe(2);
   await stranger.getByRole("switch", { name: "Print every section" }).check();
-  expect(await printedPages(stranger, "A4")).toBeGreaterThan(8);
+  expect(await printedPages(stranger)).toBeGreaterThan(8);
+});
+
+test("the command's file shows a capture, compact denial and a bogus layout", async ({ page }) => {
+  const path = test.info().outputPath("report.html");
+  const study = `sample:small-business --mode sizes --capture sample --denial compact
+    -a ecdsa-p256/ml-dsa-44 --html --names`;
+  const own = { PQZONE_CACHE_DIR: test.info().outputPath("cache"), PQZONE_LOCK: `${path}.lock` };
+  const options = { env: { ...process.env, ...own }, maxBuffer: 1 << 24 };
+  writeFileSync(path, execFileSync(PQZONE, ["compare", ...study.split(/\s+/)], options));
+
+  await page.goto(`${pathToFileURL(path)}#capture`);
+  await expect(section(page, "Captured queries")).toContainText(/not real traffic.*DO bit/);
+  await expect(page.getByRole("table", { name: "most of the TCP" })).toContainText("example");
+  const save = page.getByRole("button", { name: "“Queries over time” as PNG" });
+  expect((await download(page, save)).subarray(1, 4).toString()).toBe("PNG");
+
+  await openTab(page, "Capacity");
+  await expect(page.getByRole("table", { name: "Network" })).toContainText(/Today.*Mbit\/s/);
+  await expect(page.getByRole("table", { name: "A flood of random names" })).toBeVisible();
+  await openTab(page, "Migration");
+  await expect(section(page, "Validators").getByRole("row", { name: /ZSK/ })).toContainText(
+    "Bogus",
+  );
+  await page.goBack();
+  await expect(section(page, "Capacity")).toBeVisible();
 });
 
 test("the keyboard reaches a what-if and a tab, and paper is light and has no controls", async ({
