@@ -13,7 +13,8 @@ static bool is_panel_export(const pqz_survey *survey) {
 static const uint8_t *zone_meant(const pqz_survey *survey) {
     if (!survey->soa_is_at_root) return NULL;
     if (survey->given_origin) return survey->given_origin[0] ? survey->given_origin : NULL;
-    if (survey->servers) return NULL; /* the root has name servers, so BIND would load it */
+    /* With name servers at the root, BIND would load the file as the root zone. */
+    if (survey->servers && !survey->is_export) return NULL;
     const uint8_t *ancestor = survey->common_ancestor;
     bool ancestor_has_records = ancestor[0] && pqz_name_set_has(&survey->owners, ancestor);
     if (ancestor_has_records && pqz_name_within(survey->primary, ancestor)) return ancestor;

@@ -152,7 +152,7 @@ static bool has_target(uint16_t type) {
 /* Whether the rest of the file could still change the choice of dialects. */
 static bool is_in_doubt(const pqz_survey *survey) {
     if (survey->soa_is_dotless) return true;
-    if (survey->soa_is_at_root) return !survey->servers;
+    if (survey->soa_is_at_root) return !survey->servers || survey->is_export;
     bool has_plain_server = survey->servers && !survey->dotted_servers.len;
     return !has_plain_server && (survey->is_export || !survey->absolute_targets);
 }

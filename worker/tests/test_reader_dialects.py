@@ -82,6 +82,11 @@ def test_a_target_that_the_export_itself_defines_stays_relative(read):
     assert f"old.{ZONE} 60 IN CNAME box.lab.{ZONE}" in reading.text
 
 
+def test_an_export_at_the_root_may_write_its_name_servers_at_the_at_sign_too(read):
+    text, expected = export("cloudflare-root-origin")
+    assert read(text.replace(f"{ZONE}\t300\tIN\tNS", "@ 300 NS")).records == expected
+
+
 def test_a_real_root_zone_is_not_taken_for_an_export(read):
     root = "$ORIGIN .\n$TTL 9\n@ SOA ns.test. h.test. 1 2 3 4 5\n{}ns.test. A 192.0.2.1\n"
     assert read(root.format("@ NS ns.test.\n")).summary["origin"] == "."
