@@ -18,8 +18,13 @@ const LINE_PX = 15;
 const BAR_PX = 16;
 /** The bar and its two lines of text, with a gap before the next row's label. */
 const UNDER_LABEL_PX = 34;
-const TEXT_PX = 140;
+const ASIDE_LINE_PX = 14;
+/** Long words beside the bars wrap, and leave the bars at least this much room. */
+const LEAST_BARS_PX = 90;
+/** The room that a letter usually takes. */
 const LETTER_PX = 6.2;
+
+const lineCount = (text: string) => text.split("<br>").length;
 
 /**
  * Bars for a narrow column. Each label stands above its bar and each value beside it, so there is
@@ -27,16 +32,21 @@ const LETTER_PX = 6.2;
  */
 export function compactBars(rows: readonly CompactRow[], limit?: number): Draw {
   return (canvas) => {
-    // The y axis counts pixels from the top, because a long label makes its row taller.
+    const longest = Math.max(...rows.flatMap(({ text, aside }) => [text.length + 3, aside.length]));
+    const barsPx = Math.max(canvas.width - longest * LETTER_PX, LEAST_BARS_PX);
+    // The y axis counts pixels from the top, because long words make their row taller.
     let height = 0;
     const laidOut = rows.map((row) => {
       const label = wrapped(row.label, canvas.width / LETTER_PX);
+      const asidePx = canvas.width - (row.value === null ? 0 : barsPx);
+      const aside = wrapped(row.aside, Math.ceil(asidePx / LETTER_PX));
       const top = height;
-      height += label.split("<br>").length * LINE_PX + UNDER_LABEL_PX;
-      return { ...row, shownLabel: label, top, y: height - UNDER_LABEL_PX / 2 - 2 };
+      const y = top + lineCount(label) * LINE_PX + UNDER_LABEL_PX / 2 - 2;
+      height +=
+        lineCount(label) * LINE_PX + UNDER_LABEL_PX + (lineCount(aside) - 1) * ASIDE_LINE_PX;
+      return { ...row, label, aside, top, y };
     });
     const most = limit === undefined ? Math.max(...rows.map((row) => row.value ?? 0)) || 1 : 1;
-    const barsPx = Math.max(canvas.width - TEXT_PX, 40);
     const bar = {
       type: "bar",
       orientation: "h",
@@ -60,13 +70,19 @@ export function compactBars(rows: readonly CompactRow[], limit?: number): Draw {
       hoverinfo: "text",
     };
     const words = { xanchor: "left", align: "left", showarrow: false, borderpad: 0 } as const;
-    const annotations = laidOut.flatMap(({ shownLabel, top, y, value, text, aside }) => {
+    const annotations = laidOut.flatMap(({ label, top, y, value, text, aside }) => {
       const x = value === null ? 0 : limit === undefined ? value : most;
       const beside = { ...words, x, xshift: value === null ? 0 : 6 };
       return [
-        { ...words, x: 0, y: top, yanchor: "top" as const, text: shownLabel },
+        { ...words, x: 0, y: top, yanchor: "top" as const, text: label },
         { ...beside, y: aside ? y - 6 : y, text: literal(text), font: { weight: 650 } },
-        { ...beside, y: y + 7, text: literal(aside), font: { size: 11, color: canvas.rule } },
+        {
+          ...beside,
+          y: y - 1,
+          yanchor: "top" as const,
+          text: aside,
+          font: { size: 11, color: canvas.rule },
+        },
       ].filter((each) => each.text);
     });
     const marks = laidOut.map(

@@ -9,7 +9,7 @@ import { Cautions } from "./overview/Cautions";
 import { Glance } from "./overview/Glance";
 import { Provenance, SendersNote } from "./overview/Provenance";
 import { Questions } from "./overview/Questions";
-import { describeSetting } from "./parts";
+import { describeSetting, successorOf } from "./parts";
 import classes from "./report.module.css";
 import { type Scope, ScopeContext } from "./scope";
 import { FixedWhatIfs, Toolbar } from "./whatIfs/Toolbar";
@@ -26,6 +26,15 @@ export function describeStudy({ zone, plan }: Report): string {
     .join(" · ");
 }
 
+/** What a saved chart has to say for itself, since its labels have no room for it. */
+function chartSubject(scope: Scope): string {
+  const replaced = scope.algorithms.flatMap((entry) => {
+    const successor = successorOf(entry, scope.report);
+    return successor ? `${entry.label} is replaced by ${successor}.` : [];
+  });
+  return [`${zoneTitle(scope.report)}: ${describeSetting(scope)}.`, ...replaced].join(" ");
+}
+
 type Props = Pick<Scope, "onCapture"> & { scope: Scope; busy: boolean };
 
 /** Everything under a report's heading, in the same order on a desktop, a phone and paper. */
@@ -33,7 +42,7 @@ export function ReportBody({ scope, busy, onCapture }: Props) {
   const printing = usePrinting();
   return (
     <ScopeContext value={{ ...scope, onCapture }}>
-      <ChartSubject value={`${zoneTitle(scope.report)}: ${describeSetting(scope)}.`}>
+      <ChartSubject value={chartSubject(scope)}>
         <div className={classes.report}>
           <SendersNote />
           <Advice />

@@ -1,6 +1,6 @@
 import { Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import type { Fit, Report, Schemas } from "../api/types";
+import type { Algorithm, Fit, Report, Schemas } from "../api/types";
 import { count } from "../format/numbers";
 import { DENIALS, FITS } from "../format/words";
 import { AlgorithmName } from "../ui/AlgorithmName";
@@ -50,12 +50,16 @@ export function NoResults() {
   );
 }
 
-/** An algorithm of the report, with its successor if a newer parameter set has replaced it. */
+/** The label of the parameter set that has replaced an algorithm, if one has. */
+export function successorOf({ successor }: Algorithm, { offers }: Report): string | null {
+  return successor && (offers.algorithms[successor] ?? successor);
+}
+
+/** An algorithm of the report, with its warning and its successor. */
 export function Named({ id }: { id: string }) {
   const { report, algorithm } = useScope();
   const entry = algorithm(id);
-  const successor =
-    entry?.successor && (report.offers.algorithms[entry.successor] ?? entry.successor);
+  const successor = entry && successorOf(entry, report);
   const warning = [entry?.warning, successor && `Replaced by ${successor}`]
     .filter(Boolean)
     .join(". ");
@@ -64,11 +68,13 @@ export function Named({ id }: { id: string }) {
 
 /** An algorithm beside a time, which depends on the library that it ran in. */
 export function Timed({ id }: { id: string }) {
-  const entry = useScope().algorithm(id);
+  const { report, algorithm } = useScope();
+  const entry = algorithm(id);
+  const timed = report.cells.some((cell) => cell.algorithm === id && cell.sign);
   return (
     <>
       <Named id={id} />
-      {entry?.runnable && entry.library_label && (
+      {timed && entry?.library_label && (
         <div className={classes.library}>
           <Aside>in {entry.library_label}</Aside>
         </div>

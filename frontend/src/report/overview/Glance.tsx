@@ -36,6 +36,13 @@ type Summary = {
 
 const ofAlgorithm = (id: string) => (item: { algorithm: string }) => item.algorithm === id;
 
+function timeReading(metric: Metric, { report, within, label, baseline }: Scope): string {
+  if (report.plan.mode === "sizes") return "This study worked out sizes only, and timed nothing.";
+  const reading = `Whole zone, against ${label(baseline)}. Shorter is faster.`;
+  const corrected = within(report.cells).some((cell) => corrections(cell, metric));
+  return corrected ? `${reading} Corrected for other load.` : reading;
+}
+
 function timeBar(id: string, metric: Metric, { report, within, algorithm }: Scope): Bar {
   const cell = within(report.cells).find(ofAlgorithm(id));
   const [time, ratio] = [cell?.[`${metric}_seconds`], cell?.[`${metric}_ratio`]];
@@ -84,17 +91,13 @@ function fitBar(id: string, { report, within }: Scope): Bar {
 /** The four charts that people come for. Each leads to the section with the detail. */
 export function Glance() {
   const scope = useScope();
-  const { report, label, chartLabel, baseline } = scope;
+  const { report, chartLabel } = scope;
   const { verdicts } = useShortlist({ whole: true });
   const { udp_size, max_tcp_percent } = report.what_if;
-  const timed = report.plan.mode !== "sizes";
-  const cells = scope.within(report.cells);
   const timeCharts = entries(METRICS).map(
     ([metric, name]): Summary => ({
       title: `${name} time`,
-      reading: timed
-        ? `Whole zone, against ${label(baseline)}. Shorter is faster.${cells.some((cell) => corrections(cell, metric)) ? " Corrected for other load." : ""}`
-        : "This study worked out sizes only, and timed nothing.",
+      reading: timeReading(metric, scope),
       section: "time",
       bar: (id) => timeBar(id, metric, scope),
     }),

@@ -28,8 +28,6 @@ const WORK: Record<Metric, string> = {
   verify: "Checking every signature and the denial chain, as before publication.",
 };
 
-const CORRECTED = "A corrected time leaves out what other work on the machine took from it.";
-
 export function Time() {
   const { report, view, change, within, algorithms, label, baseline } = useScope();
   const metric = useDisplay("metric", { ratio: `× ${label(baseline)}`, seconds: "Seconds" });
@@ -40,8 +38,14 @@ export function Time() {
     ? algorithms.flatMap(({ id }) => report.cells.filter((cell) => cell.algorithm === id))
     : within(report.cells);
   const machine = report.machines[cells.find((cell) => cell.machine !== null)?.machine ?? 0];
-  const missing =
-    report.plan.mode === "sizes" ? [] : cells.filter((cell) => cell.state !== "waiting");
+  const missing = cells.filter((cell) => cell.state !== "waiting");
+  if (report.plan.mode === "sizes") {
+    return (
+      <Section id="time">
+        <Text size="sm">This study worked out sizes only, so nothing was signed or timed.</Text>
+      </Section>
+    );
+  }
   return (
     <Section id="time" lead={machine && describeMachine(machine, report)} assumptions="timing">
       <Group gap="lg" className="screen-only">
@@ -58,8 +62,6 @@ export function Time() {
         keys(METRICS).map((each) => (
           <TimeChart key={each} metric={each} cells={cells} unit={metric.value} every={every} />
         ))
-      ) : report.plan.mode === "sizes" ? (
-        <Text size="sm">This study only worked out sizes, so nothing was signed or timed.</Text>
       ) : (
         <NoResults />
       )}
@@ -104,11 +106,17 @@ function TimeChart({ metric, cells, unit, every }: ChartProps) {
       ? `Marks left of the dashed line are faster than ${label(baseline)}; a 95% interval that crosses it is inconclusive.`
       : "Each mark is the mean of the rounds with its 95% interval; further left is faster.";
   const corrected = cells.some((cell) => corrections(cell, metric));
+  const sentences = [
+    WORK[metric],
+    reading,
+    withRounds && "Small dots are single rounds.",
+    corrected && "A corrected time leaves out what other work on the machine took from it.",
+  ];
   const setting: Column<Cell> | false = every && { title: "Under", kind: "word", cell: where };
   return (
     <Chart
       title={`${METRICS[metric]}, with intervals`}
-      reading={`${WORK[metric]} ${reading}${withRounds ? " Small dots are single rounds." : ""}${corrected ? ` ${CORRECTED}` : ""}`}
+      reading={sentences.filter(Boolean).join(" ")}
       bases={basesOf(rows.map((row) => row.figure))}
       draw={
         unit === "ratio"

@@ -58,7 +58,9 @@ function columns({ algorithm, label }: Scope): Column<Row>[] {
     sort: { id: field, key: (row) => algorithm(row.algorithm)?.[field] },
     cell: (row) => {
       const entry = algorithm(row.algorithm);
-      const note = entry?.mtl ? "full form" : entry?.variable_length && "padded";
+      const note = entry?.mtl
+        ? "full form"
+        : entry?.variable_length && (entry.family === "plugin" ? "longest" : "padded");
       return (
         <>
           {entry ? count(entry[field]) : MISSING}
