@@ -151,6 +151,8 @@ def test_a_log_that_ends_in_the_middle_of_a_line_is_cut_off(read, lost_bytes):
 def test_damage_is_told_from_a_cut(read):
     damaged = pcap(PACKETS[:2]) + b"\xff" * 100 + PLAIN[24:]
     assert read(PLAIN, damaged).summary.warnings[0].startswith("File 2 of 2 is damaged (invalid")
+    endless = gzip.compress(PLAIN) + gzip.compress(bytes(10**7)) * 200
+    assert "(it has zeros in place of packets) after 5" in read(endless).summary.warnings[0]
 
 
 def test_several_files_of_any_form_make_one_capture(read):

@@ -33,6 +33,7 @@ typedef struct packet_file {
     pcap_t *pcap;
     link_type link;
     pqz_network network;
+    bool met_zeros; /* as in a file whose writer crashed, or one made to inflate without end */
     char buffer[BUFFER_BYTES];
 } packet_file;
 
@@ -122,6 +123,8 @@ static pqz_bytes ip_packet_in(const link_type *link, pqz_bytes frame) {
 
 static void take_frame(u_char *user, const struct pcap_pkthdr *header, const u_char *data) {
     packet_file *file = (packet_file *)user;
+    file->met_zeros |= !header->caplen && !header->len && !header->ts.tv_sec;
+    if (file->met_zeros) return;
     pqz_network_packet(&file->network, ip_packet_in(&file->link, (pqz_bytes){data, header->caplen}),
                        pqz_time_of(header->ts.tv_sec, header->ts.tv_usec));
 }
@@ -129,11 +132,13 @@ static void take_frame(u_char *user, const struct pcap_pkthdr *header, const u_c
 static bool advance_packets(pqz_input *input) {
     packet_file *file = input->state;
     int count = libpcap.dispatch(file->pcap, PACKETS_AT_ONCE, take_frame, (u_char *)file);
-    if (count < 0 && feof(libpcap.file(file->pcap)))
+    if (file->met_zeros)
+        pqz_stream_end(&input->stream, PQZ_DAMAGED, "it has zeros in place of packets");
+    else if (count < 0 && feof(libpcap.file(file->pcap)))
         pqz_stream_end(&input->stream, PQZ_CUT_OFF, NULL);
     else if (count < 0)
         pqz_stream_end(&input->stream, PQZ_DAMAGED, libpcap.geterr(file->pcap));
-    return count > 0;
+    return count > 0 && !file->met_zeros;
 }
 
 static void close_packets(pqz_input *input) {
