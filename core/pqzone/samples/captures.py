@@ -49,8 +49,8 @@ _CLIENTS = {
     _Client(None, dnssec_ok=False): 12,
 }
 
-# What is asked, as a label to put in front and a type, each with its weight. The label "?" makes a
-# missing child of the apex, and "@" stands for the apex itself.
+# What each zone is asked, with weights: a label to put in front of one of its names, and a type.
+# The label "?" stands for a missing child of the apex, and "@" for the apex itself.
 _Ask = tuple[str, str]
 _APEX: dict[_Ask, float] = {("@", "DNSKEY"): 0.5, ("@", "NS"): 1, ("@", "SOA"): 0.5}
 _REGISTRY = _APEX | {("", "A"): 24, ("", "NS"): 14, ("", "DS"): 10, ("", "MX"): 4}
@@ -94,30 +94,31 @@ def synthetic_capture(
             rng.choices(list(clients), list(clients.values()), k=len(serials)),
             strict=True,
         ):
-            name = apex if label in ("@", "?") else owner
-            if label == "?":
-                label = "x" + "".join(rng.choices(SYLLABLES, k=rng.randint(1, 6)))
-            if label not in ("", "@"):
-                name = _wire(label)[:-1] + name
+            name = _name(label, owner, apex, rng)
             header = struct.pack("!6H", serial & 0xFFFF, 0, 1, 0, 0, bool(opt))
             message = header + name + struct.pack("!HH", _TYPES[rdtype], 1) + opt
             packets.append(_packet(message, client, serial, _time(serial / queries) * seconds))
         yield b"".join(packets)
 
 
+def _name(label: str, owner: bytes, apex: bytes, rng: random.Random) -> bytes:
+    if label == "?":
+        # No name in a built-in zone begins with an x.
+        return _wire("x" + "".join(rng.choices(SYLLABLES, k=rng.randint(1, 6))))[:-1] + apex
+    return apex if label == "@" else _wire(label)[:-1] + owner
+
+
 def _owners(sample: Sample) -> Iterator[str]:
-    """The names below the apex, in the zone file's order: in a registry, only the delegations."""
+    """The names below the apex, in the zone file's order. In a registry, only the delegations."""
     is_registry = sample.origin != "example.com."
-    seen = set()
+    seen = {sample.origin}
     for line in (line for piece in sample.text() for line in piece.splitlines()):
         owner, *rest = line.split()
         name = owner if owner.endswith(".") else f"{owner}.{sample.origin}"
-        is_wanted = (
-            owner[0] not in ";$@" and name != sample.origin and ("NS" in rest or not is_registry)
-        )
-        if is_wanted and name not in seen:
-            seen.add(name)
-            yield name.replace("*", "new")
+        if owner[0] in ";$@" or name in seen or (is_registry and "NS" not in rest):
+            continue
+        seen.add(name)
+        yield name.replace("*", "new")
 
 
 def _wire(name: str) -> bytes:
