@@ -1,6 +1,7 @@
 """A crowd of listeners or readers cannot hold up the workers, or each other."""
 
 import asyncio
+import socket
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -105,6 +106,18 @@ def test_past_the_rate_a_link_refuses_new_what_ifs_but_still_opens(stack, zone):
 
     assert [status(600 + n) for n in range(limit + 1)] == [200] * limit + [429]
     assert (status(600), status(1400)) == (200, 200)
+
+
+def test_what_ifs_whose_callers_have_left_are_not_built_and_so_not_counted(stack, zone):
+    path = f"/shared/{stack.post(f'{stack.sized(zone)}/shares')['token']}"
+    limit = int(stack.environment["PQZONE_MAX_LINK_WHAT_IFS"])
+    with locked(stack, "tasks"):
+        for n in range(2 * limit):
+            with socket.create_connection(("127.0.0.1", stack.port)) as leaver:
+                request = f"GET /api/v1{path}?udp_size={600 + n} HTTP/1.1\r\nHost: x\r\n\r\n"
+                leaver.sendall(request.encode())
+    asked = [stack.client().get(path, params={"udp_size": 900 + n}) for n in range(limit - 2)]
+    assert {answer.status_code for answer in asked} == {200}
 
 
 class Caller:
