@@ -109,7 +109,7 @@ def run_engine(
         raise error_from(events.error)
     # Status 1 beside a result is a bogus zone, which is for the caller to report.
     if process.returncode == 0 or (process.returncode == 1 and printed):
-        return None if output else json.loads(printed)
+        return None if output else _result(printed)
     raise _crash(process.returncode, events.other_lines)
 
 
@@ -223,6 +223,17 @@ def _abandon(process: "subprocess.Popen[bytes]", words: list[str]) -> None:
     for flag, path in pairwise(words):
         if flag == "--out" and (partial := Path(f"{path}.{process.pid}.part")).is_file():
             partial.unlink()
+
+
+def _result(printed: bytearray) -> Any:
+    try:
+        return json.loads(printed)
+    except ValueError:
+        raise PqzoneError(
+            "The engine's result could not be read. A plug-in that writes to standard output "
+            "spoils it.",
+            "Make the plug-in write to standard error, or run `pqzone doctor`.",
+        ) from None
 
 
 def _crash(status: int, said: list[str]) -> Exception:

@@ -134,6 +134,7 @@ def test_a_long_signing_lets_a_short_job_have_its_turn(root_like, tmp_path):
     [
         ("echo 'libldns.so.3: not found' >&2; exit 127", r"exit status 127\): libldns.so.3"),
         ("kill -SEGV $$", "Segmentation fault"),
+        ("echo 'debug {}'", "writes to standard output"),
         (None, "There is no engine"),
     ],
 )
