@@ -232,6 +232,12 @@ def test_tcp_finds_its_place_again_after_a_late_start_or_a_lost_segment(read):
     assert summary.queries == 4
     assert sum(summary.skipped.values()) == 2
 
+    # Here each length has a segment of its own, and the capture begins just after one.
+    one = one[:2] + b"\x70\x70" + one[4:]
+    parts = [(one[:2], 0), (one[2:], 2)]
+    segments = [tcp(data, len(one) * n + offset) for n in range(5) for data, offset in parts]
+    assert read(pcap(segments[1:])).summary.queries == 4
+
 
 def test_a_port_that_is_used_again_begins_a_new_connection(read):
     segments = [tcp(framed(Query()), first, files.SYN) for first in (5000, 5000, 4000)]

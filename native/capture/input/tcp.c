@@ -54,12 +54,13 @@ static void forget_message(flow *f) {
 }
 
 /* How many bytes are needed of the message, with its length, that begins with `start`. */
-static size_t wanted_bytes(pqz_bytes start) {
+static size_t wanted_bytes(const flow *f, pqz_bytes start) {
     if (start.len < LENGTH_BYTES) return LENGTH_BYTES;
     size_t stated = pqz_get16(start.data);
-    /* A header with several questions shows at once that this is no message. */
-    bool absurd = start.len >= LENGTH_BYTES + PQZ_HEADER_BYTES &&
-                  pqz_get16(start.data + LENGTH_BYTES + 4) > 1;
+    /* While the position is only supposed, a header without exactly one question shows that it is
+     * wrong. Waiting for the stated length would swallow the messages that follow. */
+    bool absurd = !f->in_step && start.len >= LENGTH_BYTES + PQZ_HEADER_BYTES &&
+                  pqz_get16(start.data + LENGTH_BYTES + 4) != 1;
     return LENGTH_BYTES + PQZ_MIN(stated, (size_t)(absurd ? PQZ_HEADER_BYTES : KEPT_BYTES));
 }
 
@@ -84,7 +85,7 @@ static void consume(pqz_network *network, flow *f, pqz_bytes data, const pqz_arr
         f->passing_bytes -= passed;
         advance(&data, passed);
         if (!data.len) return;
-        size_t wanted = wanted_bytes(data);
+        size_t wanted = wanted_bytes(f, data);
         if (!f->begun && data.len >= wanted) {
             /* The usual case: the message can be read where it is, and whole if it is all there. */
             size_t taken = PQZ_MIN(data.len, LENGTH_BYTES + (size_t)pqz_get16(data.data));
@@ -93,13 +94,13 @@ static void consume(pqz_network *network, flow *f, pqz_bytes data, const pqz_arr
             continue;
         }
         if (!f->begun) f->begun = pqz_alloc(1, LENGTH_BYTES + KEPT_BYTES);
-        size_t missing = wanted_bytes((pqz_bytes){f->begun, f->begun_bytes}) - f->begun_bytes;
+        size_t missing = wanted_bytes(f, (pqz_bytes){f->begun, f->begun_bytes}) - f->begun_bytes;
         size_t taken = PQZ_MIN(missing, data.len);
         memcpy(f->begun + f->begun_bytes, data.data, taken);
         f->begun_bytes += (uint16_t)taken;
         advance(&data, taken);
         pqz_bytes begun = {f->begun, f->begun_bytes};
-        if (begun.len < wanted_bytes(begun)) continue;
+        if (begun.len < wanted_bytes(f, begun)) continue;
         in_step = hand_in(network, f, begun, *arrival);
         forget_message(f);
     }
