@@ -185,6 +185,13 @@ def test_the_first_release_s_entries_are_frozen_and_their_ids_keep_their_sizes()
         assert old.signature_bytes == new.signature_bytes
 
 
+def test_a_study_of_format_1_names_the_libraries_of_its_release_and_today_s_successors():
+    find = Catalogue.format_1().find
+    ids = ("ecdsa-p256", "ml-dsa-44", "slh-dsa-sha2-128s", "slh-dsa-shake-128s")
+    assert [find(each).library for each in ids] == ["openssl", "liboqs", "openssl", "openssl"]
+    assert (find("mayo-2").successor, find("mayo-2").sound) == ("mayo-2-r3", False)
+
+
 def test_a_superseded_set_names_a_sound_successor_and_is_not_sound_itself():
     for each in Catalogue.builtin().entries:
         if each.status in ("superseded", "below-category"):

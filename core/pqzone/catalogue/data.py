@@ -66,7 +66,11 @@ def format_1_entries() -> tuple[Algorithm, ...]:
     """
     today = {entry.id: dict(entry) for entry in builtin_entries()}
     frozen = map(json.loads, _text("format_1.jsonl").splitlines())
-    return tuple(Algorithm.model_validate(today[each["id"]] | each) for each in frozen)
+    entries = (Algorithm.model_validate(today[each["id"]] | each) for each in frozen)
+    # Those studies stored no library. The liboqs of their release had no SLH-DSA.
+    return tuple(
+        each.served_by("openssl") if each.family == "slh-dsa" else each for each in entries
+    )
 
 
 def reference_seconds(algorithm: Algorithm, level: CpuLevel) -> list[float]:
