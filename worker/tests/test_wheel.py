@@ -71,6 +71,13 @@ def test_compare_works(installed):
     assert [cell["rounds"] for cell in result_of(run)["cells"]] == [2] * 4
 
 
+def test_a_report_s_html_file_holds_the_page(installed):
+    run = succeed(
+        installed, "compare", "sample:small-business", "--mode", "sizes", "--html", cwd="/"
+    )
+    assert 'id="report"' in run.stdout and len(run.stdout) > 1_000_000
+
+
 def test_up_serves_the_page_and_runs_a_study(installed, tmp_path):
     environment = {**os.environ, "PQZONE_ADMIN_TOKEN": TOKEN, "PQZONE_PUBLIC_ZONES": "[]"}
     command = [installed, "up", "--data", tmp_path / "data", "--port", "0"]
