@@ -3,7 +3,8 @@
  *   NUMBER:plugin:ID:THREADS:PUBLIC:SECRET:SHORTEST:LONGEST:TIMEOUT:STEM:PATH
  *
  * THREADS is "parallel" or "serial". The four sizes are those of the two keys and the signature, in
- * bytes, and TIMEOUT is in seconds. STEM is what comes before "_keypair" in that function's name.
+ * bytes; a SHORTEST of 0 means that it is not known. TIMEOUT is in seconds. STEM is what comes
+ * before "_keypair" in that function's name.
  */
 #include "scheme/plugin.h"
 
@@ -81,23 +82,27 @@ pqz_status pqz_plugin_sign(const pqz_plugin *plugin, const uint8_t *secret_key, 
     if (*signature_len > plugin->longest_signature)
         return pqz_plugin_fault(plugin, "made a signature of %zu bytes, but signature_bytes is %zu",
                                 *signature_len, plugin->longest_signature);
+    if (!*signature_len) return pqz_plugin_fault(plugin, "did not set its signature's length");
     if (*signature_len < plugin->shortest_signature)
         return pqz_plugin_fault(plugin,
-                                "made a signature of %zu bytes, but its file allows no fewer than "
-                                "%zu (if lengths vary, set shortest_signature_bytes)",
+                                "made a signature of %zu bytes, but may make no fewer than %zu",
                                 *signature_len, plugin->shortest_signature);
     return PQZ_OK;
 }
 
 bool pqz_plugin_accepts(const pqz_plugin *plugin, const uint8_t *public_key, pqz_bytes message,
                         pqz_bytes signature) {
-    /* Some implementations read a whole signature without looking at the length given. */
-    if (signature.len < plugin->shortest_signature || signature.len > plugin->longest_signature)
+    size_t longest = plugin->longest_signature;
+    if (!signature.len || signature.len < plugin->shortest_signature || signature.len > longest)
         return false;
+    /* Some implementations read a whole signature without looking at the length given. */
+    uint8_t *padded = signature.len < longest ? pqz_alloc(longest, 1) : NULL;
+    if (padded) signature.data = memcpy(padded, signature.data, signature.len);
     pqz_guard_enter(plugin->scheme, "verifying", plugin->timeout_seconds);
     int result =
         plugin->verify(signature.data, signature.len, message.data, message.len, public_key);
     pqz_guard_leave();
+    free(padded);
     return result == 0;
 }
 

@@ -31,5 +31,11 @@ pqz_status pqz_plugin_sign(const pqz_plugin *plugin, const uint8_t *secret_key, 
 bool pqz_plugin_accepts(const pqz_plugin *plugin, const uint8_t *public_key, pqz_bytes message,
                         pqz_bytes signature);
 
-/* Checks that the plug-in signs, verifies, rejects an altered message and keeps to its sizes. */
-pqz_status pqz_plugin_self_test(const pqz_scheme *scheme);
+/* The lengths of some signatures, in bytes. */
+typedef struct pqz_plugin_lengths {
+    size_t count, shortest, longest, total;
+} pqz_plugin_lengths;
+
+/* Checks that the plug-in signs, verifies, rejects an altered message and keeps to its sizes.
+ * *seen is set to the lengths of the signatures that it made, if it passes. */
+pqz_status pqz_plugin_self_test(const pqz_scheme *scheme, pqz_plugin_lengths *seen);

@@ -8,7 +8,10 @@
 
 /* Every buffer is followed by a margin, so that writing too much is seen and does no harm. */
 enum { MARGIN_BYTES = 1 << 20, FILLER = 0xa5, KEY_ATTEMPTS = 4, MESSAGE_BYTES = 300 };
-static const double concurrent_seconds = 0.05;
+/* How many signatures are made to learn their lengths: at least, before a wrong size is reported,
+ * and at most. */
+enum { FEWEST_SAMPLES = 4, SAMPLES_TO_REFUSE = 32, MOST_SAMPLES = 1000 };
+static const double concurrent_seconds = 0.05, sampling_seconds = 0.2;
 
 typedef struct {
     pqz_plugin plugin;
@@ -73,8 +76,41 @@ static pqz_status check_signature(const trial *t, uint8_t *buffer) {
     return PQZ_OK;
 }
 
-/* Runs on every thread at once. It finds most, but not all, code that shares state between calls.
- */
+/* Whether all signatures so far have one length, which is not the stated one. */
+static bool always_short(const pqz_plugin *plugin, const pqz_plugin_lengths *seen) {
+    return !plugin->shortest_signature && seen->shortest == seen->longest &&
+           seen->longest < plugin->longest_signature;
+}
+
+/* Signs messages of many lengths, to learn whether and how the length of a signature varies. */
+static pqz_status sample_lengths(const trial *t, uint8_t *buffer, pqz_plugin_lengths *seen) {
+    const pqz_plugin *plugin = &t->plugin;
+    size_t stated = plugin->longest_signature;
+    *seen =
+        (pqz_plugin_lengths){.count = 1, .shortest = stated, .longest = stated, .total = stated};
+    if (plugin->shortest_signature == stated) return PQZ_OK;
+    *seen = (pqz_plugin_lengths){.shortest = stated};
+    uint8_t data[MESSAGE_BYTES];
+    uint64_t seed = 0;
+    double end = pqz_now_seconds() + sampling_seconds;
+    while (seen->count < (always_short(plugin, seen) ? SAMPLES_TO_REFUSE : FEWEST_SAMPLES) ||
+           (seen->count < MOST_SAMPLES && pqz_now_seconds() < end)) {
+        pqz_bytes message = random_message(&seed, data);
+        message.len -= seen->count % (MESSAGE_BYTES / 2);
+        size_t len;
+        PQZ_TRY(pqz_plugin_sign(plugin, t->secret_key, message, buffer, &len));
+        seen->count++;
+        seen->total += len;
+        seen->shortest = PQZ_MIN(seen->shortest, len);
+        seen->longest = PQZ_MAX(seen->longest, len);
+    }
+    if (!always_short(plugin, seen)) return check_margin(t, buffer, stated, "signature_bytes");
+    return pqz_plugin_fault(plugin,
+                            "always made signatures of %zu bytes, but signature_bytes is %zu",
+                            seen->longest, stated);
+}
+
+/* Runs on every thread at once. It finds most, but not all, code that shares state. */
 static pqz_status sign_and_verify_repeatedly(void *user, unsigned thread) {
     const trial *t = user;
     uint8_t data[MESSAGE_BYTES], *buffer = new_buffer(t->plugin.longest_signature);
@@ -95,7 +131,7 @@ static pqz_status sign_and_verify_repeatedly(void *user, unsigned thread) {
     return status;
 }
 
-pqz_status pqz_plugin_self_test(const pqz_scheme *scheme) {
+pqz_status pqz_plugin_self_test(const pqz_scheme *scheme, pqz_plugin_lengths *seen) {
     trial t;
     PQZ_TRY(pqz_plugin_load(scheme, &t.plugin));
     t.public_key = new_buffer(t.plugin.public_key_bytes);
@@ -103,6 +139,7 @@ pqz_status pqz_plugin_self_test(const pqz_scheme *scheme) {
     uint8_t *signature = new_buffer(t.plugin.longest_signature);
     pqz_status status = check_keypair(&t);
     if (status == PQZ_OK) status = check_signature(&t, signature);
+    if (status == PQZ_OK) status = sample_lengths(&t, signature, seen);
     if (status == PQZ_OK) status = pqz_parallel(sign_and_verify_repeatedly, &t);
     free(signature);
     free(t.secret_key);

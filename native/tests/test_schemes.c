@@ -69,7 +69,7 @@ int main(void) {
     CHECK(pqz_scheme_parse("8:rsa:2048:more", &scheme) == PQZ_EINPUT);
     CHECK(pqz_scheme_parse("200:plugin:toy:serial:1:1:1:1:1:stem:/a:b", &scheme) == PQZ_OK);
     CHECK(scheme.serial && !pqz_scheme_missing(&scheme));
-    CHECK(pqz_plugin_self_test(&scheme) == PQZ_EFAILED);
+    CHECK(pqz_plugin_self_test(&scheme, &(pqz_plugin_lengths){0}) == PQZ_EFAILED);
     CHECK(pqz_scheme_parse("200:plugin:toy:serial:1", &scheme) == PQZ_OK &&
           pqz_scheme_missing(&scheme));
     CHECK(pqz_scheme_parse("8:dsa:2048", &scheme) == PQZ_EINPUT);

@@ -63,12 +63,7 @@ def plugin_entries(wanted: Iterable[str] | None = None) -> list[Algorithm]:
     A worker announces them. Pass them to `catalogue.extended`, and a study's plan will say why a
     plug-in is size-only. Given the ids that are `wanted`, only their plug-ins are tried.
     """
-    entries = []
-    for installed in _plugins(wanted):
-        entry = installed.entry
-        assert entry.plugin
-        tested = entry.plugin.model_copy(update={"problem": libraries.plugin_problem(installed)})
-        entries.append(entry.model_copy(update={"plugin": tested}))
+    entries = [plugin.tested(*libraries.self_test(plugin)) for plugin in _plugins(wanted)]
     if not entries:
         return []
     runnable = runnable_ids([entry.id for entry in entries])

@@ -1,11 +1,11 @@
 """Finds out which schemes this host's libraries and plug-ins can really run."""
 
 import datetime
-import json
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
 
 from pqzone import catalogue
 from pqzone.catalogue import plugins
@@ -19,6 +19,13 @@ SELF_TESTS = "self-tests-"  # the prefix of their folders in the cache
 SLOW_FAILURE_SECONDS = 1
 
 
+class SelfTest(NamedTuple):
+    problem: str | None
+    """Why the plug-in failed, or None if it passed."""
+    lengths: Mapping[str, float] | None = None
+    """The `low_bytes`, `mean_bytes` and `high_bytes` of its signatures, if it passed."""
+
+
 def available(candidates: Sequence[str]) -> list[str]:
     """Those of the catalogue's schemes that run here. A plug-in must first pass its self-test."""
     known = obstacles(candidates)
@@ -29,12 +36,12 @@ def obstacles(candidates: Sequence[str]) -> dict[str, str | None]:
     """For each of the catalogue's schemes, why it does not run here, or None if it does."""
     by_scheme = {each.scheme: each for each in plugins.installed().plugins.values()}
     linked = tuple(scheme for scheme in candidates if scheme not in by_scheme)
-    tested = {each: plugin_problem(by_scheme[each]) for each in candidates if each in by_scheme}
+    tested = {each: self_test(by_scheme[each]).problem for each in candidates if each in by_scheme}
     return {**_ask_engine(linked), **tested}
 
 
-def plugin_problem(plugin: InstalledPlugin) -> str | None:
-    """Why a plug-in fails its self-test, or None if it passes.
+def self_test(plugin: InstalledPlugin) -> SelfTest:
+    """The outcome of a plug-in's self-test.
 
     A pass is kept for the day, or until the plug-in or the engine changes. So is a slow failure,
     because a plug-in that hangs would otherwise hold up every command.
@@ -50,32 +57,26 @@ def forget_self_tests() -> None:
 
 
 @cache
-def _remembered_self_test(scheme: str, folder_name: str, name: str) -> str | None:
-    def run() -> tuple[str | None, float]:
+def _remembered_self_test(scheme: str, folder_name: str, name: str) -> SelfTest:
+    def run() -> tuple[SelfTest, float]:
         started = time.monotonic()
-        return _self_test(scheme), time.monotonic() - started
+        return _run_self_test(scheme), time.monotonic() - started
 
     # If the cache cannot be written, the test is simply run every time.
     with suppress(PqzoneError), Cache().folder(folder_name) as folder:
-        outcome: tuple[str | None, float] = remembered(folder / name, UNWATCHED, run)
-        problem, seconds = outcome
+        (problem, lengths), seconds = remembered(folder / name, UNWATCHED, run)
         if problem and seconds < SLOW_FAILURE_SECONDS:
             (folder / name).unlink(missing_ok=True)
-        return problem
-    return _self_test(scheme)
+        return SelfTest(problem, lengths)
+    return _run_self_test(scheme)
 
 
-def _self_test(scheme: str) -> str | None:
+def _run_self_test(scheme: str) -> SelfTest:
     """Runs in an engine of its own, so that a crash or a hang harms nothing else."""
-    printed = bytearray()
     try:
-        run_engine("self-test", "--threads", 2, schemes=[scheme], lock=False, output=printed.extend)
+        return SelfTest(None, run_engine("self-test", "--threads", 2, schemes=[scheme], lock=False))
     except PqzoneError as error:
-        return error.cause
-    with suppress(ValueError):
-        if json.loads(printed) == {"passed": True}:
-            return None
-    return "The plug-in writes to standard output, which carries the engine's results."
+        return SelfTest(error.cause)
 
 
 @cache

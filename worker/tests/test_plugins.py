@@ -11,6 +11,7 @@ from signed_zones import TINY, TRICKY, pqzone, result_of, sign, tool, write
 
 from pqzone import catalogue
 from pqzone.catalogue import plugins
+from pqzone.catalogue.algorithm import REPEATED_KEY_WORK
 from pqzone_worker import host
 
 ROOT = Path(__file__).parents[2]
@@ -89,10 +90,10 @@ def test_the_documented_example_signs_and_a_change_is_rejected(tmp_path, folder)
         ("EXITS", {}, "ended the process while signing"),
         ("HANGS", {"timeout_seconds": 1}, "hung for 1 s while signing"),
         ("PRINTS", {}, "writes to standard output"),
-        ("VARIES", {}, "set shortest_signature_bytes"),
+        ("VARIES", {"shortest_signature_bytes": 63}, "may make no fewer than 63"),
         ("SHARES_STATE", {}, "set thread_safe = false"),
         ("NONE", {"signature_bytes": 60}, "64 bytes, but signature_bytes is 60"),
-        ("NONE", {"signature_bytes": 70}, "no fewer than 70"),
+        ("NONE", {"signature_bytes": 70}, "signatures of 64 bytes, but signature_bytes is 70"),
         ("NONE", {"public_key_bytes": 16}, "but public_key_bytes is 16"),
         ("NONE", {"public_key_bytes": 40}, "wrote 32 bytes, but public_key_bytes is 40"),
         ("NONE", {"secret_key_bytes": 16}, "but secret_key_bytes is 16"),
@@ -120,12 +121,48 @@ def test_a_plug_in_that_declares_its_limits_works(tmp_path, install, fault, chan
     assert bool(catalogue.find("toy").variable_length) == (fault == "VARIES")
 
 
+def test_signatures_may_vary_in_length_unannounced_and_sizes_are_then_estimates(tmp_path, install):
+    install("varies", "VARIES")
+    install("fixed")
+    zone = write(tmp_path, TINY)
+    assert pqzone("verify", sign(zone, "varies")[0], "--number", "200=varies").returncode == 0
+    lengths = listing("varies")["variable_length"]
+    assert [lengths[f"{each}_bytes"] for each in ("low", "high", "max")] == [60, 63, 64]
+    assert 60 < lengths["mean_bytes"] < 63
+    for algorithm, basis in (("varies", "estimated"), ("fixed", "computed")):
+        assert result_of(pqzone("responses", zone, "-a", algorithm, "--json"))["basis"] == basis
+    report = result_of(pqzone("compare", zone, "-a", "varies,fixed", "--mode", "sizes", "--json"))
+    assert [fit["basis"] for fit in report["fit"]] == ["computed", "estimated", "computed"]
+    assert "Signatures of varies vary" in report["assumptions"]["fit"][-1]
+
+
+def test_a_catalogue_id_keeps_its_number_and_its_fixed_length(install):
+    sizes = {"public_key_bytes": 83, "signature_bytes": 200}
+    install("sqisign-1-r3", "VARIES", **sizes)
+    [entry] = host.plugin_entries(["sqisign-1-r3"])
+    assert entry.number == catalogue.Catalogue.builtin().find("sqisign-1-r3").number
+    assert plugins.installed().plugins[entry.id].scheme.split(":")[6:8] == ["200", "200"]
+
+
+def test_a_report_says_which_times_include_preparing_the_key_and_outlives_its_plug_in(
+    tmp_path, install, folder
+):
+    install()
+    study = ["-a", "toy,falcon-512", "--rounds", 1, "--save", tmp_path / "study.json", "--json"]
+    report = result_of(pqzone("compare", write(tmp_path, TINY), *study))
+    notes = report["assumptions"]["timing"][-2:]
+    assert notes == [REPEATED_KEY_WORK["plugin"], REPEATED_KEY_WORK["liboqs"]]
+    (folder / "toy.toml").unlink()
+    assert result_of(pqzone("report", tmp_path / "study.json", "--json")) == report
+
+
 def test_faulty_plug_ins_cost_only_their_own_cells(tmp_path, install):
     install("good")
     install("lax", "ACCEPTS_ALL")
     install("crashes", "CRASHES_ON_SOA")
     install("hangs", "HANGS_ON_SOA", timeout_seconds=1)
-    study = ["-a", "good,lax,crashes,hangs", "--rounds", 2, "--json"]
+    install("prints", "PRINTS_ON_SOA")
+    study = ["-a", "good,lax,crashes,hangs,prints", "--rounds", 2, "--json"]
     report = json.loads(pqzone("compare", write(tmp_path, TINY), *study).stdout)
     cells = {cell["algorithm"]: cell for cell in report["cells"]}
     assert cells["good"]["rounds"] == cells["ecdsa-p256"]["rounds"] == 2
@@ -133,6 +170,7 @@ def test_faulty_plug_ins_cost_only_their_own_cells(tmp_path, install):
     assert "altered message" in cells["lax"]["reason"]
     assert "crashes crashed" in cells["crashes"]["reason"]
     assert "hangs hung" in cells["hangs"]["reason"]
+    assert "writes to standard output" in cells["prints"]["reason"]
 
 
 def test_a_time_with_a_plug_in_is_never_labelled_capped(tmp_path, install):

@@ -43,13 +43,21 @@ Family = Literal[
 Library = Literal["openssl", "liboqs", "plugin"]
 
 LIBRARY_LABELS: dict[Library, str] = {"openssl": "OpenSSL", "liboqs": "liboqs", "plugin": "plug-in"}
+# The work on a key that each library repeats in every call.
+REPEATED_KEY_WORK: dict[Library, str] = {
+    "openssl": "OpenSSL prepares a key once, but expands ML-DSA's matrix again in every call.",
+    "liboqs": "liboqs cannot prepare a key once, so its times include decoding the key in every "
+    "call. A signer that keeps the expanded key would be faster.",
+    "plugin": "A plug-in gets the encoded key in every call, so its times include decoding it "
+    "unless it keeps the key itself, as pqzone's own for FN-DSA and SQIsign do.",
+}
 
 
 class LengthRange(Model):
     """How the length of an unpadded signature varies."""
 
     low_bytes: int
-    """The shortest seen in a few thousand signatures."""
+    """The shortest seen in a few thousand signatures, or in a plug-in's self-test."""
     mean_bytes: float
     high_bytes: int
     """The longest seen."""
@@ -184,6 +192,12 @@ class Algorithm(Model):
     def signs_online(self) -> bool:
         """Whether it can sign one RRset on demand. MTL must see the whole zone first."""
         return not self.mtl
+
+    @property
+    def repeated_key_work(self) -> str | None:
+        """A sentence, if the times of this single algorithm include preparing its key."""
+        prepared_once = self.mtl or (self.library == "openssl" and self.family != "ml-dsa")
+        return REPEATED_KEY_WORK[self.library] if self.library and not prepared_once else None
 
     def served_by(self, library: Library) -> "Algorithm":
         """This entry, as run by one of its libraries."""

@@ -3,6 +3,7 @@
 import os
 import sys
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -80,13 +81,29 @@ class InstalledPlugin:
             "parallel" if stated.thread_safe else "serial",
             stated.public_key_bytes,
             stated.secret_key_bytes,
-            stated.shortest_signature_bytes or stated.signature_bytes,
+            self._shortest_signature_bytes,
             stated.signature_bytes,
             stated.timeout_seconds,
             f"{stated.prefix}crypto_sign",
             self.library,
         )
         return ":".join(map(str, fields))
+
+    @property
+    def _shortest_signature_bytes(self) -> int:
+        """The least that a signature may have, or 0 if only the self-test can tell."""
+        if self.entry.family != "plugin" and not self.entry.variable_length:
+            return self.entry.signature_bytes
+        return self.manifest.shortest_signature_bytes or 0
+
+    def tested(self, problem: str | None, seen: Mapping[str, float] | None) -> Algorithm:
+        """Its entry, with the outcome of its self-test and the signature lengths seen there."""
+        entry, longest = self.entry, self.manifest.signature_bytes
+        assert entry.plugin
+        found: dict[str, object] = {"plugin": entry.plugin.model_copy(update={"problem": problem})}
+        if entry.family == "plugin" and seen and seen["low_bytes"] < longest:
+            found["variable_length"] = LengthRange.model_validate({**seen, "max_bytes": longest})
+        return entry.model_copy(update=found)
 
 
 @dataclass
@@ -178,7 +195,7 @@ def _entry(manifest: Manifest) -> Algorithm:
 
 
 def _check_against(known: Algorithm, manifest: Manifest) -> None:
-    """A plug-in may take a catalogue id only if it has that entry's sizes."""
+    """A plug-in may take a catalogue id only if it has that entry's sizes. It gets its number."""
     remedy = "Correct the file, or give the plug-in a new id and a number."
     if known.mtl:
         raise InputError(f"{known.id} signs in MTL mode, which a plug-in cannot do.", remedy)
@@ -187,7 +204,6 @@ def _check_against(known: Algorithm, manifest: Manifest) -> None:
     expected = {
         "public_key_bytes": known.public_key_bytes,
         "signature_bytes": longest,
-        "number": known.number,
         **({} if varies else {"shortest_signature_bytes": longest}),
     }
     for name, value in expected.items():

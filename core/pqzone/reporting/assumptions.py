@@ -5,7 +5,7 @@ from pqzone.analysis.capacity.load import CONNECTION_ROUND_TRIPS, IDLE_TIMEOUT_S
 from pqzone.analysis.planning.operations import refresh_days
 from pqzone.analysis.planning.scenario import ALL_TCP_CPU
 from pqzone.analysis.timing.rounds import CellId
-from pqzone.catalogue.algorithm import AlgorithmListing
+from pqzone.catalogue.algorithm import Algorithm, AlgorithmListing
 from pqzone.denials import DENIAL_KINDS
 from pqzone.model.outlook import Today
 from pqzone.model.report import Assumptions
@@ -58,13 +58,13 @@ def assumptions(
 ) -> Assumptions:
     """`judged` has the verdicts' denial and CPU level, and the algorithm that stands for the
     operator's own signer."""
-    variable = any(each.variable_length for each in algorithms)
-    parts = (part for each in plan.algorithms for part in plan.spec(each).parts)
+    parts = [part for each in plan.algorithms for part in plan.spec(each).parts]
+    variable = list({part.base_id: part for part in parts if part.variable_length}.values())
     sigtag = any(part.mtl_layout and part.mtl_layout.sigtag_bytes for part in parts)
     labels = {each.id: each.label for each in algorithms}
     return Assumptions(
         timing=_timing(plan),
-        sizes=_sizes(plan, variable),
+        sizes=_sizes(plan, bool(variable)),
         fit=_fit(what_if, variable, sigtag),
         budget=[
             "One signature on each RRset. A response fits if its required records do.",
@@ -110,7 +110,9 @@ def _timing(plan: PlanSummary) -> list[str]:
             "Each round timed a random sample of RRsets and scaled it up, so times are estimates. "
             "The chain was timed once, and its noise is not in the intervals."
         )
-    return text
+    timed = (plan.spec(each) for each in plan.algorithms if each not in plan.size_only)
+    key_work = dict.fromkeys(part.repeated_key_work for spec in timed for part in spec.parts)
+    return [*text, *filter(None, key_work)]
 
 
 def _sizes(plan: PlanSummary, variable: bool) -> list[str]:
@@ -121,13 +123,13 @@ def _sizes(plan: PlanSummary, variable: bool) -> list[str]:
     ]
     if variable:
         text.append(
-            "Unpadded Falcon signatures vary in length. An estimated size uses their mean, and its "
-            "range their shortest and longest."
+            "Where signatures vary in length, as unpadded Falcon's do, an estimated size uses "
+            "their mean, and its range the shortest and longest seen."
         )
     return text
 
 
-def _fit(what_if: WhatIf, variable: bool, sigtag: bool) -> list[str]:
+def _fit(what_if: WhatIf, variable: list[Algorithm], sigtag: bool) -> list[str]:
     cookies = "a 28-byte cookie" if what_if.cookies else "no cookie"
     text = [
         f"Minimal responses as NSD builds them, with DNSSEC records and {cookies}. In-domain glue "
@@ -136,8 +138,14 @@ def _fit(what_if: WhatIf, variable: bool, sigtag: bool) -> list[str]:
         "and one missing 10-byte label for each NSEC or NSEC3 record. Longer questions make "
         "longer responses.",
     ]
-    if variable:
+    if any(each.family == "falcon" for each in variable):
         text.append("Unpadded Falcon is sized at its padded length, a few bytes above its mean.")
+    text += [
+        f"Signatures of {each.label} vary in length, and are sized at the longest that its plug-in "
+        f"states, {each.signature_bytes:,} bytes."
+        for each in variable
+        if each.family == "plugin"
+    ]
     if sigtag:
         text.append(
             "ML-DSA-MTL's layout is known only from implementations, so its sizes are estimates. "

@@ -21,6 +21,7 @@ enum {
     SHARES_STATE,
     CRASHES_ON_SOA, /* passes the self-test, and fails on a real zone */
     HANGS_ON_SOA,
+    PRINTS_ON_SOA,
 };
 enum { KEY_BYTES = 32, SIGNATURE_BYTES = 64, TYPE_SOA = 6 };
 
@@ -50,7 +51,7 @@ int toy_crypto_sign_signature(uint8_t *sig, size_t *siglen, const uint8_t *m, si
         pause();
     if (FAULT == OVERFLOWS_STACK) return recurse(0);
     if (FAULT == EXITS) exit(0);
-    if (FAULT == PRINTS) puts("signing");
+    if (FAULT == PRINTS || (FAULT == PRINTS_ON_SOA && soa)) puts("signing");
     checksum(sig, m, mlen, sk);
     if (FAULT == SHARES_STATE) {
         static atomic_int callers;

@@ -6,11 +6,22 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from pqzone.base import MAX_MESSAGE_BYTES, MIN_UDP_SIZE, CpuLevel, Denial, Keys
 from pqzone.errors import InputError
 from pqzone_worker.zones import Signing
+
+
+def _with_its_self_test(context: Context, algorithm_id: str) -> str:
+    """Lets the whole command know a plug-in's signature lengths, which its self-test finds."""
+    # These are imported late, since commands that take no algorithm start faster without them.
+    from pqzone import catalogue
+    from pqzone_worker import host
+
+    context.with_resource(catalogue.extended(host.plugin_entries([algorithm_id])))
+    return algorithm_id
+
 
 ZoneFile = Annotated[
     str,
@@ -28,7 +39,11 @@ AllowInclude = Annotated[
 AlgorithmFlag = Annotated[
     str,
     Option(
-        "-a", "--algorithm", metavar="ID", help="An id from `pqzone algorithms`; A+B means both."
+        "-a",
+        "--algorithm",
+        metavar="ID",
+        help="An id from `pqzone algorithms`; A+B means both.",
+        callback=_with_its_self_test,
     ),
 ]
 DenialFlag = Annotated[Denial, Option("--denial", help="How absence is proved.")]

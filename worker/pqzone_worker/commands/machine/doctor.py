@@ -142,11 +142,14 @@ def _plugins() -> str:
 
 
 def _plugin(plugin: InstalledPlugin) -> str:
-    if problem := libraries.plugin_problem(plugin):
+    if problem := libraries.self_test(plugin).problem:
         raise PqzoneError(problem, "Mend it or this file.", file=str(plugin.file))
     [entry] = host.plugin_entries([plugin.entry.id])
     served = entry.id if entry.library == "plugin" else f"{entry.id}@plugin"
-    return f"{plugin.manifest.name} serves {served}, and passed its self-test"
+    text = f"{plugin.manifest.name} serves {served}, and passed its self-test"
+    if plugin.manifest.number not in (None, entry.number):
+        text += f". It signs under the catalogue's number, {entry.number}, and not its file's"
+    return text
 
 
 def _left_out(problem: PqzoneError) -> str:

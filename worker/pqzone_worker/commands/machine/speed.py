@@ -100,7 +100,7 @@ def _notes(part: Algorithm) -> Iterator[str]:
             f"Deployed DNS software uses {LIBRARY_LABELS[part.deployed_library]} for it, whose "
             f"speed differs. Time that with -a {part.base_id}@{part.deployed_library}."
         )
-    if part.library == "liboqs" and not part.mtl:
-        yield "liboqs cannot prepare a key ahead, so each time includes decoding the key."
+    if part.repeated_key_work:
+        yield part.repeated_key_work
     if part.library == "plugin" and part.plugin and not part.plugin.thread_safe:
         yield "This plug-in is not thread-safe, so it ran on one thread."
