@@ -64,8 +64,10 @@ static void find_keys(const pqz_sizer *sizer, lookup *l) {
     l->has_proofs = to.kind == PQZ_TO_NO_NAME && dnssec_ok;
     if (to.kind == PQZ_TO_REFERRAL) {
         _Atomic uint64_t *slots = &sizer->cache.slots[to.node * (sizer->count + 1)];
-        for (size_t i = 0; i < sizer->count; i++)
-            __builtin_prefetch(l->keys[i].slot = &slots[dnssec_ok * (i + 1)]);
+        for (size_t i = 0; i < sizer->count; i++) {
+            l->keys[i] = (pqz_cache_key){.slot = &slots[dnssec_ok * (i + 1)]};
+            __builtin_prefetch(l->keys[i].slot);
+        }
         return;
     }
     bool is_missing = to.kind == PQZ_TO_NO_NAME;
