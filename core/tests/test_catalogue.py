@@ -192,6 +192,17 @@ def test_a_study_of_format_1_names_the_libraries_of_its_release_and_today_s_succ
     assert (find("mayo-2").successor, find("mayo-2").sound) == ("mayo-2-r3", False)
 
 
+def test_the_manual_s_table_is_the_catalogue():
+    manual = (Path(__file__).parents[2] / "docs/algorithms.md").read_text()
+    table = manual.partition("## The catalogue")[2].split("\n\n")[2].splitlines()[2:]
+    rows = [[cell.strip(" `*").replace(",", "") for cell in row.split("|")[1:-1]] for row in table]
+    for row, each in zip(rows, Catalogue.builtin().entries, strict=True):
+        varies = each.variable_length
+        signature = f"about {varies.mean_bytes:.0f}" if varies else each.signature_bytes
+        facts = (each.id, each.number, each.public_key_bytes, signature, each.category)
+        assert row == [str(fact or "") for fact in (*facts, each.status, each.successor)]
+
+
 def test_a_superseded_set_names_a_sound_successor_and_is_not_sound_itself():
     for each in Catalogue.builtin().entries:
         if each.status in ("superseded", "below-category"):
