@@ -137,11 +137,10 @@ def test_signatures_may_vary_in_length_unannounced_and_sizes_are_then_estimates(
 
 
 def test_a_catalogue_id_keeps_its_number_and_its_fixed_length(install):
-    sizes = {"public_key_bytes": 83, "signature_bytes": 200}
-    install("sqisign-1-r3", "VARIES", **sizes)
-    [entry] = host.plugin_entries(["sqisign-1-r3"])
-    assert entry.number == catalogue.Catalogue.builtin().find("sqisign-1-r3").number
-    assert plugins.installed().plugins[entry.id].scheme.split(":")[6:8] == ["200", "200"]
+    install("faest-em-128s-r3", "VARIES", signature_bytes=3466)
+    [entry] = host.plugin_entries(["faest-em-128s-r3"])
+    assert entry.number == catalogue.Catalogue.builtin().find(entry.id).number != TOY["number"]
+    assert "may make no fewer than 3466" in entry.plugin.problem
 
 
 def test_a_report_says_which_times_include_preparing_the_key_and_outlives_its_plug_in(
@@ -186,6 +185,16 @@ def test_a_plug_in_runs_without_a_cache_and_under_its_id_in_any_case(install, fo
     assert listing("my-toy")["runnable"]
 
 
+def test_a_file_is_read_as_people_save_it(install, folder):
+    install(signature_bytes="64")
+    text = (folder / "toy.toml").read_text()
+    (folder / "toy.toml").unlink()
+    (folder / "TOY.TOML").write_text(text, "utf-8-sig", newline="\r\n")
+    (folder / "._TOY.toml").write_bytes(b"\0\5\26\7\xff")
+    found = plugins.installed()
+    assert (found.plugins["toy"].entry.signature_bytes, found.problems) == (64, [])
+
+
 def test_a_mended_library_is_tested_again(install, folder, compiled):
     install("toy", "CRASHES")
     assert "toy" not in host.runnable_ids(["toy"])
@@ -215,7 +224,7 @@ def test_plug_ins_that_share_a_number_must_be_told_apart(tmp_path, install):
         ("toy", {"number": ""}, "needs a number"),
         ("toy", {"number": 13}, "belongs to ecdsa-p256"),
         ("toy", {"number": 17}, "IANA"),
-        ("toy", {"signature_bytes": "64"}, "signature_bytes: Input should be a valid integer"),
+        ("toy", {"signature_bytes": "64 B"}, "signature_bytes: Input should be a valid integer"),
         ("toy", {"threadsafe": False}, "threadsafe"),
         ("toy", {"secret_key_bytes": ""}, "secret_key_bytes: Field required"),
         ("hawk-512", {"number": ""}, "the catalogue's hawk-512 has 1024"),

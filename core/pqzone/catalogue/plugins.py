@@ -18,6 +18,7 @@ from pqzone.catalogue.ids import MAX_CUSTOM_BYTES, NAME_PATTERN
 from pqzone.errors import InputError
 
 SETTING = "PQZONE_PLUGINS"
+MANIFESTS = "[!.]*.[tT][oO][mM][lL]"  # editors and macOS leave hidden files of their own
 SEE_MANUAL = "docs/plugins.md describes the file."
 MAX_SECRET_KEY_BYTES = 16 * 2**20
 # Validators read these numbers as RSA, ECDSA and the like, whatever a plug-in means by them.
@@ -27,7 +28,7 @@ IANA_NUMBERS = frozenset((*range(1, 19), 23))
 class Manifest(Input):
     """A plug-in's TOML file. docs/plugins.md describes the fields."""
 
-    model_config = ConfigDict(strict=True, use_attribute_docstrings=False)
+    model_config = ConfigDict(use_attribute_docstrings=False)
 
     id: Annotated[str, StringConstraints(pattern=f"(?i)^{NAME_PATTERN}$", to_lower=True)]
     library: str = Field(pattern=r"^[^\x00-\x1f]+$")
@@ -143,7 +144,7 @@ def _read_folders(searched: tuple[Path, ...]) -> Installed:
             cause = f"{SETTING} names this, but it is not a folder."
             remedy = "Name the folder that holds the plug-in's TOML file."
             found.problems.append(InputError(cause, remedy, file=str(folder)))
-        for file in sorted(folder.glob("*.toml")):
+        for file in sorted(folder.glob(MANIFESTS)):
             stated: dict[str, Any] = {}
             try:
                 stated = _read(file)
