@@ -11,7 +11,8 @@ from pqzone.reporting.build import build_report
 FALCON = "falcon-padded-512"
 DUAL, PQ_KSK, PQ_ZSK = f"ecdsa-p256+{FALCON}", f"{FALCON}/ecdsa-p256", f"ecdsa-p256/{FALCON}"
 TTLS = {"soa": 3600, "negative": 900, "largest": 172_800, "dnskey": 7200}
-DATA = study([FALCON, DUAL, PQ_KSK, PQ_ZSK], zone=summary(ttls=TTLS), noise=0, rounds=1)
+ZONE = summary(origin="example.", ttls=TTLS)
+DATA = study([FALCON, DUAL, PQ_KSK, PQ_ZSK], zone=ZONE, noise=0, rounds=1)
 KEY, RRSIG = 15 + 897, 30 + 666  # Falcon's records at the root
 OLD_KEY = 15 + 64  # ECDSA's
 PARENT = {"parent_ds_ttl_seconds": 40_000, "parent_delay_seconds": 5000, "propagation_seconds": 60}
@@ -132,11 +133,93 @@ def test_a_stage_says_what_to_do_and_how_to_go_back():
     label = REPORT.algorithms[1].label
     assert keys.publish == [f"the {label} KSK", f"{label} signatures on the DNSKEY RRset"]
     assert removal.withdraw[0] == "the ECDSA P-256 KSK"
-    assert "1 minute to reach all your servers and 2 hours for its TTL" in keys.wait_reason
+    assert "1 minute to reach all your servers and 2 hours for its assumed TTL" in keys.wait_reason
     assert keys.way_back == f"Withdraw the {label} KSK."
     assert "wait 12 hours 30 minutes" in ds.way_back
     back = [each.way_back_seconds for each in (keys, ds, removal)]
     assert back == [0, DS_WAIT, DS_WAIT + KEYS_WAIT]
+
+
+def test_the_waits_take_a_slow_signer_and_the_operator_s_own_dnskey_ttl():
+    what_if = WhatIf(resigning_seconds=777_600, dnskey_ttl_seconds=200_000, **PARENT)
+    found = rollover(FALCON, "zsk", build_report(DATA, what_if))
+    assert column(found, "wait_seconds") == [0, 60 + 200_000, 777_600 + 60 + 200_000, 0]
+    assert "assumed" not in found.stages[1].wait_reason
+
+
+def test_the_root_waits_for_trust_anchors_and_not_for_a_parent():
+    """RFC 7583 §3.3.4.1: the hold-down time, and twice the larger of an hour and half the TTL."""
+    report = build_report(study([FALCON, DUAL], zone=summary(ttls=TTLS), rounds=1))
+    for spec, kind in ((FALCON, "ksk"), (FALCON, "algorithm"), (DUAL, "algorithm")):
+        (stage,) = (each for each in rollover(spec, kind, report).stages if each.ds_change)
+        assert stage.wait_seconds == 30 * 86_400 + 7200
+        assert "trust anchor" in stage.ds_step and "parent" not in stage.way_back
+
+
+def test_an_assumed_today_has_no_computed_figure():
+    today = REPORT.today
+    figures = [today.text_bytes, today.wire_bytes, today.classes["dnskey"], today.tcp_share]
+    figures += [figure for _, figure in today.load if figure]
+    assert today.source == "assumed" and {each.basis for each in figures} == {"estimated"}
+
+
+def migrations_from(keys, *specs, keyless=()):
+    """Each key is its number, its flags, its bytes, and whether it signs the keys and the data."""
+    listed = [
+        {"number": number, "flags": flags, "key_bytes": size, "signs_keys": "keys" in signs}
+        | {"signed_rrsets": 2786 * ("data" in signs)}
+        for number, flags, size, signs in keys
+    ]
+    numbers = {key["number"] for key in listed} | set(keyless)
+    signatures = [{"number": number, "count": 2786, "max_bytes": 64} for number in numbers]
+    signed = {"keys": listed, "signatures": signatures, "denial": "nsec"}
+    zone = summary(origin="example.", ttls=TTLS, signed=signed)
+    report = build_report(study(specs, zone=zone, rounds=1))
+    return report.today, *(rollover(spec, report=report) for spec in specs)
+
+
+ECDSA = [(13, 257, 64, "keys"), (13, 256, 64, "data")]
+
+
+@pytest.mark.parametrize(
+    "others", [[(15, 385, 32, "keys"), (15, 256, 32, "data")], [(15, 256, 32, "keys data")]]
+)
+def test_neither_a_revoked_key_nor_a_zsk_is_left_as_the_only_ksk(others):
+    _, found = migrations_from(ECDSA + others, "ed25519")
+    assert found.stages[1].publish[0] == "the Ed25519 KSK"
+    assert column(found, "ds_change") == [None, None, "replace", None, None]
+
+
+def test_a_zsk_that_also_signs_the_keys_has_no_ds_record_and_stays():
+    keys = [(8, 257, 516, "keys"), (8, 256, 260, "keys data")]
+    _, found = migrations_from(keys, f"{FALCON}/rsa-2048")
+    assert "of the RSA-4096 key with" in found.stages[2].ds_step
+    assert [each for each in found.stages[3].withdraw if "signatures" not in each] == [
+        "the RSA-4096 KSK"
+    ]
+    assert "ordinary key rollovers" not in found.stages[3].description
+
+
+@pytest.mark.parametrize("ksk", [(13, 257, 64, ""), (13, 385, 64, "keys")])
+def test_an_upload_whose_keys_no_ksk_vouches_for_is_bogus(ksk):
+    today, found = migrations_from([ksk, ECDSA[1]], FALCON)
+    assert today.validators.old == found.stages[0].validators.old == "bogus"
+    assert "DNSKEY RRset" in today.description
+
+
+def test_a_migration_withdraws_standby_keys_but_no_key_that_is_not_there():
+    _, found = migrations_from([*ECDSA, (15, 257, 32, "")], FALCON, keyless=[14])
+    withdrawn = " ".join(found.stages[4].withdraw)
+    assert "Ed25519 key" in withdrawn and "algorithm 14" not in withdrawn
+    assert "algorithm 14" in found.stages[5].withdraw[0]
+
+
+def test_a_migration_says_when_it_leaves_keys_that_are_not_the_spec_s():
+    keys = [(8, 257, 260, "keys"), (8, 256, 132, "data"), *ECDSA]
+    _, to_rsa, to_ecdsa = migrations_from(keys, "rsa-2048", "ecdsa-p256")
+    assert "Today's RSA-1024 keys" in to_rsa.stages[-1].description
+    assert "Today's" not in to_ecdsa.stages[-1].description
+    assert "has one for the ECDSA P-256 key" in to_ecdsa.stages[1].ds_step
 
 
 def test_a_zone_stored_without_ttls_says_that_they_are_assumed():

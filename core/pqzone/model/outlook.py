@@ -93,11 +93,16 @@ class Waits(Model):
     """The times, in seconds, that a rollover's waits are made of."""
 
     dnskey_ttl_seconds: int
+    dnskey_ttl_assumed: bool = False
+    """True if neither the zone nor a what-if gives it. An unsigned zone's SOA's TTL stands in."""
     largest_ttl_seconds: int
     """The largest TTL of any signed RRset."""
     parent_ds_ttl_seconds: int
     parent_delay_seconds: int
     propagation_seconds: int
+    resigning_seconds: int = 0
+    has_parent: bool = True
+    """False for the root, whose DS steps wait for validators' trust anchors (RFC 5011)."""
     ttls_from_zone: bool
     """False for a zone that an earlier release read. Its two TTLs are then assumed."""
 

@@ -81,6 +81,10 @@ class WhatIf(Input):
     """How long the parent takes to publish a new DS record on all its servers."""
     propagation_seconds: int = Field(default=3600, ge=0, le=MAX_TTL_SECONDS)
     """How long a change takes to reach all of your own servers."""
+    resigning_seconds: int = Field(default=0, ge=0, le=MAX_TTL_SECONDS)
+    """How long your signer takes to give every RRset a new signature. BIND takes nine days."""
+    dnskey_ttl_seconds: int | None = Field(default=None, ge=0, le=MAX_TTL_SECONDS)
+    """The TTL of your DNSKEY records. Default: the upload's, or else its SOA's."""
 
     traffic: TrafficPresetId | None = None
     """The mix of responses to start from. Default: the one that suits the zone."""

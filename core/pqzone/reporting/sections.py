@@ -39,7 +39,7 @@ class Sections:
         self.keysets = {spec.id: KeySet.for_spec(spec, self.plan.keys) for spec in self.specs}
         self.measured = Measured(self.data, setting.baseline)
         self.planner = RolloverPlanner(
-            setting.current, setting.rollover_keys, self.what_if, data.summary.ttls
+            setting.current, setting.rollover_keys, self.what_if, data.summary
         )
 
     @cached_property

@@ -45,7 +45,7 @@ def load(
         bind_memory_bytes=memory["BIND"],
         transfer_bytes=Figure.estimate(size.wire.value * what_if.secondaries),
         ixfr_bytes_per_day=Figure.estimate(round(daily.ixfr_bytes) * what_if.secondaries),
-        signatures_per_second=Figure.exact(signatures / (what_if.window_minutes * 60)),
+        signatures_per_second=Figure.estimate(signatures / (what_if.window_minutes * 60)),
         routine_signatures_per_second=Figure.estimate(daily.signatures / SECONDS_A_DAY),
     )
 

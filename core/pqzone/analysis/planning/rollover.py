@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from pqzone.analysis.planning.rollover_steps import Step, rollovers, with_standby_keys
+from pqzone.analysis.planning.rollover_steps import Step, at_the_root, rollovers, with_standby_keys
 from pqzone.analysis.planning.scenario import Scenario
 from pqzone.analysis.planning.today import Current
 from pqzone.analysis.planning.validators import validator_view
@@ -16,7 +16,7 @@ from pqzone.analysis.sizes.shape_table import DNSKEY_HEADER_BYTES
 from pqzone.analysis.sizes.signed_zone import ZoneSize, base64_bytes, keyset_size
 from pqzone.base import Denial, Keys
 from pqzone.catalogue import SigningSpec
-from pqzone.model.engine import Tally, ZoneTtls
+from pqzone.model.engine import Tally, ZoneSummary
 from pqzone.model.outlook import (
     ApexResponse,
     ApexType,
@@ -48,12 +48,12 @@ class RolloverPlanner:
     """Plans the rollovers of one report. Stages that are alike are worked out only once."""
 
     def __init__(
-        self, current: Current, layout: Keys, what_if: WhatIf, ttls: ZoneTtls | None = None
+        self, current: Current, layout: Keys, what_if: WhatIf, zone: ZoneSummary | None = None
     ) -> None:
         self._current = current
         self._layout = layout
         self._what_if = what_if
-        self._waits = zone_waits(ttls, what_if)
+        self._waits = zone_waits(zone, what_if)
         self._old = old = current.keyset
         if current.source != "upload":
             signing = KeySet.signed_by(old.dnskey_signers, old.zone_signers, layout)
@@ -150,11 +150,11 @@ def _keysets(rest: KeySet, old: KeySet) -> tuple[KeySet, ...]:
 @lru_cache(maxsize=KEPT_KEY_SETS)
 def _instructions(rest: KeySet, old: KeySet, waits: Waits) -> dict[RolloverKind, list[Fields]]:
     """The fields of each stage that are the same under every denial."""
-    schedule = Schedule(waits)
-    return {
-        kind: list(map(_instruction, steps, schedule.timings(steps)))
-        for kind, steps in _steps(rest, old).items()
-    }
+    schedule, instructions = Schedule(waits), {}
+    for kind, usual in _steps(rest, old).items():
+        steps = usual if waits.has_parent else list(map(at_the_root, usual))
+        instructions[kind] = list(map(_instruction, steps, schedule.timings(steps)))
+    return instructions
 
 
 def _instruction(step: Step, timing: Timing) -> Fields:

@@ -1,16 +1,24 @@
 """The keys at each stage of a rollover (RFC 6781), and the change that starts the stage."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from pqzone import wording
-from pqzone.analysis.sizes.keyset import NO_KEYS, AlgorithmNumber, Key, KeySet, algorithms_of
+from pqzone.analysis.sizes.keyset import (
+    NO_KEYS,
+    AlgorithmNumber,
+    Key,
+    KeySet,
+    algorithms_of,
+    unrevoked,
+)
 from pqzone.base import Keys
 from pqzone.model.outlook import DsChange, RolloverKind
 from pqzone.model.what_if import WhatIf
 
-Cached = Literal["signatures", "keys", "ds"]
+Cached = Literal["signatures", "keys", "ds", "trust anchors"]
 
 
 class Change(NamedTuple):
@@ -59,10 +67,25 @@ def rollovers(keyset: KeySet, old: KeySet | None) -> Iterator[tuple[RolloverKind
         yield "algorithm", _Migration(old, keyset).steps()
 
 
+def at_the_root(step: Step) -> Step:
+    """The root has no parent. Validators take its KSKs as trust anchors instead (RFC 5011)."""
+    if step.change is None or step.change.ds_change is None:
+        return step
+    publish = "Publish the new KSK as a trust anchor, and give validators time to accept it."
+    revoke = "Revoke the old KSK before you withdraw it; the plan leaves out the time for that."
+    requests = {"add": publish, "replace": f"{publish} {revoke}", "remove": revoke}
+    change = step.change._replace(
+        cached="trust anchors",
+        undo="Go back to today's trust anchors, which a revoked key cannot rejoin",
+        ds_step=f"The root has no parent. {requests[step.change.ds_change]}",
+    )
+    return step._replace(description="Validators update their trust anchors.", change=change)
+
+
 def _sides(keyset: KeySet) -> tuple[frozenset[AlgorithmNumber], frozenset[AlgorithmNumber]]:
     """The algorithms of the KSKs and of the ZSKs. RSA keys of any size are one algorithm."""
-    published = algorithms_of(keyset.published)
-    return algorithms_of(keyset.dnskey_signers), algorithms_of(keyset.zone_signers) & published
+    zsks = algorithms_of(unrevoked(keyset.zone_signers)) & algorithms_of(keyset.published)
+    return algorithms_of(keyset.ksks), zsks
 
 
 def _zsk_rollover(rest: KeySet) -> list[Step]:
@@ -90,7 +113,7 @@ def _ksk_rollover(rest: KeySet) -> list[Step]:
 
 
 def _csk_rollover(rest: KeySet) -> list[Step]:
-    """As Knot rolls a CSK. Only the DNSKEY RRset is ever signed twice, and so it is in BIND."""
+    """As Knot rolls a CSK (§4.1.3). Neither it nor BIND signs any RRset but DNSKEY twice."""
     return [
         *_hand_over_ds(rest, "CSK"),
         Step(
@@ -153,14 +176,16 @@ class _Migration:
         (old_ksk, old_zsk), (new_ksk, new_zsk) = _sides(old), _sides(new)
         self.added_ksks = _without(new.dnskey_signers, old_ksk)
         self.added_zsks = _without(new.zone_signers, old_zsk)
-        self.removed_ksks = _without(old.dnskey_signers, new_ksk)
+        self.removed_ds = _without(old.ds_keys, new_ksk)
+        self.removed_dnskey_signers = _without(old.dnskey_signers, new_ksk)
         self.removed_zsks = _without(old.zone_signers, new_zsk)
         # A CSK that loses one of its two roles stays published for the other.
         staying = new_ksk | new_zsk if old.layout == "csk" else frozenset()
-        self.withdrawn_ksks = _without(self.removed_ksks, staying)
-        self.withdrawn_zsks = _without(self.removed_zsks, staying)
-        # An upload from the middle of a rollover may have the new signatures already.
-        self.added_signers = _without(new.zone_signers, algorithms_of(old.zone_signers))
+        self.withdrawn_ksks = _without(old.ksks, new_ksk | staying)
+        # An upload from the middle of a rollover may have signatures whose key is not published.
+        self.withdrawn_zsks = _without(self.removed_zsks, staying | _keyless(old))
+        self.added_signers = _without(new.zone_signers, algorithms_of(unrevoked(old.zone_signers)))
+        self.dropped = _without(old.published, algorithms_of(new.published))
         self.added = KeySet(new.layout, self._added_keys(), self.added_signers, self.added_ksks)
         self.both = old.beside(self.added)
 
@@ -170,13 +195,25 @@ class _Migration:
             steps.append(self._new_signatures())
         if self.added.published:
             steps.append(self._new_keys())
-        if self.added_ksks or self.removed_ksks:
+        if self.added_ksks or self.removed_ds:
             steps.append(self._new_ds())
-        if self.removed_ksks or self.withdrawn_zsks:
+        if self.removed_dnskey_signers or self.withdrawn_zsks or self.dropped:
             steps.append(self._key_removal())
         if self.removed_zsks:
             steps.append(self._signature_removal())
+        if others := self._unlike_the_spec():
+            steps[-1] = steps[-1]._replace(
+                description=f"{steps[-1].description} Today's {_labels(others)} keys are not the "
+                "spec's in size or in number: change that by ordinary key rollovers."
+            )
         return steps
+
+    def _unlike_the_spec(self) -> list[Key]:
+        """The keys that the stages leave published, although the spec has no place for them."""
+        wanted = self.new.published + self.withdrawn_ksks + self.withdrawn_zsks + self.dropped
+        places = Counter((key.algorithm, key.key_bytes) for key in wanted)
+        places.subtract((key.algorithm, key.key_bytes) for key in self.both.published)
+        return [key for key in self.old.published if places[key.algorithm, key.key_bytes] < 0]
 
     def _added_keys(self) -> tuple[Key, ...]:
         """The keys to publish, with the standby keys of any algorithm that is new to the zone."""
@@ -205,18 +242,22 @@ class _Migration:
             "The old and the new keys are published, and both sign.",
             self.both,
             Change("keys", f"Withdraw {wording.listed(keys)}", publish=(*keys, *on_dnskey)),
-            ds_rrsets=(self.old.dnskey_signers,),
+            ds_rrsets=(self.old.ds_keys,),
             beside_today=self.added,
         )
 
     def _new_ds(self) -> Step:
-        added, removed = _labels(self.added_ksks), _labels(self.removed_ksks)
+        added, removed = _labels(self.added_ksks), _labels(self.removed_ds)
         requests: dict[DsChange, str] = {
             "add": f"add a DS record for the {added} key, and to keep the one that it has",
             "remove": f"remove the DS record of the {removed} key",
             "replace": f"replace the DS record of the {removed} key with one for the {added} key",
         }
         kind: DsChange = "replace" if added and removed else "add" if added else "remove"
+        request = f"Ask the parent to {requests[kind]}."
+        # A zone file does not show its parent's DS records, and an upload may be in mid-rollover.
+        if removed and (kept := _without(self.new.ksks, algorithms_of(self.added_ksks))):
+            request += f" Make sure that it has one for the {_labels(kept)} key."
         return Step(
             "new DS",
             f"The parent {kind}s a DS record.",
@@ -225,16 +266,18 @@ class _Migration:
                 "ds",
                 "Ask the parent to put today's DS records back",
                 ds_change=kind,
-                ds_step=f"Ask the parent to {requests[kind]}.",
+                ds_step=request,
             ),
-            ds_rrsets=(self.old.dnskey_signers, self.new.dnskey_signers),
+            ds_rrsets=(self.old.ds_keys, self.new.ds_keys),
             beside_today=self.added,
         )
 
     def _key_removal(self) -> Step:
         withdrawn = _keys(self.withdrawn_ksks, self.withdrawn_zsks, self.old.layout)
-        if self.removed_ksks:
-            withdrawn.append(_signatures(self.removed_ksks, "the DNSKEY RRset"))
+        if len(self.dropped) > len(withdrawn):
+            withdrawn.append(f"every remaining {_labels(self.dropped)} key")
+        if self.removed_dnskey_signers:
+            withdrawn.append(_signatures(self.removed_dnskey_signers, "the DNSKEY RRset"))
         undo = f"Publish {wording.listed(withdrawn)} again"
         change = Change("keys", undo, withdraw=tuple(withdrawn))
         if not self.removed_zsks:
@@ -260,6 +303,10 @@ class _Migration:
 
 def _without(keys: Iterable[Key], algorithms: frozenset[AlgorithmNumber]) -> tuple[Key, ...]:
     return tuple(key for key in keys if key.algorithm not in algorithms)
+
+
+def _keyless(keyset: KeySet) -> frozenset[AlgorithmNumber]:
+    return algorithms_of(keyset.zone_signers) - algorithms_of(keyset.published)
 
 
 def _labels(keys: Iterable[Key]) -> str:

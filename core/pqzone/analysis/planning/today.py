@@ -17,6 +17,8 @@ from pqzone.model.engine import Signed
 from pqzone.model.outlook import Today
 from pqzone.model.study import Prepared
 
+_NO_KSK = " No key that validators can trust signs its DNSKEY RRset: mend that before a rollover."
+
 
 @dataclass(frozen=True)
 class Current:
@@ -37,17 +39,14 @@ class Current:
             return responses, keyset_size(self.uploaded, added)
         keyset = self.keyset.beside(added) if added != NO_KEYS else self.keyset
         responses, size = scenario.responses(keyset), keyset_size(scenario.prepared, keyset)
-        if self.source == "upload":
-            return replace(responses, approximate=True), size.as_estimate()
-        return responses, size
+        return replace(responses, approximate=True), size.as_estimate()
 
     def share_basis(self, scenario: Scenario, keyset: KeySet) -> Basis:
         """Shares of queries come from key sets, and a key set cannot describe every upload: each
         of its signers signs everything, and it has no CDS. The zone's size tells if it does."""
-        if self.source == "upload":
-            wire_bytes = keyset_size(scenario.prepared, self.keyset).wire.value
-            if not self.uploaded or self.uploaded.tally.base.wire_bytes != wire_bytes:
-                return "estimated"
+        wire_bytes = keyset_size(scenario.prepared, self.keyset).wire.value
+        if not self.uploaded or self.uploaded.tally.base.wire_bytes != wire_bytes:
+            return "estimated"
         return scenario.share_basis(keyset)
 
 
@@ -93,19 +92,19 @@ def describe_today(current: Current, scenario: Scenario) -> Today:
         keys=keyset.layout,
         dnskeys=len(keyset.published),
         denial=denial,
-        description=_description(current, denial),
+        description=_description(current, denial) + ("" if keyset.ksks else _NO_KSK),
         text_bytes=size.text,
         wire_bytes=size.wire,
         classes=responses.classes(),
         tcp_share=Figure.exact(share) if exact_share else Figure.estimate(share),
-        basis=responses.basis() if current.uploaded else "estimated",
+        basis=responses.basis(),
         validators=validator_view(keyset),
     )
 
 
 def _description(current: Current, denial: Denial) -> str:
     keyset = current.keyset
-    ksks, zsks = algorithms_of(keyset.dnskey_signers), algorithms_of(keyset.zone_signers)
+    ksks, zsks = algorithms_of(keyset.ksks), algorithms_of(keyset.zone_signers)
     keys = f"{wording.counted(len(keyset.published), 'key')} published"
     if keyset.layout == "csk" and len(keyset.published) == 1:
         keys = "a CSK"

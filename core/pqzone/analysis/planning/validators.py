@@ -11,7 +11,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self, get_args
 
-from pqzone.analysis.sizes.keyset import KEPT_KEY_SETS, AlgorithmNumber, Key, KeySet, algorithms_of
+from pqzone.analysis.sizes.keyset import (
+    KEPT_KEY_SETS,
+    AlgorithmNumber,
+    Key,
+    KeySet,
+    algorithms_of,
+    unrevoked,
+)
 from pqzone.catalogue import SigningSpec
 from pqzone.model.deployment import Forgeable, Validation, ValidatorView
 
@@ -35,7 +42,7 @@ def validator_view(keyset: KeySet, *ds_rrsets: tuple[Key, ...]) -> ValidatorView
 
     A DS RRset is given as the keys that it points to. The default is one DS record for each KSK.
     """
-    ds_rrsets = ds_rrsets or (keyset.dnskey_signers,)
+    ds_rrsets = ds_rrsets or (keyset.ds_keys,)
     chains = [_Chain.of(keyset, ds) for ds in ds_rrsets]
     keys = [*keyset.published, *(key for ds in ds_rrsets for key in ds)]
     classical, every = _classical(keys), algorithms_of(keys)
@@ -61,7 +68,7 @@ def validator_view(keyset: KeySet, *ds_rrsets: tuple[Key, ...]) -> ValidatorView
 @dataclass(frozen=True)
 class _Chain:
     """The algorithms at each link of the chain of trust. A signature counts only while a key of
-    its algorithm is published."""
+    its algorithm is published, and a revoked key counts for nothing."""
 
     ds: Algorithms
     published: Algorithms
@@ -70,12 +77,12 @@ class _Chain:
 
     @classmethod
     def of(cls, keyset: KeySet, ds: Sequence[Key]) -> Self:
-        published = algorithms_of(keyset.published)
+        published = algorithms_of(unrevoked(keyset.published))
         return cls(
             ds=algorithms_of(ds),
             published=published,
-            signs_keys=algorithms_of(keyset.dnskey_signers) & published,
-            signs_data=algorithms_of(keyset.zone_signers) & published,
+            signs_keys=algorithms_of(unrevoked(keyset.dnskey_signers)) & published,
+            signs_data=algorithms_of(unrevoked(keyset.zone_signers)) & published,
         )
 
     def validation(self, known: Algorithms, strict: bool) -> Validation:

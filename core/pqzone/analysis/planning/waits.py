@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 from pqzone import wording
 from pqzone.analysis.planning.rollover_steps import Cached, Step
-from pqzone.model.engine import ZoneTtls
+from pqzone.model.engine import ZoneSummary
 from pqzone.model.outlook import Waits
 from pqzone.model.what_if import WhatIf
 
 ASSUMED_TTL_SECONDS = 86_400  # for a zone that was read before pqzone recorded TTLs
+HOLD_DOWN_SECONDS = 30 * 86_400  # before a validator accepts a new trust anchor (RFC 5011 §2.4.1)
+QUERY_INTERVAL_SECONDS = (3600, 15 * 86_400)  # the least and the most (RFC 7583 §3.3.4.1)
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 
@@ -32,10 +34,17 @@ class Timing(NamedTuple):
     way_back_seconds: int
 
 
-def zone_waits(ttls: ZoneTtls | None, what_if: WhatIf) -> Waits:
+def zone_waits(zone: ZoneSummary | None, what_if: WhatIf) -> Waits:
+    ttls, given = zone.ttls if zone else None, what_if.dnskey_ttl_seconds
+    largest, dnskey = (ttls.largest, ttls.dnskey) if ttls else (ASSUMED_TTL_SECONDS,) * 2
+    dnskey = dnskey if given is None else given
+    has_keys = bool(ttls and zone and zone.signed and zone.signed.keys)
     return Waits(
-        dnskey_ttl_seconds=ttls.dnskey if ttls else ASSUMED_TTL_SECONDS,
-        largest_ttl_seconds=max(ttls.largest, ttls.dnskey) if ttls else ASSUMED_TTL_SECONDS,
+        dnskey_ttl_seconds=dnskey,
+        dnskey_ttl_assumed=given is None and not has_keys,
+        largest_ttl_seconds=max(largest, dnskey),
+        resigning_seconds=what_if.resigning_seconds,
+        has_parent=zone is None or zone.origin != ".",
         parent_ds_ttl_seconds=what_if.parent_ds_ttl_seconds,
         parent_delay_seconds=what_if.parent_delay_seconds,
         propagation_seconds=what_if.propagation_seconds,
@@ -48,22 +57,32 @@ class Schedule:
 
     def __init__(self, waits: Waits) -> None:
         assumed = "" if waits.ttls_from_zone else "assumed "
+        assumed_for_keys = "assumed " if waits.dnskey_ttl_assumed else ""
+        resigning = [(waits.resigning_seconds, "to sign")] if waits.resigning_seconds else []
+        least, most = QUERY_INTERVAL_SECONDS
+        query_interval = max(least, min(most, -(-waits.dnskey_ttl_seconds // 2)))
         propagation = (waits.propagation_seconds, "to reach all your servers")
         self._after: dict[Cached, Wait] = {
             "signatures": _wait(
                 "signatures",
+                *resigning,
                 propagation,
                 (waits.largest_ttl_seconds, f"for the zone's {assumed}largest TTL"),
             ),
             "keys": _wait(
                 "DNSKEY RRset",
                 propagation,
-                (waits.dnskey_ttl_seconds, f"for its {assumed}TTL"),
+                (waits.dnskey_ttl_seconds, f"for its {assumed_for_keys}TTL"),
             ),
             "ds": _wait(
                 "DS RRset",
                 (waits.parent_delay_seconds, "for the parent to publish it"),
                 (waits.parent_ds_ttl_seconds, "for its TTL"),
+            ),
+            "trust anchors": _wait(
+                "trust anchors",
+                (max(HOLD_DOWN_SECONDS, waits.dnskey_ttl_seconds), "for the hold-down time"),
+                (2 * query_interval, "for validators to ask before and after it"),
             ),
         }
 
@@ -83,7 +102,7 @@ class Schedule:
                     f"from the stage “{steps[index - 1].name}”."
                 )
             # Nothing follows the last change. Only a new DS record has yet to take effect.
-            if index == len(steps) - 1 and step.change.cached != "ds":
+            if index == len(steps) - 1 and step.change.ds_change is None:
                 wait = Wait(0, None)
             yield Timing(start_seconds, wait.seconds, wait.reason, way_back, back_seconds)
             start_seconds += wait.seconds

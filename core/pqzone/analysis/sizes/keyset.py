@@ -33,6 +33,10 @@ class Key:
     mtl_layout: MtlLayout | None = None
     """The parts of an MTL signature. An MTL key that is made without one has SLH-DSA-MTL's."""
     full_signatures: FullSignatures = "apex"
+    revoked: bool = False
+    """A revoked key validates nothing but its own revocation (RFC 5011 §2.1)."""
+    lacks_ds: bool = False
+    """It signs the DNSKEY RRset beside the KSKs, as BIND's ZSKs do, but has no DS record."""
 
     def __hash__(self) -> int:
         return hash((self.key_bytes, self.signature_bytes, self.number))
@@ -150,6 +154,17 @@ class KeySet:
         )
 
     @cached_property
+    def ksks(self) -> tuple[Key, ...]:
+        """The signers of the DNSKEY RRset through which a validator can enter the zone."""
+        return tuple(key for key in unrevoked(self.dnskey_signers) if not key.lacks_ds)
+
+    @property
+    def ds_keys(self) -> tuple[Key, ...]:
+        """The keys that the parent is taken to have DS records for. If no KSK signs, as in a
+        broken upload, the parent still has them for the zone's algorithms."""
+        return self.ksks or self.published
+
+    @cached_property
     def totals(self) -> Totals:
         return Totals(
             zone_signers=len(self.zone_signers),
@@ -199,6 +214,10 @@ def _for_spec(spec: SigningSpec, layout: Keys) -> KeySet:
 
 def algorithms_of(keys: Iterable[Key]) -> frozenset[AlgorithmNumber]:
     return frozenset(key.algorithm for key in keys)
+
+
+def unrevoked(keys: Iterable[Key]) -> tuple[Key, ...]:
+    return tuple(key for key in keys if not key.revoked)
 
 
 def deepest(leaves: int) -> int:

@@ -1,6 +1,7 @@
 """The keys of a signed upload as a key set, and the signing spec that comes nearest to them."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from pqzone.analysis.sizes.keyset import Key, KeySet, algorithms_of
 from pqzone.catalogue import Catalogue, join_id
@@ -11,6 +12,7 @@ from pqzone.model.engine import Signed, SignedKey
 RSA_NUMBERS = (5, 7, 8, 10)
 RSA_SHA256 = 8
 SEP_FLAG = 1  # RFC 4034 §2.1.1
+REVOKE_FLAG = 128  # RFC 5011 §3
 
 
 def uploaded_keyset(
@@ -23,9 +25,17 @@ def uploaded_keyset(
     if not zsks:
         return None
     longest = {each.number: each.max_bytes for each in signed.signatures}
+    has_sep_ksk = any(key.flags & (SEP_FLAG | REVOKE_FLAG) == SEP_FLAG for key in ksks)
 
     def sized(keys: Iterable[SignedKey]) -> tuple[Key, ...]:
-        return tuple(_key(key, longest.get(key.number, 0), catalogue) for key in keys)
+        return tuple(
+            replace(
+                _key(key, longest.get(key.number, 0), catalogue),
+                revoked=bool(key.flags & REVOKE_FLAG),
+                lacks_ds=has_sep_ksk and key in ksks and not key.flags & SEP_FLAG,
+            )
+            for key in keys
+        )
 
     # In a CSK rollover, a second key signs the DNSKEY RRset before it signs anything else.
     csk = all(key in zsks for key in ksks) or all(k in ksks and k.flags & SEP_FLAG for k in zsks)
@@ -45,10 +55,10 @@ def name_signing(keyset: KeySet, catalogue: Catalogue) -> tuple[str, str]:
     published = algorithms_of(keyset.published)
     zsks = [key for key in keyset.zone_signers if key.algorithm in published]
     zsk = _names(zsks, catalogue)
-    ksk = _names(keyset.dnskey_signers, catalogue)
+    ksk = _names(keyset.ksks, catalogue)
     ksk_label, zsk_label = (" + ".join(side.values()) for side in (ksk, zsk))
     too_many_for_an_id = len(ksk | zsk) > MAX_PARTS
-    if not ksk or too_many_for_an_id or algorithms_of(keyset.dnskey_signers) == algorithms_of(zsks):
+    if not ksk or too_many_for_an_id or algorithms_of(keyset.ksks) == algorithms_of(zsks):
         return "+".join(zsk), zsk_label
     return join_id(list(ksk), list(zsk)), f"{ksk_label} KSK / {zsk_label} ZSK"
 
@@ -117,7 +127,7 @@ def _id(key: Key, catalogue: Catalogue) -> str:
     def matches(entry: Algorithm) -> bool:
         if key.number in RSA_NUMBERS:
             return entry.family == "rsa" and entry.signature_bytes == key.signature_bytes
-        return entry.number == key.number and Key.of(entry) == key
+        return (entry.number, entry.label) == (key.number, key.label)
 
     sizes = (min(max(n, 1), MAX_CUSTOM_BYTES) for n in (key.key_bytes, key.signature_bytes))
     custom = "custom:{}:{}".format(*sizes)

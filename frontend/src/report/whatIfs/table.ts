@@ -47,6 +47,18 @@ export const WHAT_IFS: { [Name in WhatIfName]-?: Entry<KindOf<NonNullable<WhatIf
     unit: "s",
     hint: "To all your servers",
   },
+  resigning_seconds: {
+    kind: "whole",
+    label: "Time to sign again",
+    unit: "s",
+    hint: "To replace every signature",
+  },
+  dnskey_ttl_seconds: {
+    kind: "whole",
+    label: "TTL of DNSKEY",
+    unit: "s",
+    hint: "If not the zone's",
+  },
 
   traffic: { kind: "list", label: "Traffic like" },
   mix_answer: { kind: "number", label: "Answer", unit: "%" },
@@ -143,6 +155,12 @@ export const GROUPS = {
     "own_signer_threads",
   ],
   Keys: ["current_algorithm", "rollover_keys", "standby_ksks", "standby_zsks", "cds"],
-  Waits: ["parent_ds_ttl_seconds", "parent_delay_seconds", "propagation_seconds"],
+  Waits: [
+    "parent_ds_ttl_seconds",
+    "parent_delay_seconds",
+    "propagation_seconds",
+    "resigning_seconds",
+    "dnskey_ttl_seconds",
+  ],
   "Known rates": ["rates"],
 } as const satisfies Record<string, readonly WhatIfName[]>;
