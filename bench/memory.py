@@ -39,6 +39,8 @@ from pqzone_worker.zones import Signing, open_file
 
 SETTLING_SECONDS = 0.5  # for a server to free what it needed only while loading
 ADDRESS = ("A 192.0.2.1",)
+POOL = tuple(f"A 192.0.2.{host}" for host in range(40))
+MAIL = tuple(f"MX 10 mx{host}.provider.example." for host in range(12))
 OFFICE = (*ADDRESS, "A 192.0.2.2", "AAAA 2001:db8::1", "MX 10 mx.example.", f'TXT "{"x" * 200}"')
 
 
@@ -93,6 +95,7 @@ FITTED = (
     Case("12,000 hosts", partial(hosts, 12_000, ADDRESS), "ecdsa-p256+ml-dsa-44", "nsec"),
     Case("8,000 offices", partial(hosts, 8000, OFFICE), "ecdsa-p256", "nsec3"),
     Case("8,000 offices", partial(hosts, 8000, OFFICE), "ecdsa-p256+ed25519", "nsec"),
+    Case("6,000 pools of 40", partial(hosts, 6000, POOL), "ecdsa-p256", "nsec"),
     Case("10,000 IPv6 addresses", partial(reverse, 10_000, 28), "ecdsa-p256", "nsec"),
 )
 CHECKED = (
@@ -100,6 +103,7 @@ CHECKED = (
     Case("6,000 services", partial(services, 6000), "ecdsa-p256", "nsec3"),
     Case("3,000 services", partial(services, 3000), "ml-dsa-65/mayo-2", "nsec"),
     Case("3,000 IPv6 addresses", partial(reverse, 3000, 48), "ed25519", "nsec3"),
+    Case("10,000 sets of 12 MX", partial(hosts, 10_000, MAIL), "ecdsa-p256", "nsec"),
     Case("30,000 delegations", partial(tld_zone, 30_000, 18_000), "falcon-padded-512", "nsec3"),
     Case("20,000 delegations", partial(tld_zone, 20_000, 4000), "ml-dsa-87", "nsec3-optout"),
     Case("120,000 delegations", partial(tld_zone, 120_000, 70_000), "ecdsa-p256", "nsec3-optout"),

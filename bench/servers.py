@@ -35,8 +35,13 @@ server:
   rundir: {folder}
 database:
   storage: {folder}
+acl:
+  - id: loopback
+    address: {host}
+    action: transfer
 zone:
   - domain: "{origin}"
+    acl: loopback
     file: "{zone}"
     zonefile-sync: -1
 """,
@@ -60,6 +65,7 @@ remote-control:
 zone:
   name: "{origin}"
   zonefile: "{zone}"
+  provide-xfr: {host} NOKEY
 """,
     ),
     "BIND": _Program(
@@ -73,6 +79,7 @@ options {{
   recursion no;
   dnssec-validation no;
   notify no;
+  allow-transfer {{ {host}; }};
   tcp-listen-queue 1024;
   check-integrity no;
 }};
@@ -104,6 +111,12 @@ class Server:
             for line in (folder / "status").read_text().splitlines()
         )
         return 1024 * max(int(line.split()[1]) for line in lines if line.startswith(field))
+
+    def transfer_bytes(self, origin: str) -> int:
+        """The DNS messages of one AXFR, as dig counts them."""
+        command = ["dig", f"@{HOST}", "-p", str(self.port), "+noall", "+stats", origin, "AXFR"]
+        said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        return int(said.rpartition("bytes ")[2].partition(")")[0])
 
     def cpu_seconds(self) -> float:
         """The time that all of its threads have run, in the kernel too."""
