@@ -27,7 +27,7 @@ def test_the_sentences_carry_the_deciding_numbers():
     assert found.reasons[:4] == [
         "Signs in 41 s, inside the default 30-minute window.",
         "Signing makes the zone 4.0× as large, about 3.64 MB of text; "
-        "as it is signed today, it has 1.45 MB.",
+        "as it is signed today, it has about 1.45 MB.",
         "Every NXDOMAIN, every NODATA, 1% of referrals and the DNSKEY response (2,548 bytes) "
         "need TCP.",
         "An estimated 18% of queries would go to TCP, within the default ceiling of 33%.",

@@ -160,9 +160,14 @@ def _rollovers(what_if: WhatIf, today: Today | None) -> list[str]:
         "The stages are RFC 6781's: pre-publish for a ZSK, double signature for a KSK, and the "
         "conservative algorithm rollover. A CSK rolls as in Knot and BIND, which sign only the "
         "DNSKEY RRset twice. Of the new keys, only KSKs sign the DNSKEY RRset.",
-        "Each wait is the least that RFC 7583 allows, with no margin. Your signer is taken to "
-        "replace all signatures at once; if it spreads that over days, as BIND does, add them.",
+        "Each wait is the least that RFC 7583 allows, with no margin. Today's signing is taken to "
+        "have reached every cache, and the parent to have a DS record for each of its KSKs.",
     ]
+    if not what_if.resigning_seconds:
+        text.append(
+            "Your signer is taken to replace all signatures at once. If it spreads that over days, "
+            "as BIND does, set the resigning_seconds what-if."
+        )
     if today:
         text.append(today.description)
     if what_if.standby_ksks or what_if.standby_zsks:
@@ -202,7 +207,8 @@ def _capacity(what_if: WhatIf) -> list[str]:
         f"{IDLE_TIMEOUT_SECONDS} seconds more if the resolver leaves the server to close it.",
         "Memory is for one server with this zone alone, just after loading it, as calibrated on "
         "Knot 3.2, NSD 4.6 and BIND 9.18. A reload may hold the old and the new zone at once.",
-        f"Transfers go to {wording.counted(what_if.secondaries, 'secondary server')}, and are "
-        f"counted uncompressed. A signer must sign the whole zone in "
-        f"{what_if.window_minutes:g} minutes.",
+        f"Transfers go to {wording.counted(what_if.secondaries, 'secondary server')}. An AXFR's "
+        "range runs from NSD's compression of names to Knot's. IXFR is counted uncompressed, and "
+        "so is AXFR where it has no range.",
+        f"A signer must sign the whole zone in {what_if.window_minutes:g} minutes.",
     ]

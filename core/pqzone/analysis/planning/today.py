@@ -39,7 +39,10 @@ class Current:
             return responses, keyset_size(self.uploaded, added)
         keyset = self.keyset.beside(added) if added != NO_KEYS else self.keyset
         responses, size = scenario.responses(keyset), keyset_size(scenario.prepared, keyset)
-        return replace(responses, approximate=True), size.as_estimate()
+        if self.source == "upload":
+            size = size.as_estimate()
+        estimated = ZoneSize(*(each.scaled(1, "estimated") for each in size))
+        return replace(responses, approximate=True), estimated
 
     def share_basis(self, scenario: Scenario, keyset: KeySet) -> Basis:
         """Shares of queries come from key sets, and a key set cannot describe every upload: each
