@@ -1,10 +1,14 @@
 """Rollovers and migrations: their stages, sizes, waits and instructions."""
 
 import random
+from itertools import permutations, product
 
 import pytest
 from core_facts import entry, study, summary
 
+from pqzone.analysis.planning.rollover_steps import rollovers
+from pqzone.analysis.planning.validators import validator_view
+from pqzone.analysis.sizes.keyset import KeySet
 from pqzone.model.what_if import WhatIf
 from pqzone.reporting.build import build_report
 
@@ -126,6 +130,18 @@ def test_a_csk_that_keeps_one_role_is_not_withdrawn(spec, withdrawn):
         f"ECDSA P-256 signatures on {withdrawn}"
     ]
     assert column(found, "dnskeys")[-1] == 2
+
+
+@pytest.mark.parametrize("layout", ["ksk-zsk", "csk"])
+def test_no_stage_is_worse_for_validators_than_both_ends_of_its_migration(layout):
+    sides = ["ecdsa-p256", "rsa-2048", FALCON, DUAL]
+    keysets = [KeySet.of(f"{ksk}/{zsk}", layout) for ksk, zsk in product(sides, repeat=2)]
+    for old, new in permutations(keysets, 2):
+        steps = dict(rollovers(new, old))["algorithm"]
+        views = [validator_view(s.verifiable or s.keyset, *s.ds_rrsets) for s in steps]
+        for name in ("old", "old_strict", "new", "new_strict"):
+            ends = {getattr(validator_view(each), name) for each in (old, new)}
+            assert {getattr(view, name) for view in views} <= ends | {"secure"}, (old, new, name)
 
 
 def test_a_stage_says_what_to_do_and_how_to_go_back():

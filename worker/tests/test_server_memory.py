@@ -1,23 +1,56 @@
-"""The estimates of memory against the servers themselves. bench/memory.py tries more zones."""
+"""Memory and transfers against the servers themselves. bench/memory.py tries more zones."""
 
 from functools import partial
 from pathlib import Path
 
 import pytest
+from core_facts import entry
+from signed_zones import pqzone, result_of, sign, write
 
 from pqzone.analysis.capacity.server_memory import TOLERANCE, server_memory
+from pqzone.model.report import Report
 from pqzone.samples.tld import tld_zone
 
 
-def test_knot_nsd_and_bind_grow_with_a_zone_as_estimated(monkeypatch, tmp_path):
-    """A server's fixed memory depends on the machine's cores, so only the growth is judged."""
+@pytest.fixture(autouse=True)
+def bench(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "bench")
+
+
+def pools(count):
+    from memory import POOL, hosts
+
+    return hosts(count, POOL)
+
+
+def delegations(count):
+    return tld_zone(count, count // 2)
+
+
+@pytest.mark.parametrize(("zone", "algorithm"), [(delegations, "ml-dsa-44"), (pools, "ecdsa-p256")])
+def test_knot_nsd_and_bind_grow_with_a_zone_as_estimated(tmp_path, zone, algorithm):
+    """A server's fixed memory depends on the machine's cores, so only the growth is judged."""
     from memory import Case, measure
 
     (small, before), (large, after) = (
-        measure(Case("test", partial(tld_zone, count, count // 2), "ml-dsa-44", "nsec3"), tmp_path)
+        measure(Case("test", partial(zone, count), algorithm, "nsec3"), tmp_path)
         for count in (2, 6000)
     )
     for server, estimate in server_memory(large).items():
         growth = estimate.value - server_memory(small)[server].value
         assert growth == pytest.approx(after[server] - before[server], rel=TOLERANCE), server
+
+
+@pytest.mark.parametrize("denial", ["nsec", "nsec3-optout"])
+def test_a_transfer_lies_between_nsd_s_and_knot_s(tmp_path, denial):
+    from servers import serving
+
+    zone = write(tmp_path, "".join(tld_zone(1500, 100)))
+    signed, _ = sign(zone, "ecdsa-p256", "--denial", denial)
+    flags = ("-a", "ecdsa-p256", "--denial", denial, "--mode", "sizes", "--secondaries", 3)
+    report = Report.model_validate(result_of(pqzone("compare", zone, *flags, "--json")))
+    ours, origin = entry(report.capacity, "ecdsa-p256").transfer_bytes, report.zone.origin
+    for name, end in (("NSD", ours.low), ("Knot", ours.high)):
+        with serving(name, origin, signed) as server:
+            assert end == pytest.approx(3 * server.transfer_bytes(origin), rel=0.05), name
+    assert 3 * report.cells[0].wire_bytes.value > 1.1 * ours.high

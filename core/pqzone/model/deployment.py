@@ -64,9 +64,10 @@ class Load(Model):
     bind_memory_bytes: Figure
     """BIND's resident memory once the zone is loaded."""
     transfer_bytes: Figure
-    """One full transfer (AXFR) to each of the `secondaries`, added up."""
+    """One full transfer (AXFR) to each of the `secondaries`, added up. `low` is for NSD and
+    BIND, and `high` for Knot, which compresses fewer names."""
     ixfr_bytes_per_day: Figure
-    """A day's incremental transfers to each of the `secondaries`, added up."""
+    """A day's incremental transfers to each of the `secondaries`, added up, uncompressed."""
     signatures_per_second: Figure
     """What a signer or HSM must reach to sign the whole zone within the publication window."""
     routine_signatures_per_second: Figure

@@ -201,11 +201,22 @@ class Plan(PlanSummary):
     measurements: list[PlannedMeasurement]
 
 
+class Compression(Model):
+    """The bytes that compressing names saves when the zone's own records are transferred."""
+
+    most_bytes: int
+    """If a name may point to any other in its message, as in NSD and BIND."""
+    least_bytes: int
+    """If it may point only to the question or into its own RRset, much as in Knot."""
+
+
 class Prepared(Model):
     """A zone's counts and shapes under one denial."""
 
     tally: Tally
     shapes: Shapes
+    compression: Compression | None = None
+    """Null in format 1."""
 
 
 class ChainTime(Model):

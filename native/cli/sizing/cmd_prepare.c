@@ -3,12 +3,14 @@
 #include "dnssec/tally.h"
 #include "response/index.h"
 #include "response/presigned.h"
+#include "response/transfer.h"
 
 typedef struct {
     pqz_image image;
     pqz_sizing sizing;
     pqz_chain_params params; /* the salt and the iterations are for every hashed denial */
     pqz_index *index;        /* NULL if none is wanted */
+    pqz_compression compression;
     pqz_json json;
 } job;
 
@@ -35,6 +37,10 @@ static pqz_status survey(job *j, const pqz_chain *chain, pqz_tally tally) {
         pqz_json_object(&j->json, denial);
         pqz_json_object(&j->json, "tally");
         pqz_tally_members(&j->json, &tally);
+        pqz_json_close(&j->json);
+        pqz_json_object(&j->json, "compression");
+        pqz_json_uint(&j->json, "most_bytes", j->compression.most_bytes);
+        pqz_json_uint(&j->json, "least_bytes", j->compression.least_bytes);
         pqz_json_close(&j->json);
         pqz_json_object(&j->json, "shapes");
         pqz_survey_members(&j->json, &sizing, &histogram, true);
@@ -64,6 +70,7 @@ static pqz_status prepare(job *j, pqz_denial denial) {
 
 static pqz_status prepare_listed(job *j, const char *denials) {
     pqz_status status = PQZ_OK;
+    j->compression = pqz_transfer_compression(&j->image);
     j->json = pqz_json_begin(stdout);
     for (pqz_denial denial = 0; status == PQZ_OK && denial < PQZ_DENIALS; denial++)
         if (is_listed(denials, pqz_denials[denial].name)) status = prepare(j, denial);

@@ -6,7 +6,7 @@ from pqzone.analysis.planning.operations import daily_work
 from pqzone.analysis.planning.scenario import Scenario
 from pqzone.analysis.planning.workload import Flow
 from pqzone.analysis.sizes.keyset import KeySet
-from pqzone.analysis.sizes.signed_zone import ZoneSize, keyset_size
+from pqzone.analysis.sizes.signed_zone import ZoneSize, keyset_size, transfer_size
 from pqzone.base import Figure
 from pqzone.model.deployment import Capacity, Load
 from pqzone.model.engine import ZoneSummary
@@ -43,7 +43,7 @@ def load(
         server_peak_memory_bytes=memory["Knot's peak"],
         nsd_memory_bytes=memory["NSD"],
         bind_memory_bytes=memory["BIND"],
-        transfer_bytes=Figure.estimate(size.wire.value * what_if.secondaries),
+        transfer_bytes=transfer_size(prepared, keyset, size.wire.value).scaled(what_if.secondaries),
         ixfr_bytes_per_day=Figure.estimate(round(daily.ixfr_bytes) * what_if.secondaries),
         signatures_per_second=Figure.estimate(signatures / (what_if.window_minutes * 60)),
         routine_signatures_per_second=Figure.estimate(daily.signatures / SECONDS_A_DAY),

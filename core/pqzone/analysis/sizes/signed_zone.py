@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pqzone.analysis.sizes.keyset import Key, KeySet, deepest
 from pqzone.analysis.sizes.shape_table import RECORD_HEADER_BYTES, RRSIG_HEADER_BYTES, ShapeTable
 from pqzone.base import Figure
+from pqzone.denials import DENIAL_KINDS
 from pqzone.model.engine import Tally
 from pqzone.model.study import Prepared
 
@@ -14,6 +15,8 @@ from pqzone.model.study import Prepared
 DNSKEY_TEXT_BYTES = len("\t\tIN\tDNSKEY\t257 3  \n")
 RRSIG_TEXT_BYTES = len("\t\tIN\tRRSIG\tDNSKEY  1  YYYYMMDDHHMMSS YYYYMMDDHHMMSS 12345  \n")
 TEN_LABELS_BYTES = 21  # from this length, the apex's count of labels may have two digits
+HASH_LABEL_BYTES = 33  # an NSEC3 owner's first label, with its length
+POINTER_BYTES = 2
 
 _SHORTEST, _MEAN, _LONGEST = range(3)  # indexes into Key.length_range
 
@@ -27,6 +30,16 @@ class ZoneSize(NamedTuple):
             Figure.estimate(self.text.value + more_text_bytes),
             Figure.estimate(self.wire.value + more_wire_bytes),
         )
+
+
+class OwnerNames(NamedTuple):
+    """The owner names of a zone's signed RRsets."""
+
+    total_bytes: int
+    hashed: int
+    """How many of them are NSEC3 hashes."""
+    mean_bytes: float
+    """The mean length of the others."""
 
 
 def zone_size(prepared: Prepared, algorithm_id: str) -> ZoneSize:
@@ -63,6 +76,38 @@ def signature_record_bytes(prepared: Prepared, keyset: KeySet) -> tuple[float, i
     leaves = keyset.dnskey_leaves(tally.signatures)
     total -= sum(key.ladder_bytes(leaves) for key in keyset.dnskey_signers)
     return total / tally.signatures, ladder
+
+
+def owner_names(prepared: Prepared) -> OwnerNames:
+    tally, apex_bytes = prepared.tally, prepared.shapes.apex_bytes
+    hashed = tally.chain_records if DENIAL_KINDS[prepared.shapes.denial].hashed else 0
+    rrsig_header = RECORD_HEADER_BYTES + RRSIG_HEADER_BYTES + apex_bytes
+    total = tally.rrsigs.wire_bytes - tally.signatures * rrsig_header
+    unhashed = max(total - hashed * (HASH_LABEL_BYTES + apex_bytes), 0)
+    return OwnerNames(total, hashed, unhashed / max(tally.signatures - hashed, 1))
+
+
+def transfer_size(prepared: Prepared, keyset: KeySet, wire_bytes: float) -> Figure:
+    """The DNS messages of one AXFR of a signed zone that has `wire_bytes` uncompressed.
+
+    `low` is for NSD and BIND, and `high` for Knot, which compresses fewer names. A study of
+    format 1 did not count compression.
+    """
+    saved, tally = prepared.compression, prepared.tally
+    if saved is None:
+        return Figure.estimate(wire_bytes)
+    owners = owner_names(prepared)
+    # An RRSIG's owner is a pointer. A chain record's ends in one, to the apex or to its whole name.
+    in_rrsigs = max(owners.total_bytes - tally.signatures * POINTER_BYTES, 0)
+    in_rrsigs *= len(keyset.zone_signers)
+    apex_bytes = prepared.shapes.apex_bytes
+    in_chain = [
+        tally.chain_records * max(ending_bytes - POINTER_BYTES, 0)
+        for ending_bytes in (apex_bytes if owners.hashed else owners.mean_bytes, apex_bytes)
+    ]
+    low = round(wire_bytes - in_rrsigs - saved.most_bytes - in_chain[0])
+    high = max(round(wire_bytes - in_rrsigs - saved.least_bytes - in_chain[1]), low)
+    return Figure(value=(low + high) // 2, low=low, high=high, basis="estimated")
 
 
 def base64_bytes(byte_count: float) -> float:
