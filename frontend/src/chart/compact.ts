@@ -33,7 +33,7 @@ const lineCount = (text: string) => text.split("<br>").length;
 export function compactBars(rows: readonly CompactRow[], limit?: number): Draw {
   return (canvas) => {
     const longest = Math.max(...rows.flatMap(({ text, aside }) => [text.length + 3, aside.length]));
-    const barsPx = Math.max(canvas.width - longest * LETTER_PX, LEAST_BARS_PX);
+    const barsPx = Math.max(canvas.width - (longest + 1) * LETTER_PX, LEAST_BARS_PX);
     // The y axis counts pixels from the top, because long words make their row taller.
     let height = 0;
     const laidOut = rows.map((row) => {
