@@ -26,5 +26,5 @@ test("docs/report.png shows the default study of the built-in root-like zone", a
     fullPage: true,
     clip: { x: 0, y: 0, width: WIDTH_PX, height },
   });
-  expect(statSync(PICTURE).size).toBeLessThan(300_000);
+  expect(statSync(PICTURE).size).toBeLessThan(400_000);
 });

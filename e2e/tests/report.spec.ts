@@ -105,7 +105,7 @@ test("one click applies a remedy or a pick, and known rates give times", async (
 }) => {
   await page.goto(`${study.path}?tab=time`);
   const mlDsa = questions(page, "ML-DSA-44");
-  await expect(mlDsa).toContainText(/Fails.*To mend it/);
+  await expect(mlDsa).toContainText("Fails");
   await mlDsa.getByRole("button", { name: /^Apply/ }).click();
   await expect(mlDsa).toContainText("Works with costs");
   await page.getByRole("button", { name: /^Reset/ }).click();

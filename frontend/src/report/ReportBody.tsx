@@ -18,12 +18,9 @@ import { FixedWhatIfs, Toolbar } from "./whatIfs/Toolbar";
 export function describeStudy({ zone, plan }: Report): string {
   return [
     plural(zone.records, "record"),
-    zone.delegations > 0 && plural(zone.delegations, "delegation"),
     plan.denials.map((denial) => DENIALS[denial]).join(", "),
     plan.mode === "sizes" ? "sizes only" : `${plural(plan.rounds, "round")} in ${plan.mode} mode`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  ].join(" · ");
 }
 
 /** What a saved chart has to say for itself, since its labels have no room for it. */

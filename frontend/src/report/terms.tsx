@@ -104,6 +104,10 @@ const ANY_TERM = new RegExp(
   "i",
 );
 
+/** Keeps a line from breaking between a number and its unit. */
+const keepUnits = (text: string) =>
+  text.replace(/(?<=\d) (?=(?:[mµ]?s|min|h|[kMG]B)\b)/g, "\u00a0");
+
 /** The terms that these texts use. Paper lists them, since it has no tooltips. */
 export const termsIn = (texts: readonly string[]) =>
   TERMS.filter(({ pattern }) => texts.some((text) => pattern.test(text)));
@@ -115,13 +119,15 @@ export const termsIn = (texts: readonly string[]) =>
 export function explainer(): (text: string) => ReactNode {
   const met = new Set<string>();
   return (text) =>
-    text.split(ANY_TERM).map((piece, index) => {
-      // Splitting at a group puts the matches at the odd positions.
-      const [found] = index % 2 ? termsIn([piece]) : [];
-      if (!found || met.has(found.term)) return piece;
-      met.add(found.term);
-      return <Term key={found.term} word={piece} meaning={found.meaning} />;
-    });
+    keepUnits(text)
+      .split(ANY_TERM)
+      .map((piece, index) => {
+        // Splitting at a group puts the matches at the odd positions.
+        const [found] = index % 2 ? termsIn([piece]) : [];
+        if (!found || met.has(found.term)) return piece;
+        met.add(found.term);
+        return <Term key={found.term} word={piece} meaning={found.meaning} />;
+      });
 }
 
 function Term({ word, meaning }: { word: string; meaning: string }) {

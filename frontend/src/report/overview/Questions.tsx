@@ -90,13 +90,14 @@ function FirstChange({ verdict }: { verdict: Verdict }) {
   const scope = useScope();
   const label = scope.label(verdict.algorithm);
   const [remedy] = verdict.remedies;
+  const verb = remedy?.accepts ? "To live with it:" : "To mend it:";
   const studied = remedy && Object.keys(remedy.apply).length === 0;
   const [first, ...others] = changesOf(verdict);
   if (!first) return null;
   return (
     <tr className={classes.change}>
       <td colSpan={4}>
-        <strong>{remedy ? "To mend it:" : "It could turn:"}</strong> {first.text}{" "}
+        <strong>{remedy ? verb : "It could turn:"}</strong> {first.text}{" "}
         {studied && "That is in this study."}{" "}
         {remedy && (
           <Apply choice={remedy} name={`Apply to ${label}: ${remedy.text}`}>
