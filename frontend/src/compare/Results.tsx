@@ -14,11 +14,13 @@ import { resultOf, sameMachine, timeTrend } from "./differences";
 type Result = NonNullable<ReturnType<typeof resultOf>>;
 type Row = { algorithm: Report["algorithms"][number]; before: Result; after: Result };
 
-function Moved({ from, to, children }: { from: string; to: string; children?: ReactNode }) {
+type MovedProps = { from: string; to: string; same?: string; children?: ReactNode };
+
+function Moved({ from, to, same = "unchanged", children }: MovedProps) {
   return (
     <>
       {from === to ? to : <strong>{to}</strong>}
-      <Aside>{from === to ? "unchanged" : `was ${from}`}</Aside>
+      <Aside>{from === to ? same : `was ${from}`}</Aside>
       {children}
     </>
   );
@@ -27,21 +29,39 @@ function Moved({ from, to, children }: { from: string; to: string; children?: Re
 function figureColumn(
   title: string,
   figure: (result: Result) => Figure | null | undefined,
-  format: (figure: Figure) => string,
-  remark?: (before: Figure, after: Figure) => string | false,
+  format: (value: number) => string,
 ): Column<Row> {
   const text = (each: Figure | null | undefined) =>
-    each ? `${format(each)}, ${each.basis}` : "none";
+    each ? `${format(each.value)}, ${each.basis}` : "unknown";
   return {
     title,
     kind: "name",
     cell: (row) => {
       const [before, after] = [figure(row.before), figure(row.after)];
-      if (!before && !after) return <Aside>in neither</Aside>;
-      const said = before && after && remark?.(before, after);
+      // Two figures can differ by less than their rounding.
+      const same = before?.value === after?.value ? undefined : "nearly the same";
+      return <Moved from={text(before)} to={text(after)} same={same} />;
+    },
+  };
+}
+
+function timeColumn(
+  title: string,
+  field: "sign_seconds" | "verify_seconds",
+  comparable: boolean,
+): Column<Row> {
+  const text = ({ cell, library }: Result) =>
+    cell?.[field]
+      ? `${figureText(cell[field], SECONDS)}, ${cell[field].basis}, in ${library}`
+      : "not timed";
+  return {
+    title,
+    kind: "name",
+    cell: ({ before, after }) => {
+      const [was, now] = [before.cell?.[field], after.cell?.[field]];
       return (
-        <Moved from={text(before)} to={text(after)}>
-          {said && <Tag>{said}</Tag>}
+        <Moved from={text(before)} to={text(after)} same="as before">
+          {comparable && was && now && <Tag>{timeTrend(was, now)}</Tag>}
         </Moved>
       );
     },
@@ -75,13 +95,6 @@ export function Results({ before, after }: { before: Report; after: Report }) {
   );
   const bothTimed = before.machines.length > 0 && after.machines.length > 0;
   const comparable = sameMachine(before, after);
-  const time = (title: string, field: "sign_seconds" | "verify_seconds") =>
-    figureColumn(
-      title,
-      ({ cell }) => cell?.[field],
-      (figure) => figureText(figure, SECONDS),
-      (was, now) => comparable && timeTrend(was, now),
-    );
   return (
     <>
       {wasDenial !== denial && (
@@ -102,18 +115,10 @@ export function Results({ before, after }: { before: Report; after: Report }) {
         columns={[
           { title: "Algorithm", cell: ({ algorithm }) => <AlgorithmName algorithm={algorithm} /> },
           { title: "Verdict", kind: "name", cell: (row) => <VerdictChange {...row} /> },
-          figureColumn(
-            "Queries over TCP",
-            ({ tcpShare }) => tcpShare,
-            ({ value }) => percent(value),
-          ),
-          figureColumn(
-            "Zone size",
-            ({ cell }) => cell?.text_bytes,
-            ({ value }) => bytes(value),
-          ),
-          time("Signing", "sign_seconds"),
-          time("Validation", "verify_seconds"),
+          figureColumn("Queries over TCP", ({ tcpShare }) => tcpShare, percent),
+          figureColumn("Zone size", ({ cell }) => cell?.text_bytes, bytes),
+          timeColumn("Signing", "sign_seconds", comparable),
+          timeColumn("Validation", "verify_seconds", comparable),
         ]}
       />
     </>

@@ -2,7 +2,7 @@
 
 import type { Figure, Report } from "../api/types";
 import { count, dateTime, plural } from "../format/numbers";
-import { DENIALS, KEYS } from "../format/words";
+import { DENIALS, KEYS, withWarning } from "../format/words";
 
 export type Difference = { what: string; before: string; after: string };
 
@@ -29,7 +29,8 @@ function zoneFacts({ zone, today }: Report): Facts {
 function planFacts({ plan, capture, machines, algorithms }: Report): Facts {
   const timed = plan.mode !== "sizes";
   const machine = machines[0];
-  const label = (id: string) => algorithms.find((each) => each.id === id)?.label ?? id;
+  const label = (id: string) =>
+    withWarning(algorithms.find((each) => each.id === id) ?? { label: id, warning: null });
   const ifTimed = (text: string | undefined) => (timed ? text : "nothing was timed");
   const captured = capture?.started_at ? `, from ${dateTime(capture.started_at)}` : "";
   return {
@@ -105,7 +106,8 @@ export function resultOf(report: Report, algorithm: string) {
   const own = (each: { algorithm: string; denial: string }) =>
     each.algorithm === algorithm && each.denial === verdict.denial;
   const cell = report.cells.find((each) => own(each) && each.cpu_level === verdict.cpu_level);
-  return { verdict, cell, tcpShare: report.traffic.find(own)?.tcp_share };
+  const library = report.algorithms.find(({ id }) => id === algorithm)?.library_label;
+  return { verdict, cell, library, tcpShare: report.traffic.find(own)?.tcp_share };
 }
 
 /** How a time moved. It has not moved for certain unless the two intervals are apart. */

@@ -6,7 +6,7 @@ import { useState } from "react";
 import { api, result } from "../api/client";
 import { sharesQuery } from "../api/queries";
 import type { Schemas } from "../api/types";
-import { dateTime } from "../format/numbers";
+import { dateTime, plural } from "../format/numbers";
 import { parseSearch } from "../shell/search";
 import { Confirm } from "../ui/Confirm";
 import { type Column, DataTable } from "../ui/DataTable";
@@ -19,16 +19,23 @@ import { wordsOf } from "./linkFields";
 
 type Share = Schemas["Share"];
 
+/** This much of its id tells an unnamed study from the others of its zone. */
+const SHORT_ID_LENGTH = 8;
+
 const COLUMNS: Column<Share>[] = [
   {
     title: "Study",
     kind: "name",
-    cell: ({ study_id, view, study_name, zone_name }) => (
+    cell: ({ study_id, view, what_ifs, study_name, zone_name }) => (
       <>
         <Link to="/studies/$studyId" params={{ studyId: study_id }} search={parseSearch(view)}>
           {study_name || zone_name}
         </Link>
-        {study_name && study_name !== zone_name && <Aside>{zone_name}</Aside>}
+        <Aside>
+          {study_name ? zone_name : `Study ${study_id.slice(0, SHORT_ID_LENGTH)}`}
+          {Object.keys(what_ifs).length > 0 &&
+            `, with ${plural(Object.keys(what_ifs).length, "what-if")}`}
+        </Aside>
       </>
     ),
   },

@@ -11,6 +11,7 @@ import { DENIALS } from "../format/words";
 import { Labels } from "../lists/ListFilter";
 import { DataTable } from "../ui/DataTable";
 import { LoadedList } from "../ui/Failure";
+import { sortedBy } from "../ui/sorting";
 import { Aside } from "../ui/Text";
 import { DeleteStudy } from "./DeleteStudy";
 import { StateTag } from "./StateTag";
@@ -22,16 +23,15 @@ type Props = { query: UseInfiniteQueryResult<Study[]>; empty?: ReactNode };
 
 export function StudyTable({ query, empty }: Props) {
   const catalogue = useQuery(algorithmsQuery).data ?? [];
-  const [ticked, setTicked] = useState<string[]>([]);
-  const toggle = (id: string, on: boolean) =>
-    setTicked(on ? [...ticked, id] : ticked.filter((other) => other !== id));
+  // The two newest ticks are kept, also across searches.
+  const [ticked, setTicked] = useState<Study[]>([]);
+  const toggle = (study: Study, on: boolean) =>
+    setTicked(on ? [...ticked, study].slice(-2) : ticked.filter(({ id }) => id !== study.id));
   return (
     <LoadedList query={query} empty={empty}>
       {(rows) => (
         <>
-          {rows.length > 1 && (
-            <CompareButton studies={rows.filter(({ id }) => ticked.includes(id))} />
-          )}
+          <CompareButton studies={ticked} />
           <DataTable
             label="Studies"
             rows={rows}
@@ -42,13 +42,11 @@ export function StudyTable({ query, empty }: Props) {
                 kind: "name",
                 cell: (study) => (
                   <Group gap="xs" wrap="nowrap" align="flex-start">
-                    {rows.length > 1 && (
-                      <Checkbox
-                        aria-label={`Compare ${studyName(study)}, ${dateTime(study.created_at)}`}
-                        checked={ticked.includes(study.id)}
-                        onChange={(event) => toggle(study.id, event.currentTarget.checked)}
-                      />
-                    )}
+                    <Checkbox
+                      aria-label={`Compare ${studyName(study)}, ${dateTime(study.created_at)}`}
+                      checked={ticked.some(({ id }) => id === study.id)}
+                      onChange={(event) => toggle(study, event.currentTarget.checked)}
+                    />
                     <Name study={study} />
                   </Group>
                 ),
@@ -68,10 +66,9 @@ export function StudyTable({ query, empty }: Props) {
   );
 }
 
-/** `studies` are newest first, as in the list. */
 function CompareButton({ studies }: { studies: Study[] }) {
   const navigate = useNavigate();
-  const [after, before] = studies;
+  const [before, after] = sortedBy(studies, ({ created_at }) => Date.parse(created_at));
   return (
     <Group gap="xs">
       <Button
