@@ -1,17 +1,8 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
+import { CHROMIUM } from "./support/browsers";
 import { OTHER_HOST } from "./support/stack";
 
-function onPath(...names: string[]): string | undefined {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-}
-
-const chromium =
-  process.env.PQZONE_CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome");
-if (!chromium) throw new Error("No Chromium on PATH. Install it, or name it in PQZONE_CHROMIUM.");
-const firefox = process.env.PQZONE_FIREFOX ?? onPath("firefox-esr", "firefox");
+if (!CHROMIUM) throw new Error("No Chromium on PATH. Install it, or name it in PQZONE_CHROMIUM.");
 
 export default defineConfig({
   globalSetup: "./support/setup.ts",
@@ -26,7 +17,7 @@ export default defineConfig({
     viewport: { width: 1280, height: 900 },
     screenshot: "only-on-failure",
     launchOptions: {
-      executablePath: chromium,
+      executablePath: CHROMIUM,
       args: [
         "--disable-gpu",
         "--disable-quic",
@@ -40,17 +31,6 @@ export default defineConfig({
   },
   projects: [
     { name: "tests", testDir: "tests" },
-    {
-      name: "firefox",
-      testDir: "tests",
-      testMatch: "main-path.spec.ts",
-      // This channel drives an unmodified Firefox, through WebDriver BiDi.
-      use: {
-        browserName: "firefox",
-        channel: "moz-firefox",
-        launchOptions: { executablePath: firefox },
-      },
-    },
     { name: "screenshot", testMatch: "screenshot.ts" },
   ],
 });

@@ -14,6 +14,9 @@ const START_LIMIT_MS = 180_000;
 
 export type Address = { url: string; token: string };
 
+/** The service that setup.ts started for all the tests. */
+export const sharedStack = (): Address => JSON.parse(process.env.PQZONE_E2E_STACK ?? "");
+
 /** Browsers trust localhost as they do HTTPS. Chromium maps this other name to loopback. */
 export const OTHER_HOST = "pqzone.test";
 

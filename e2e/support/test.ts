@@ -6,7 +6,7 @@ import {
   type Locator,
   type Page,
 } from "@playwright/test";
-import { type Address, OTHER_HOST } from "./stack";
+import { type Address, OTHER_HOST, sharedStack } from "./stack";
 import { RICH_ZONE } from "./zones";
 
 export { expect };
@@ -70,7 +70,7 @@ type WorkerFixtures = {
 
 export const test = base.extend<TestFixtures, WorkerFixtures>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads the pattern for dependencies
-  stack: [({}, use) => use(JSON.parse(process.env.PQZONE_E2E_STACK ?? "")), { scope: "worker" }],
+  stack: [({}, use) => use(sharedStack()), { scope: "worker" }],
   baseURL: ({ stack }, use) => use(stack.url),
   faults: [
     async ({ context, stack }, use) => {

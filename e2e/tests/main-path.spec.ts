@@ -1,5 +1,3 @@
-// This file also runs in Firefox.
-
 import {
   button,
   chartsDrawn,
@@ -12,8 +10,6 @@ import {
   test,
 } from "../support/test";
 import { QUESTIONS, RICH_ZONE } from "../support/zones";
-
-test.skip(({ launchOptions }) => !launchOptions.executablePath, "Firefox is not installed.");
 
 test("a zone and its capture go from upload to a report, and on to a colleague", async ({
   page,

@@ -40,7 +40,8 @@ export function Standing({ algorithm }: Props) {
 }
 
 /** A remark for a signature whose length is not one fixed number. */
-export function signatureNote({ mtl, variable_length: range }: Algorithm): string | null {
+export function signatureNote({ mtl, family, variable_length: range }: Algorithm): string | null {
   if (mtl) return "the ladder's";
-  return range && `padded; ${count(range.low_bytes)}–${count(range.high_bytes)} seen`;
+  const shown = family === "plugin" ? "longest" : "padded";
+  return range && `${shown}; ${count(range.low_bytes)}–${count(range.high_bytes)} seen`;
 }

@@ -21,7 +21,7 @@ export function TakeToStudy({ algorithms, zoneId, onZone }: Props) {
   const options = zones.filter(({ state }) => state === "ready");
   const search = { algorithms: algorithms.join() };
   return (
-    <ActionBar>
+    <ActionBar onPhoneToo={algorithms.length > 0 || undefined}>
       <Text size="sm" fw={550} role="status">
         {algorithms.length
           ? `${plural(algorithms.length, "algorithm")} ticked`
@@ -29,6 +29,7 @@ export function TakeToStudy({ algorithms, zoneId, onZone }: Props) {
       </Text>
       <NativeSelect
         aria-label="Zone to study"
+        flex="1 1 8rem"
         maw="16rem"
         value={zoneId ?? ""}
         data={[

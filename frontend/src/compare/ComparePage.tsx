@@ -133,9 +133,9 @@ function Differences({ of, rows }: { of: string; rows: Difference[] }) {
       rows={rows}
       rowKey={({ what }) => what}
       columns={[
-        { title: "What", cell: ({ what }) => what },
-        { title: SIDES.before, kind: "prose", cell: ({ before }) => before },
-        { title: SIDES.after, kind: "prose", cell: ({ after }) => after },
+        { title: "What", kind: "name", cell: ({ what }) => what },
+        { title: SIDES.before, kind: "name", cell: ({ before }) => before },
+        { title: SIDES.after, kind: "name", cell: ({ after }) => after },
       ]}
     />
   );

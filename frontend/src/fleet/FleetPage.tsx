@@ -18,6 +18,7 @@ import { Totals } from "./Totals";
 
 /** The table of zones has columns for this many algorithms, those that most zones were judged with. */
 const MOST_COLUMNS = 5;
+const ZONES_ID = "zones";
 
 export function FleetPage() {
   const filter = useFilter();
@@ -30,6 +31,10 @@ export function FleetPage() {
       saveFile(`/api/v1/fleet.csv${stringifySearch({ ...filter, sort })}`, "pqzone-fleet.csv"),
   });
   const onSort = (by: string) => change({ sort: by });
+  const rank = async (by: string) => {
+    await onSort(by);
+    document.getElementById(ZONES_ID)?.scrollIntoView();
+  };
   const label = (id: string) => specLabel(id, catalogue);
   const { totals, pending = 0 } = fleet.data?.pages[0] ?? {};
   const columns = (totals?.algorithms ?? [])
@@ -62,10 +67,10 @@ export function FleetPage() {
           lead={`${plural(totals.zones, "zone")} with ${plural(totals.records, "record")} in all.${totals.refused ? ` ${plural(totals.refused, "zone")} could not be judged.` : ""}`}
         >
           {pending > 0 && <Note>The totals still lack {plural(pending, "zone")}.</Note>}
-          <Totals totals={totals} label={label} onSort={onSort} />
+          <Totals totals={totals} label={label} onSort={rank} />
         </Panel>
       )}
-      <Panel title="Zones">
+      <Panel id={ZONES_ID} title="Zones">
         <LoadedList
           query={{ ...fleet, data: fleet.data?.pages.flatMap(({ items }) => items) }}
           empty={empty}

@@ -1,0 +1,81 @@
+// Playwright needs commands that Debian's Firefox does not have, so Puppeteer drives it here.
+
+import { writeFileSync } from "node:fs";
+import { expect, test } from "@playwright/test";
+import { launch, type Page } from "puppeteer-core";
+import { FIREFOX } from "../support/browsers";
+import { sharedStack } from "../support/stack";
+import { STUDY_LIMIT_MS } from "../support/test";
+import { QUESTIONS, RICH_ZONE } from "../support/zones";
+
+const withText = (tag: string, text: string) => `::-p-xpath(//${tag}[contains(., "${text}")])`;
+const field = (label: string) => `::-p-xpath(//input[@id=//label[.="${label}"]/@for])`;
+const CHART = ".main-svg .trace";
+const UDP_LIMIT = '[aria-label="UDP limit (bytes)"]';
+
+const press = (page: Page, name: string) => page.locator(withText("button", name)).click();
+
+async function choose(page: Page, label: string, name: string, text: string) {
+  const path = test.info().outputPath(name);
+  writeFileSync(path, text);
+  const input = await page.waitForSelector(`::-p-xpath(//label[contains(., "${label}")]/input)`);
+  await (await input?.toElement("input"))?.uploadFile(path);
+}
+
+async function retype(page: Page, selector: string, text: string) {
+  await page.locator(selector).click({ count: 3 });
+  await page.keyboard.type(text);
+}
+
+async function textIn(page: Page, selector: string) {
+  const input = await page.waitForSelector(selector);
+  return (await input?.evaluate((element) => (element as HTMLInputElement).value)) ?? "";
+}
+
+test("in Firefox too, a zone and its capture go to a report, and on to a colleague", async () => {
+  test.skip(!FIREFOX, "Firefox is not installed.");
+  const { url, token } = sharedStack();
+  const browser = await launch({
+    browser: "firefox",
+    executablePath: FIREFOX,
+    timeout: STUDY_LIMIT_MS,
+    defaultViewport: { width: 1280, height: 900 },
+    // Without a proxy and without DNS, Firefox cannot call its makers' services.
+    extraPrefsFirefox: { "network.proxy.type": 0, "network.dns.disabled": true },
+  });
+  const faults: string[] = [];
+  const open = async (address: string) => {
+    const page = await (await browser.createBrowserContext()).newPage();
+    page.setDefaultTimeout(STUDY_LIMIT_MS);
+    page.on("pageerror", (error) => faults.push(String(error)));
+    await page.goto(address);
+    return page;
+  };
+  try {
+    const page = await open(`${url}/signin?token=${token}`);
+    await choose(page, "Drop a capture", "questions.txt", QUESTIONS);
+    await choose(page, "Drop a zone file", "firefox.zone", RICH_ZONE);
+    await page.waitForSelector(withText("p", "3 queries"));
+    await page.$eval(withText("summary", "Rounds, mode"), (summary) =>
+      (summary as HTMLElement).click(),
+    );
+    await retype(page, field("Rounds"), "1");
+    await press(page, "Start the study");
+    await page.waitForSelector(withText("button", "Run again"));
+    await page.waitForSelector(CHART);
+
+    await retype(page, UDP_LIMIT, "1,400");
+    await page.waitForFunction(() => location.search.includes("udp_size=1400"));
+    await page.waitForSelector('[aria-label="What-ifs"][aria-busy="false"]');
+    await press(page, "Share");
+    await press(page, "Make a link");
+
+    const stranger = await open(await textIn(page, '[aria-label="Share link"]'));
+    await stranger.waitForSelector(CHART);
+    expect(await stranger.$eval("h1", (heading) => heading.textContent)).toBe("example.net.");
+    expect(await textIn(stranger, UDP_LIMIT)).toBe("1400");
+    expect(faults).toEqual([]);
+  } finally {
+    await browser.close();
+  }
+});
