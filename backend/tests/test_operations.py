@@ -11,10 +11,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from prometheus_client.parser import text_string_to_metric_families
 from service_stack import ZONE, Stack
-from sqlalchemy import Column, Integer, MetaData
+from sqlalchemy import Column, Integer, MetaData, select
 
 from pqzone.errors import InputError
 from pqzone.model.report import Report
+from pqzone.model.what_if import WhatIf
 from pqzone_server import archive
 from pqzone_server.kit import database
 from pqzone_server.kit.broker import Broker
@@ -22,11 +23,15 @@ from pqzone_server.kit.context import Context
 from pqzone_server.kit.files import FileStore
 from pqzone_server.kit.problems import Refusal
 from pqzone_server.kit.settings import Settings
-from pqzone_server.kit.tables import Base
+from pqzone_server.kit.tables import Base, ShareRow
+from pqzone_server.queue.workers import load_plugins
+from pqzone_server.shares.service import show as show_link
+from pqzone_server.studies import reports
+from pqzone_server.studies.status import show as show_study
 from pqzone_server.web.monitoring import health
 
-# Made by the first release. Never regenerate or edit these: add a folder for each new format.
-FORMAT_1 = Path(__file__).parent / "stored/format-1"
+# Each was made by the release of its format. Never regenerate or edit them: add a folder.
+FORMAT_1, FORMAT_2 = (Path(__file__).parent / f"stored/format-{number}" for number in (1, 2))
 
 
 def pack(folder):
@@ -154,6 +159,36 @@ def test_the_first_formats_database_and_report_still_open(stack, empty_database,
             each.tcp for each in then.classes.values()
         ]
     assert report.lab[0].measured == stored.lab[0].measured
+
+
+def test_the_second_formats_database_and_report_still_open(empty_database, tmp_path):
+    """Its study has a signed upload, a capture, a split spec, and a plug-in that is not here."""
+    stored = Report.model_validate_json((FORMAT_2 / "report.json").read_text())
+    engine, settings = database.connect(empty_database), Settings(data_dir=tmp_path)
+    context = Context(settings, engine, broker=None, files=FileStore(settings))
+    assert archive.read(engine, context.files, io.BytesIO(pack(FORMAT_2 / "backup"))) == 1
+    load_plugins(context)
+    with context.catalogue(), context.session() as db:
+        link = db.scalars(select(ShareRow)).one()
+        assert (show_link(link).label, show_link(link).state) == ("Board", "active")
+        assert show_study(db, settings, link.study).name == "A sample"
+    report, _ = reports.build(context, link.study_id, WhatIf())
+    engine.dispose()
+    for section in ("zone", "plan", "progress", "capture", "note"):
+        assert getattr(report, section) == getattr(stored, section)
+
+    def figures(each):
+        return [
+            [
+                (cell.rounds, cell.wire_bytes, cell.sign and cell.sign.mean_seconds)
+                for cell in each.cells
+            ],
+            [sizes.max_bytes for fit in (each.today, *each.fit) for sizes in fit.classes.values()],
+            [traffic.truncated for traffic in each.traffic],
+            [entry.measured for entry in each.lab],
+        ]
+
+    assert figures(report) == figures(stored)
 
 
 def test_tokens_are_made_and_revoked_on_the_command_line(stack):
