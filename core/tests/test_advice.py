@@ -1,11 +1,17 @@
 """The four questions, remedies, tipping points and warnings, on made-up study facts."""
 
 import pytest
-from core_facts import TIMES, entry, study, summary
+from core_facts import APEX, TALLY, TIMES, entry, shapes, study, summary
 
 from pqzone.errors import InputError
+from pqzone.model.study import Prepared
 from pqzone.model.what_if import WhatIf
 from pqzone.reporting.build import build_report
+
+SHORT_KSK = [
+    {"number": 8, "flags": 256, "key_bytes": 260},
+    {"number": 8, "flags": 257, "key_bytes": 132},
+]
 
 
 def report_on(algorithms, zone=None, times=TIMES, options=(), **what_if):
@@ -146,11 +152,84 @@ def test_a_verdict_says_what_could_turn_it():
         (signed_with(8, 260, 256), "Stay on RSA-2048 for now"),
         (signed_with(5, 260, 256), "Move from RSA-2048"),
         (signed_with(8, 132, 128), "Move from RSA-1024 to ECDSA P-256 now"),
+        (signed_with(8, 388, 384), "Stay on RSA-3072 for now or move to ECDSA P-256"),
+        (signed_with(8, 260, 256, keys=SHORT_KSK), "Move from RSA-2048 to ECDSA P-256 now"),
+        (signed_with(18, 1312, 2420), "Move from ML-DSA-44 to ECDSA P-256 + ML-DSA-44 now"),
     ],
 )
 def test_today_s_algorithm_stays_only_if_it_is_sound(zone, opening):
     advice = report_on(["ecdsa-p256"], zone, max_tcp_percent=100).advice
     assert advice.headline.startswith(opening)
+
+
+@pytest.mark.parametrize(
+    ("current", "today", "plan", "why"),
+    [
+        ("ecdsa-p256+ml-dsa-44", "ecdsa-p256+ml-dsa-44", "ml-dsa-44", "keeps the ML-DSA-44"),
+        ("falcon-512", "ecdsa-p256", "ecdsa-p256+ml-dsa-44", "most validators cannot check"),
+        ("ed448+falcon-512", "ecdsa-p256", "ecdsa-p256+ml-dsa-44", "no DNSSEC algorithm number"),
+        ("rsa-2048/ed25519", "ecdsa-p256", "ecdsa-p256+ml-dsa-44", "strict validators"),
+        ("ed448", "ed448", "ed448+ml-dsa-44", "Most validators"),
+    ],
+)
+def test_the_plan_is_the_next_step_from_the_pick_for_today(current, today, plan, why):
+    picks = report_on(["ecdsa-p256"], current_algorithm=current).advice.picks
+    assert [pick.algorithm for pick in picks[:2]] == [today, plan]
+    assert why in picks[0].why
+
+
+def test_a_post_quantum_baseline_is_not_taken_for_a_move_already_made():
+    advice = report_on(["ml-dsa-44"], options={"baseline": "ml-dsa-44"}).advice
+    assert "plan to add ML-DSA-44 beside it" in advice.headline
+
+
+def test_a_pick_says_why_it_needs_another_udp_limit():
+    today = report_on(["ecdsa-p256"], udp_size=512, current_algorithm="rsa-2048").advice.picks[0]
+    assert today.what_if == {"udp_size": 1232} and "stayed as they are" in today.why
+
+
+def test_a_plan_that_was_timed_as_it_is_counts_as_timed():
+    plan = report_on(["ml-dsa-44@openssl+ecdsa-p256"]).advice.picks[1]
+    assert plan.timed and plan.algorithm == "ml-dsa-44@openssl+ecdsa-p256"
+
+
+def with_denials(data, *denials):
+    more = {each: Prepared(tally=TALLY, shapes=shapes(APEX[:2], each)) for each in denials}
+    return data.model_copy(update={"prepared": data.prepared | more})
+
+
+@pytest.mark.parametrize(
+    ("algorithms", "options", "what_if"),
+    [
+        (["falcon-512", "mtl-sha2-128s"], {}, {}),
+        (["falcon-512"], {}, {"add_algorithm": "ml-dsa-44-mtl"}),
+        (["falcon-512"], {"baseline": "mtl-sha2-128s"}, {}),
+        (["ecdsa-p256"], {"keys": "csk"}, {"current_algorithm": "rsa-4096/rsa-2048"}),
+        (["mayo-2"], {}, {"rates": "mayo-2-r3:5:5"}),
+    ],
+)
+def test_every_choice_can_be_shown_in_the_same_study(algorithms, options, what_if):
+    data = with_denials(study(algorithms, rounds=2, **options), "compact")
+    report = build_report(data, WhatIf(**what_if))
+    remedies = [remedy for verdict in report.verdicts for remedy in verdict.remedies]
+    for choice in [*report.advice.picks, *remedies]:
+        shown = build_report(data, WhatIf(**what_if | choice.apply))
+        traffic = entry(shown.traffic, choice.algorithm, denial=choice.denial)
+        assert (traffic.tcp_share, shown.progress) == (choice.tcp_share, report.progress)
+        assert choice not in remedies or entry(shown.verdicts, choice.algorithm).outcome != "fails"
+        missing = set(data.plan.algorithms) - {each.algorithm for each in shown.verdicts}
+        assert bool(missing) == ("left-out" in [each.kind for each in shown.warnings])
+
+
+def test_a_denial_with_fewer_signatures_can_mend_the_window():
+    data = study(["ecdsa-p256"], rounds=2, denials=["nsec", "nsec3-optout"])
+    data.prepared["nsec3-optout"] = Prepared(
+        tally=TALLY.model_copy(update={"signatures": 100}), shapes=shapes(denial="nsec3-optout")
+    )
+    verdict = build_report(data, WhatIf(rates="ecdsa-p256:100:1000", window_minutes=0.1)).verdicts[
+        0
+    ]
+    assert (verdict.remedies[0].denial, verdict.remedies[0].accepts) == ("nsec3-optout", False)
 
 
 def test_when_nothing_post_quantum_fits_the_advice_names_the_nearest():

@@ -91,7 +91,8 @@ def _origin_columns(report: Report) -> Iterator[Column]:
 
 
 def _pairs(values: Mapping[str, object]) -> str:
-    return "; ".join(f"{name}={value}" for name, value in values.items())
+    texts = {k: ",".join(v) if isinstance(v, list) else v for k, v in values.items()}
+    return "; ".join(f"{name}={text}" for name, text in texts.items())
 
 
 def _row_of(cell: Cell, section: Sequence[ZoneFit | Traffic | Capacity]) -> Model | None:

@@ -46,6 +46,6 @@ class Advice(Model):
 class Caution(Model):
     """A risk in the zone's set-up or in the what-ifs, which no limit covers."""
 
-    kind: Literal["fragmentation", "nsec3-iterations", "zone-walking", "aes-ni"]
+    kind: Literal["fragmentation", "nsec3-iterations", "zone-walking", "aes-ni", "left-out"]
     message: str
     remedy: str

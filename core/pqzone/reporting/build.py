@@ -6,9 +6,8 @@ from pqzone.analysis.capacity.sections import capacities, with_load
 from pqzone.analysis.planning.budget import signature_budget
 from pqzone.analysis.planning.delivery import Link, calculate
 from pqzone.analysis.planning.zone_delivery import mtl_proposals, zone_delivery
-from pqzone.analysis.timing.cells import Measured
 from pqzone.analysis.timing.notices import notices
-from pqzone.analysis.timing.rounds import CellId
+from pqzone.analysis.timing.rounds import CellId, rounds_by_cell
 from pqzone.model.report import LabComparison, Progress, Report
 from pqzone.model.study import PlanSummary, StudyData
 from pqzone.model.timing import ENDED_EARLY, NOT_YET
@@ -25,8 +24,10 @@ def build_report(data: StudyData, what_if: WhatIf | None = None) -> Report:
     """The report of a study, under the given what-ifs or the default ones."""
     parts = Decisions(data, what_if or WhatIf())
     plan, what_if, measured = data.plan, parts.what_if, parts.measured
-    progress, now = _progress(measured), parts.todays_scenario
-    today = parts.today and now and with_load(parts.today, data.summary, parts.setting.current, now)
+    progress, now = _progress(data), parts.todays_scenario
+    today = parts.today
+    if today and now:
+        today = with_load(today, data.summary, parts.setting.current, now)
     algorithms = list(parts.algorithms.values())
     own_cells = [cell for cell in parts.measured_cells if cell.denial in plan.denials]
     return Report(
@@ -92,15 +93,16 @@ def _lab(parts: Sections) -> Iterator[LabComparison]:
         )
 
 
-def _progress(measured: Measured) -> Progress:
-    plan, failed = measured.data.plan, set()
-    for failure in measured.data.failures:
+def _progress(data: StudyData) -> Progress:
+    """Of the whole study, whatever the what-ifs add or leave out."""
+    plan, rounds, failed = data.plan, rounds_by_cell(data), set()
+    for failure in data.failures:
         cell_id = CellId.of(failure)
         lost = range(1, plan.rounds + 1) if failure.round is None else [failure.round]
-        failed |= {(cell_id, n) for n in lost if n not in measured.rounds.get(cell_id, {})}
+        failed |= {(cell_id, n) for n in lost if n not in rounds.get(cell_id, {})}
     return Progress(
-        done=sum(map(len, measured.rounds.values())),
+        done=sum(map(len, rounds.values())),
         failed=len(failed),
         total=plan.measurement_count,
-        finished=measured.data.finished,
+        finished=data.finished,
     )

@@ -1,22 +1,32 @@
 """The verdicts, the advice and the warnings: what a report decides from its other sections."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 from pqzone.analysis.advice import findings
-from pqzone.analysis.advice.checks import Applied, Evidence, apply_limits
+from pqzone.analysis.advice.checks import (
+    Applied,
+    Evidence,
+    apply_limits,
+    given_rate_limits,
+    time_limits,
+)
 from pqzone.analysis.advice.footprint import Option, Sizer
 from pqzone.analysis.advice.questions import rank_key
 from pqzone.analysis.advice.remedies import Mender
 from pqzone.analysis.advice.search import Found, Search
 from pqzone.analysis.advice.timed import Timed, timed
 from pqzone.analysis.advice.tipping import OtherMixes, other_mixes, tipping_points
+from pqzone.analysis.capacity.known_rates import rate_estimate
 from pqzone.analysis.timing.rounds import CellId
 from pqzone.base import Denial
-from pqzone.catalogue import Catalogue
+from pqzone.catalogue import Catalogue, SigningSpec
 from pqzone.denials import DENIAL_KINDS
 from pqzone.model.advice import Advice, Caution, Pick, Role
+from pqzone.model.outlook import Operations
+from pqzone.model.timing import Cell
 from pqzone.model.verdict import Limit, Remedy, TippingPoint, Verdict
 from pqzone.model.what_if import WhatIfValues
 from pqzone.reporting.sections import Sections
@@ -63,14 +73,13 @@ class Decisions(Sections):
             "plan": search.plan,
             "watch": search.watch,
         }
-        studied = list(self._evidence.values())
-        speed = {role: timed(f.option.spec, studied, self._limits) for role, f in found.items()}
+        studied = [(spec, self._evidence[spec.id]) for spec in self.specs]
+        speed = {role: timed(each.option.spec, studied) for role, each in found.items()}
         why: dict[Role, str] = {
             "today": advice_words.why_today(search, current),
             "plan": advice_words.why_plan(search, speed["plan"]),
             "watch": advice_words.why_watch(search, speed["watch"]),
         }
-        denials = list(self.scenarios)
         capture = self.data.capture.summary if self.data.capture else None
         return Advice(
             headline=advice_words.headline(search, current),
@@ -78,9 +87,11 @@ class Decisions(Sections):
             nearest=advice_words.nearest(search),
             ksk_only=advice_words.ksk_only(search),
             searched=search.searched,
-            denials=denials,
+            denials=list(self._sizer.scenarios),
             udp_sizes=self._sizer.udp_sizes,
-            scope=advice_words.scope(search.searched, denials, capture),
+            scope=advice_words.scope(
+                search.searched, list(self.scenarios), list(self._sizer.scenarios), capture
+            ),
         )
 
     @cached_property
@@ -99,16 +110,23 @@ class Decisions(Sections):
         found = [
             cautions.fragmentation(self.what_if.udp_size, self.what_if.path_mtu),
             cautions.nsec3_iterations(max(plan.nsec3_iterations * hashed, uploaded or 0)),
+            cautions.left_out(self.setting.left_out),
             cautions.ZONE_WALKING if walkable else None,
             cautions.MAYO_WITHOUT_AES if mayo else None,
         ]
         return [each for each in found if each]
 
     @cached_property
+    def _cells(self) -> dict[CellId, Cell]:
+        return {CellId.of(cell): cell for cell in self.measured_cells}
+
+    @cached_property
+    def _daily(self) -> dict[CellId, Operations]:
+        return {CellId.of(each): each for each in self.operations}
+
+    @cached_property
     def _evidence(self) -> dict[str, Evidence]:
         judged = self.setting.judged
-        cells = {CellId.of(cell): cell for cell in self.measured_cells}
-        daily = {CellId.of(each): each for each in self.operations}
         speeds = {(each.algorithm, each.cpu_level): each.speed for each in self.data.speeds}
         online = {each.algorithm: each for each in self.online}
         evidence = {}
@@ -118,14 +136,14 @@ class Decisions(Sections):
                 algorithm=algorithm,
                 keyset=self.keysets[name],
                 what_if=self.what_if,
-                cell=cells[cell_id],
+                cell=self._cells[cell_id],
                 baseline=self.algorithms[self.setting.baseline],
                 speed=speeds.get((name, judged.cpu_level)),
                 today=self.today,
                 fit=next(_rows_of(cell_id, self.fit), None),
                 traffic=next(_rows_of(cell_id, self.traffic), None),
                 traffic_by_denial=[each for each in self.traffic if each.algorithm == name],
-                operations=daily.get(cell_id),
+                operations=self._daily.get(cell_id),
                 rollovers=list(_rows_of(cell_id, self.rollovers)),
                 estimate=next(_rows_of(cell_id, self.rate_estimates), None),
                 online=online.get(name),
@@ -146,8 +164,13 @@ class Decisions(Sections):
 
     @cached_property
     def _sizer(self) -> Sizer:
-        current = self.setting.current
-        return Sizer(self.scenarios, self.what_if, self.plan.keys, current, self.planner)
+        """Every report holds the baseline, so a denial that it cannot have is no option."""
+        baselines = (
+            self.catalogue.spec(each) for each in (self.plan.baseline, self.setting.baseline)
+        )
+        online = all(each.signs_online for each in baselines)
+        usable = {d: s for d, s in self.scenarios.items() if online or not DENIAL_KINDS[d].online}
+        return Sizer(usable, self.what_if, self.plan.keys, self.setting.current, self.planner)
 
     @cached_property
     def _search(self) -> Search | None:
@@ -164,7 +187,9 @@ class Decisions(Sections):
         if judged.outcome != "fails" or self._search is None:
             return
         spec = self.catalogue.spec(judged.algorithm)
-        mender = Mender(self._sizer, self._todays_catalogue, self._search.classical, self._limits)
+        mender = Mender(
+            self._sizer, self._todays_catalogue, self._search.classical, self._time_limits
+        )
         for mend in mender.mends(spec, judged.denial):
             name = mend.option.spec.id
             yield Remedy(
@@ -175,6 +200,21 @@ class Decisions(Sections):
                 mends=[check.limit for check in judged.checks if check.result == "failed"],
                 accepts=bool(mend.accepted),
             )
+
+    def _time_limits(self, spec: SigningSpec, denial: Denial) -> list[Applied]:
+        """Another denial has another count of signatures. One that the study did not time is
+        taken to be as slow as the judged one, unless the user gave rates."""
+        if self.what_if.rates:
+            signatures = self.scenarios[denial].prepared.tally.signatures
+            estimate = rate_estimate(spec, denial, signatures, self.what_if)
+            if estimate and estimate.source == "given":
+                return given_rate_limits(estimate, self.what_if)
+        if (evidence := self._evidence.get(spec.id)) is None:
+            return []
+        cell_id = self.setting.judged._replace(algorithm=spec.id, denial=denial)
+        if (cell := self._cells.get(cell_id)) and cell.rounds:
+            evidence = replace(evidence, cell=cell, operations=self._daily.get(cell_id))
+        return time_limits(evidence)
 
     def _tipping_points(self, name: str) -> Iterator[TippingPoint]:
         scenario = self.scenarios.get(self.setting.judged.denial)
@@ -206,9 +246,14 @@ class Decisions(Sections):
         """The fields that a pick and a remedy share."""
         what_if = option.changes(self.what_if) | accepted
         shown: WhatIfValues = {"verdict_denial": option.denial}
-        if algorithm not in self.own_plan.algorithms:
+        # An earlier addition that cannot go with this choice must be replaced.
+        added, added_denial = self.what_if.add_algorithm, self.what_if.add_denial
+        online = DENIAL_KINDS[option.denial].online
+        clashes = added and online and not self.catalogue.spec(added).signs_online
+        if clashes or algorithm not in self.own_plan.algorithms:
             shown["add_algorithm"] = algorithm
-        if option.denial not in self.own_plan.denials:
+        clashes = added_denial and DENIAL_KINDS[added_denial].online and not online
+        if clashes or option.denial not in self.own_plan.denials:
             shown["add_denial"] = option.denial
         return {
             "algorithm": algorithm,

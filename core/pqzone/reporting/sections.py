@@ -27,7 +27,9 @@ from pqzone.reporting.setting import settle
 
 
 class Sections:
-    def __init__(self, data: StudyData, asked: WhatIf) -> None:
+    def __init__(self, data: StudyData, asked: WhatIf, brief: bool = False) -> None:
+        """`brief` leaves out of `fit` what no verdict needs: histograms and examples."""
+        self._brief = brief
         self.setting = setting = settle(data, asked)
         self.own_plan = data.plan
         self.plan = setting.plan
@@ -121,7 +123,10 @@ class Sections:
 
     @cached_property
     def fit(self) -> list[ZoneFit]:
-        return [each.steady(spec.id).summary(spec.id, each.denial) for spec, each in self.pairs]
+        return [
+            each.steady(spec.id).summary(spec.id, each.denial, self._brief)
+            for spec, each in self.pairs
+        ]
 
     @cached_property
     def traffic(self) -> list[Traffic]:

@@ -9,8 +9,9 @@ from pqzone.analysis.planning.operations import refresh_days
 from pqzone.analysis.planning.today import Current, current_signing
 from pqzone.analysis.planning.traffic_mix import suited_preset
 from pqzone.analysis.timing.rounds import CellId, highest_level
-from pqzone.base import Keys
+from pqzone.base import Denial, Keys
 from pqzone.catalogue import Catalogue
+from pqzone.denials import DENIAL_KINDS
 from pqzone.errors import InputError
 from pqzone.model.study import PlanSummary, StudyData
 from pqzone.model.what_if import TrafficPresetId, WhatIf
@@ -29,13 +30,14 @@ class Setting:
     """The denial and CPU level to judge, and the algorithm that stands for the user's signer."""
     rollover_keys: Keys
     preset: TrafficPresetId
+    left_out: tuple[str, ...] = ()
+    """The labels of the study's algorithms or denials that cannot go with what was added."""
 
 
 def settle(data: StudyData, asked: WhatIf) -> Setting:
     own = data.plan
     timed = [each for each in own.algorithms if own.mode == "sizes" or each not in own.size_only]
     baseline = _one_of(asked.baseline or own.baseline, timed, "time", "baseline")
-    plan = _with_additions(data, asked)
     current = current_signing(
         data.summary.signed,
         asked.current_algorithm,
@@ -46,9 +48,12 @@ def settle(data: StudyData, asked: WhatIf) -> Setting:
     )
     denial = current.denial if current.denial in own.denials else None
     denial = asked.verdict_denial or denial or own.denials[0]
+    plan, left_out = _without_clashes(_with_additions(data, asked), asked, denial, baseline)
     level = asked.verdict_cpu_level or highest_level(own)
     judged = CellId(
-        algorithm=current.algorithm if current.algorithm in timed else own.baseline,
+        algorithm=current.algorithm
+        if current.algorithm in set(timed) & set(plan.algorithms)
+        else own.baseline,
         denial=_one_of(denial, plan.denials, "use", "verdict_denial"),
         cpu_level=_one_of(level, own.cpu_levels, "run at", "verdict_cpu_level"),
     )
@@ -64,7 +69,7 @@ def settle(data: StudyData, asked: WhatIf) -> Setting:
         "verdict_cpu_level": judged.cpu_level,
     }
     what_if = asked.model_copy(update=filled)
-    return Setting(plan, what_if, current, baseline, judged, rollover_keys, preset)
+    return Setting(plan, what_if, current, baseline, judged, rollover_keys, preset, left_out)
 
 
 def _with_additions(data: StudyData, asked: WhatIf) -> PlanSummary:
@@ -82,10 +87,30 @@ def _with_additions(data: StudyData, asked: WhatIf) -> PlanSummary:
                 "Run the study again: a new one has them for every denial.",
             )
         plan = plan.model_copy(update={"denials": [*plan.denials, denial]})
-    if plan is not data.plan:
-        for each, each_denial in product(plan.algorithms, plan.denials):
-            plan.spec(each).require(plan.keys, each_denial)
     return plan
+
+
+def _without_clashes(
+    plan: PlanSummary, asked: WhatIf, judged: Denial, baseline: str
+) -> tuple[PlanSummary, tuple[str, ...]]:
+    """MTL cannot go with a denial that signs online. If an addition brings the two together, the
+    one that is not being judged is left out; but not if it is a baseline or was itself added."""
+    if not (asked.add_algorithm or asked.add_denial):
+        return plan, ()
+    specs, denials = [plan.spec(each) for each in plan.algorithms], plan.denials
+    left_out: list[str] = []
+    if DENIAL_KINDS[judged].online:
+        needed = (plan.baseline, baseline, asked.add_algorithm)
+        clashing = [spec for spec in specs if not spec.signs_online and spec.id not in needed]
+        specs = [spec for spec in specs if spec not in clashing]
+        left_out = [spec.algorithm.label for spec in clashing]
+    elif not all(spec.signs_online for spec in specs):
+        denials = [d for d in denials if d == asked.add_denial or not DENIAL_KINDS[d].online]
+        left_out = [DENIAL_KINDS[each].label for each in plan.denials if each not in denials]
+    for spec, denial in product(specs, denials):
+        spec.require(plan.keys, denial)
+    kept = {"algorithms": [spec.id for spec in specs], "denials": denials}
+    return plan.model_copy(update=kept), tuple(left_out)
 
 
 def _one_of(choice: Choice, choices: Sequence[Choice], verb: str, field: str) -> Choice:

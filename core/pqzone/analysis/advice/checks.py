@@ -8,7 +8,7 @@ from pqzone.analysis.advice.footprint import Footprint, signature_bytes
 from pqzone.analysis.planning.rollover import severity
 from pqzone.analysis.planning.validators import validator_view
 from pqzone.analysis.sizes.keyset import KeySet
-from pqzone.analysis.timing.rounds import Metric
+from pqzone.analysis.timing.rounds import METRICS, Metric
 from pqzone.base import Basis, Figure
 from pqzone.catalogue.algorithm import Algorithm, AlgorithmListing
 from pqzone.model.deployment import OnlineSigning, RateEstimate, Validation
@@ -22,6 +22,11 @@ from pqzone.model.what_if import NOT_TIMED, WhatIf
 
 SIZE_LIMITS: tuple[Limit, ...] = ("unsendable", "signature-size", "tcp-share")
 TIME_LIMITS: tuple[Limit, ...] = ("window", "signing-rate", "validation-rate")
+# Each metric's limit, and the what-if that sets it.
+_RATE_LIMITS: dict[Metric, tuple[Limit, str]] = {
+    "sign": ("signing-rate", "min_signs_per_second"),
+    "verify": ("validation-rate", "min_verifies_per_second"),
+}
 ROLLOVER_NAMES: dict[RolloverKind, str] = {
     "zsk": "a ZSK rollover",
     "ksk": "a KSK rollover",
@@ -90,11 +95,35 @@ def apply_limits(evidence: Evidence) -> dict[Limit, Applied]:
         security(evidence.algorithm, what_if),
         validators(validator_view(evidence.keyset).old),
         *sizes,
-        _window(evidence),
-        _rate(evidence, "sign", Bound.of(what_if, "min_signs_per_second")),
-        _rate(evidence, "verify", Bound.of(what_if, "min_verifies_per_second")),
+        *time_limits(evidence),
     ]
     return {each.limit: each for each in applied}
+
+
+def time_limits(evidence: Evidence) -> list[Applied]:
+    what_if = evidence.what_if
+    if given := evidence.given:
+        return given_rate_limits(given, what_if)
+    return [
+        _window(evidence),
+        *(
+            _rate(metric, rate, what_if)
+            if (rate := _rate_of_one_core(evidence, metric))
+            else _untimed(_RATE_LIMITS[metric][0], evidence)
+            for metric in METRICS
+        ),
+    ]
+
+
+def given_rate_limits(given: RateEstimate, what_if: WhatIf) -> list[Applied]:
+    """The same limits, for a spec whose rates the user gave. It need not be in the study."""
+    seconds, window = given.sign_seconds, Bound.of(what_if, "window_minutes")
+    time = findings.SigningTime(seconds, window, from_given_rates=True)
+    return [
+        _in_window(time),
+        _rate("sign", given.signs_per_second, what_if, given=True),
+        _rate("verify", given.verifies_per_second, what_if, given=True),
+    ]
 
 
 def footprint_of(evidence: Evidence) -> Footprint | None:
@@ -178,9 +207,9 @@ def _untimed(limit: Limit, evidence: Evidence) -> Applied:
 
 
 def _window(evidence: Evidence) -> Applied:
-    cell, given = evidence.cell, evidence.given
+    cell = evidence.cell
     projected = evidence.operations.projected_seconds if evidence.operations else None
-    seconds = given.sign_seconds if given else projected or cell.sign_seconds
+    seconds = projected or cell.sign_seconds
     if seconds is None:
         return _untimed("window", evidence)
     window = Bound.of(evidence.what_if, "window_minutes")
@@ -190,24 +219,19 @@ def _window(evidence: Evidence) -> Applied:
         rounds = [each.seconds for each in cell.sign.rounds]
         low, high = max(seconds.low or 0, min(rounds)), min(high, max(rounds))
     too_close = low < window.value * 60 < high
-    time = findings.SigningTime(seconds, window, seconds is projected, given is not None, too_close)
-    if too_close:
-        return Applied("window", "unchecked", time)
-    return Applied("window", _result(seconds.value <= window.value * 60), time, seconds.basis)
+    time = findings.SigningTime(seconds, window, seconds is projected, too_close_to_call=too_close)
+    return Applied("window", "unchecked", time) if too_close else _in_window(time)
 
 
-def _rate(evidence: Evidence, metric: Metric, least: Bound) -> Applied:
-    limit: Limit = "signing-rate" if metric == "sign" else "validation-rate"
-    if given := evidence.given:
-        rate: Figure | None = (
-            given.signs_per_second if metric == "sign" else given.verifies_per_second
-        )
-    else:
-        rate = _rate_of_one_core(evidence, metric)
-    if rate is None:
-        return _untimed(limit, evidence)
-    found = findings.Rate(metric, rate.value, least, given is not None)
-    return Applied(limit, _result(rate.value >= least.value), found, rate.basis)
+def _in_window(time: findings.SigningTime) -> Applied:
+    inside = time.seconds.value <= time.window.value * 60
+    return Applied("window", _result(inside), time, time.seconds.basis)
+
+
+def _rate(metric: Metric, rate: Figure, what_if: WhatIf, given: bool = False) -> Applied:
+    limit, name = _RATE_LIMITS[metric]
+    found = findings.Rate(metric, rate.value, Bound.of(what_if, name), given)
+    return Applied(limit, _result(rate.value >= found.least.value), found, rate.basis)
 
 
 def _rate_of_one_core(evidence: Evidence, metric: Metric) -> Figure | None:

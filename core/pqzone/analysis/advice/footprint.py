@@ -1,10 +1,12 @@
 """The few numbers that decide whether a signing spec fits, and a cheap way to work them out."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from pqzone.analysis.advice.findings import Unsendable
+from pqzone.analysis.planning.captured import figure
 from pqzone.analysis.planning.rollover import RolloverPlanner
 from pqzone.analysis.planning.scenario import Scenario
 from pqzone.analysis.planning.today import Current
@@ -47,6 +49,15 @@ class Option(NamedTuple):
         return {name: value for name, value in values.items() if value != getattr(what_if, name)}
 
 
+class _Stages(NamedTuple):
+    """One spec under one denial: between rollovers first, and then at each of their stages."""
+
+    keysets: tuple[KeySet, ...]
+    tcp_shares: dict[int, list[float]]
+    """By UDP limit."""
+    largest_bytes: int
+
+
 @dataclass
 class Sizer:
     """Sizes any option on one zone, whether or not the study timed it."""
@@ -56,6 +67,7 @@ class Sizer:
     layout: Keys
     current: Current
     planner: RolloverPlanner
+    _sized: dict[tuple[str, Denial, bool], _Stages] = field(default_factory=dict, init=False)
 
     @cached_property
     def udp_sizes(self) -> list[int]:
@@ -67,25 +79,41 @@ class Sizer:
     def keyset(self, spec: SigningSpec) -> KeySet:
         return KeySet.for_spec(spec, self.layout)
 
-    def tcp_figure(self, option: Option) -> Figure:
-        return self.scenarios[option.denial].tcp_figure(self.keyset(option.spec), option.udp_size)
+    def tcp_shares(self, keysets: Sequence[KeySet], denial: Denial) -> dict[int, list[float]]:
+        """For each UDP limit, the share of queries that each key set sends to TCP."""
+        workload, cookies = self.scenarios[denial].workload, self.what_if.cookies
+        sizes = workload.patterns.required_bytes(keysets)
+        return {size: workload.tcp_shares(sizes, size, cookies) for size in self.udp_sizes}
 
     def footprint(self, option: Option) -> Footprint:
         """It agrees with the report's own sections, but names no rollover."""
-        scenario, keyset = self.scenarios[option.denial], self.keyset(option.spec)
-        stages = (keyset, *self._planner(option).keysets(option.spec))
-        shares = scenario.tcp_shares(stages, option.udp_size)
-        peak = stages[shares.index(max(shares))]
-        largest_bytes = int(scenario.table.required_bytes(stages).max())
-        too_large = largest_bytes + COOKIE_BYTES * self.what_if.cookies > MAX_MESSAGE_BYTES
-        return Footprint(
-            tcp_share=scenario.tcp_figure(keyset, option.udp_size),
-            peak_tcp_share=scenario.tcp_figure(peak, option.udp_size),
-            peak_rollover=None,
-            unsendable=Unsendable(int(too_large)),
-            unsendable_basis="estimated",
-            signature_bytes=signature_bytes(keyset, scenario.prepared.tally.signatures),
+        scenario, udp_size = self.scenarios[option.denial], option.udp_size
+        stages = self._stages(option)
+        shares = stages.tcp_shares[udp_size]
+        usual, peak = (
+            figure(shares[n], scenario.share_basis(stages.keysets[n], udp_size))
+            for n in (0, shares.index(max(shares)))
         )
+        return Footprint(
+            tcp_share=usual,
+            peak_tcp_share=peak,
+            peak_rollover=None,
+            unsendable=Unsendable(int(stages.largest_bytes > MAX_MESSAGE_BYTES)),
+            unsendable_basis="estimated",
+            signature_bytes=signature_bytes(stages.keysets[0], scenario.prepared.tally.signatures),
+        )
+
+    def _stages(self, option: Option) -> _Stages:
+        key = option.spec.id, option.denial, option.drops_standby_keys
+        if key not in self._sized:
+            keysets = (self.keyset(option.spec), *self._planner(option).keysets(option.spec))
+            largest_bytes = int(self.scenarios[option.denial].table.required_bytes(keysets).max())
+            self._sized[key] = _Stages(
+                keysets,
+                self.tcp_shares(keysets, option.denial),
+                largest_bytes + COOKIE_BYTES * self.what_if.cookies,
+            )
+        return self._sized[key]
 
     def _planner(self, option: Option) -> RolloverPlanner:
         if not option.drops_standby_keys:

@@ -5,12 +5,12 @@ each of its changes spares the operator one more thing to accept.
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
 from pqzone.analysis.advice import findings
-from pqzone.analysis.advice.checks import TIME_LIMITS, Applied, security, size_limits, validators
+from pqzone.analysis.advice.checks import Applied, security, size_limits, validators
 from pqzone.analysis.advice.footprint import Footprint, Option, Sizer
 from pqzone.analysis.advice.questions import SETTLED
 from pqzone.analysis.planning.validators import old_validators_see
@@ -19,7 +19,6 @@ from pqzone.catalogue import Catalogue, SigningSpec, join_id
 from pqzone.catalogue.algorithm import Algorithm
 from pqzone.catalogue.ids import MAX_PARTS
 from pqzone.denials import DENIAL_KINDS
-from pqzone.model.verdict import Limit
 from pqzone.model.what_if import MAX_WINDOW_MINUTES, WhatIfValues
 
 MOST_OTHER_REMEDIES = 4
@@ -41,8 +40,8 @@ class Mender:
     catalogue: Catalogue
     classical: Algorithm
     """The algorithm that a split or dual spec keeps beside the post-quantum one."""
-    limits: Mapping[str, Mapping[Limit, Applied]]
-    """The study's own results, by spec. They are all that is known of any spec's speed."""
+    time_limits: Callable[[SigningSpec, Denial], list[Applied]]
+    """The limits on speed, as far as the study or the given rates tell of them."""
 
     def mends(self, spec: SigningSpec, denial: Denial) -> list[Mend]:
         """Those that accept nothing come first, and of those the ones that change least.
@@ -116,10 +115,10 @@ class Mender:
         standing = [security(spec.algorithm, what_if), validators(old_validators_see(spec))]
         if any(each.result == "failed" for each in standing):
             return None
-        footprint, timed = self.sizer.footprint(option), self.limits.get(spec.id, {})
+        footprint = self.sizer.footprint(option)
         sizes = size_limits(footprint, self.sizer.keyset(spec), what_if)
         accepted: WhatIfValues = {}
-        for each in [*sizes, *(timed[limit] for limit in TIME_LIMITS if limit in timed)]:
+        for each in [*sizes, *self.time_limits(spec, option.denial)]:
             if each.result == "failed":
                 if not (loosened := _loosened(each.finding, footprint)):
                     return None

@@ -11,7 +11,7 @@ from typing import get_args
 
 from pqzone.analysis.advice.checks import Applied, size_limits, under_ceiling
 from pqzone.analysis.advice.footprint import Footprint, Option, Sizer
-from pqzone.analysis.planning.validators import old_validators_see
+from pqzone.analysis.advice.staying import objection_to
 from pqzone.base import Denial
 from pqzone.catalogue import Catalogue, SigningSpec
 from pqzone.catalogue.algorithm import Algorithm, Status
@@ -43,33 +43,45 @@ class Search:
         self._denial = denial
         self._sound = [entry for entry in catalogue.entries if entry.sound]
         self._current = catalogue.spec(sizer.current.algorithm)
+        self.objection = objection_to(self._current, sizer.current.keyset, catalogue)
+        if sizer.layout == "csk":  # One key cannot have two algorithms, so the ZSK's is kept.
+            self._current = SigningSpec(self._current.zsk, self._current.zsk)
         self._shares: dict[SigningSpec, dict[Option, float]] = {}
+        self._size([catalogue.spec(each.id) for each in self._sound])  # quickest all at once
 
     @cached_property
     def classical(self) -> Algorithm:
         """The classical algorithm to keep beside a post-quantum one."""
-        return next(part for part in self.today.option.spec.parts if not part.post_quantum)
+        spec = self.today.option.spec
+        return next(part for part in spec.zsk + spec.ksk if not part.post_quantum)
 
     @cached_property
     def today(self) -> Found:
-        """The least change that leaves the zone sound, secure for every validator, and fitting."""
+        """The least change that leaves the zone sound, secure for every validator, and fitting.
+
+        A zone that already has the post-quantum algorithm to plan for is not told to give it up.
+        """
+        if self.adopted:
+            dual = self._catalogue.spec(f"{DEFAULT_BASELINE}+{self.adopted.id}")
+            return self._least_change([dual if self.objection else self._current])
         specs = [self._catalogue.spec(e.id) for e in self._sound if not e.post_quantum]
         specs.sort(key=lambda spec: spec.id != DEFAULT_BASELINE)
-        return self._least_change([self._current] * self.may_stay + specs)
+        return self._least_change(specs if self.objection else [self._current, *specs])
 
     @cached_property
-    def may_stay(self) -> bool:
-        """Whether today's signing is sound, and secure for every validator.
+    def adopted(self) -> Algorithm | None:
+        """A sound post-quantum algorithm with a number, if one signs the zone's data today."""
+        parts = () if self._sizer.current.source == "assumed" else self._current.zsk
+        return next((p for p in parts if p.post_quantum and p.sound and p.iana_number), None)
 
-        An RSA key has the same id under any hash, but only the catalogue's number is advised.
-        """
-        spec, keys = self._current, self._sizer.current.keyset.zone_signers
-        advised = {key.number for key in keys} <= {part.number for part in spec.zsk}
-        secure = old_validators_see(spec) == "secure"
-        return spec.algorithm.sound and spec.algorithm.iana_number and advised and secure
+    @cached_property
+    def today_is_over(self) -> bool:
+        """Whether today's own keys break the TCP ceiling. Every migration starts with them."""
+        share = self._sizer.scenarios[self._denial].tcp_share_for(self._sizer.current.keyset)
+        return not under_ceiling(share, self._sizer.what_if)
 
     def is_today(self, spec: SigningSpec) -> bool:
-        return self.may_stay and spec.id == self._current.id
+        return not self.objection and spec.id == self._current.id
 
     @cached_property
     def plan(self) -> Found:
@@ -77,8 +89,7 @@ class Search:
         it. If the zone has one beside today's already, the next step is to have it alone."""
         candidates = [entry for entry in self._sound if entry.post_quantum]
         readiest = min(map(_readiness, candidates))
-        dual = not any(part.post_quantum for part in self._current.zsk)
-        prefix = f"{self.classical.id}+" if dual else ""
+        prefix = "" if self.adopted else f"{self.classical.id}+"
         return self._least_change(
             self._catalogue.spec(prefix + each.id)
             for each in candidates
@@ -124,9 +135,11 @@ class Search:
         """How many options have been sized so far."""
         return sum(map(len, self._shares.values()))
 
-    def share_unchanged(self, spec: SigningSpec) -> float | None:
-        """The spec's TCP share under the denial and the UDP limit that are in force."""
-        return self._options([spec]).get(Option(spec, self._denial, self._sizer.what_if.udp_size))
+    def unchanged(self, found: Found) -> Footprint | None:
+        """For a pick that changes the denial or the UDP limit, how it would do without that."""
+        plain = Option(found.option.spec, self._denial, self._sizer.what_if.udp_size)
+        possible = plain != found.option and plain in self._shares[plain.spec]
+        return self._sizer.footprint(plain) if possible else None
 
     @cached_property
     def _post_quantum_by_share(self) -> list[Option]:
@@ -177,17 +190,21 @@ class Search:
 
     def _options(self, specs: list[SigningSpec]) -> dict[Option, float]:
         """Each spec under each denial and UDP limit, with its TCP share."""
-        sizer = self._sizer
-        new = {spec: sizer.keyset(spec) for spec in specs if spec not in self._shares}
-        self._shares |= {spec: {} for spec in new}
-        for denial, scenario in sizer.scenarios.items():
-            online = DENIAL_KINDS[denial].online
-            able = {spec: keys for spec, keys in new.items() if not online or spec.signs_online}
-            for udp_size in sizer.udp_sizes:
-                shares = scenario.tcp_shares(able.values(), udp_size)
-                for spec, share in zip(able, shares, strict=True):
-                    self._shares[spec][Option(spec, denial, udp_size)] = share
+        if new := [spec for spec in specs if spec not in self._shares]:
+            self._size(new)
         return {option: share for spec in specs for option, share in self._shares[spec].items()}
+
+    def _size(self, specs: list[SigningSpec]) -> None:
+        sizer = self._sizer
+        keysets = [sizer.keyset(spec) for spec in specs]
+        shares = {denial: sizer.tcp_shares(keysets, denial) for denial in sizer.scenarios}
+        for n, spec in enumerate(specs):
+            self._shares[spec] = {
+                Option(spec, denial, udp_size): each[n]
+                for denial, by_udp_size in shares.items()
+                if not DENIAL_KINDS[denial].online or spec.signs_online
+                for udp_size, each in by_udp_size.items()
+            }
 
     def _found(self, option: Option) -> Found:
         sizer = self._sizer

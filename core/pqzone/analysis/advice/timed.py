@@ -1,13 +1,12 @@
 """What a study knows of a pick's speed, in the library that deployed software uses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pqzone.analysis.advice.checks import TIME_LIMITS, Applied, Evidence
+from pqzone.analysis.advice.checks import Evidence, time_limits
 from pqzone.analysis.advice.findings import Finding
 from pqzone.catalogue import SigningSpec, join_id
 from pqzone.catalogue.algorithm import Algorithm
-from pqzone.model.verdict import Limit
 
 
 @dataclass(frozen=True)
@@ -15,34 +14,38 @@ class Timed:
     spec_id: str
     """The pick's id. It names the library where the study did."""
     evidence: Evidence | None
-    """The study's results for the pick's newest algorithm, if it has them in the right library."""
+    """The study's results in the right library: for the pick, or else for its newest algorithm."""
     in_other_library: bool
     too_slow: Finding | None
     to_time: str | None
 
 
-def timed(
-    spec: SigningSpec, studied: Sequence[Evidence], limits: Mapping[str, Mapping[Limit, Applied]]
-) -> Timed:
+def timed(spec: SigningSpec, studied: Sequence[tuple[SigningSpec, Evidence]]) -> Timed:
     """Of a dual spec, it is the post-quantum half whose speed is in question."""
     part = max(spec.parts, key=lambda each: each.post_quantum)
     same = [
-        each
-        for each in studied
-        if each.algorithm.base_id == part.base_id and not each.algorithm.parts
-        if each.given or each.cell.state not in ("size-only", "failed")
+        (own, evidence)
+        for wanted in dict.fromkeys([_sides(spec), ((part.base_id,),) * 2])
+        for own, evidence in studied
+        if _sides(own) == wanted
+        if evidence.given or evidence.cell.state not in ("size-only", "failed")
     ]
-    right = [e for e in same if e.given or part.deployed_library in (None, e.algorithm.library)]
-    if not right:
-        return Timed(spec.id, None, bool(same), None, _in_deployed_library(part))
-    found = right[0]
-    ksk, zsk = (
-        [found.algorithm.id if each.id == part.id else each.id for each in side]
-        for side in (spec.ksk, spec.zsk)
-    )
-    applied = (limits[found.algorithm.id][limit] for limit in TIME_LIMITS)
-    too_slow = next((each.finding for each in applied if each.result == "failed"), None)
-    return Timed(join_id(ksk, zsk), found, False, too_slow, None)
+    for own, evidence in same:
+        used = next(each for each in own.parts if each.base_id == part.base_id)
+        if evidence.given or part.deployed_library in (None, used.library):
+            ksk, zsk = (
+                [used.id if each.id == part.id else each.id for each in side]
+                for side in (spec.ksk, spec.zsk)
+            )
+            spec_id = own.id if _sides(own) == _sides(spec) else join_id(ksk, zsk)
+            failed = (each.finding for each in time_limits(evidence) if each.result == "failed")
+            return Timed(spec_id, evidence, False, next(failed, None), None)
+    return Timed(spec.id, None, bool(same), None, _in_deployed_library(part))
+
+
+def _sides(spec: SigningSpec) -> tuple[tuple[str, ...], ...]:
+    """The algorithms of the KSK and of the ZSK, in any order and from any library."""
+    return tuple(tuple(sorted(part.base_id for part in side)) for side in (spec.ksk, spec.zsk))
 
 
 def _in_deployed_library(part: Algorithm) -> str:

@@ -104,7 +104,10 @@ class Responses:
             dig=self._dig(question, fit),
         )
 
-    def classes(self) -> dict[ResponseClass, ClassFit]:
+    def classes(self, brief: bool = False) -> dict[ResponseClass, ClassFit]:
+        """`brief` gives only the counts and the largest size, which is all that a verdict needs."""
+        if brief:
+            return {name: self._brief_fit(self.table.rows_of[name]) for name in CLASSES}
         return {name: self._class_fit(self.by_size(name)) for name in CLASSES}
 
     def by_size(self, name: ResponseClass) -> Ints:
@@ -118,34 +121,51 @@ class Responses:
         reached = np.cumsum(self.table.count[sorted_rows])
         return int(sorted_rows[np.searchsorted(reached * 100, reached[-1] * percentile)])
 
-    def summary(self, algorithm_id: str, denial: Denial) -> ZoneFit:
+    def summary(self, algorithm_id: str, denial: Denial, brief: bool = False) -> ZoneFit:
         return ZoneFit(
             algorithm=algorithm_id,
             denial=denial,
             udp_size=self.udp_size,
             cookies=self.cookies,
-            classes=self.classes(),
+            classes=self.classes(brief),
             total=self.counts(),
             basis=self.basis(),
         )
 
+    def _brief_fit(self, rows: Ints) -> ClassFit:
+        largest_bytes = int(self.sizes.whole[rows].max()) if len(rows) else None
+        return ClassFit(
+            **vars(self.counts(rows)),
+            min_bytes=None,
+            median_bytes=None,
+            p95_bytes=None,
+            max_bytes=largest_bytes,
+            mean_bytes=None,
+            max_required_bytes=None,
+            basis=self.basis(largest_bytes) if largest_bytes else "computed",
+            histogram=[],
+            largest=[],
+        )
+
     def _class_fit(self, rows: Ints) -> ClassFit:
-        whole, count, found = self.sizes.whole, self.table.count[rows], len(rows) > 0
+        if not len(rows):
+            return self._brief_fit(rows)
+        whole, count = self.sizes.whole, self.table.count[rows]
         examples = (
             self.query(int(row), question)
             for row in rows[::-1]
             for question in self.table.examples(row)
         )
         return ClassFit(
-            **dict(self.counts(rows)),
-            min_bytes=int(whole[rows[0]]) if found else None,
-            median_bytes=int(whole[self.row_at(rows, 50)]) if found else None,
-            p95_bytes=int(whole[self.row_at(rows, 95)]) if found else None,
-            max_bytes=int(whole[rows[-1]]) if found else None,
-            mean_bytes=float(count @ whole[rows] / count.sum()) if found else None,
-            max_required_bytes=int(self.sizes.required[rows].max()) if found else None,
-            basis=self.basis(int(whole[rows[-1]])) if found else "computed",
-            histogram=_histogram(whole[rows], count, self.udp_size) if found else [],
+            **vars(self.counts(rows)),
+            min_bytes=int(whole[rows[0]]),
+            median_bytes=int(whole[self.row_at(rows, 50)]),
+            p95_bytes=int(whole[self.row_at(rows, 95)]),
+            max_bytes=int(whole[rows[-1]]),
+            mean_bytes=float(count @ whole[rows] / count.sum()),
+            max_required_bytes=int(self.sizes.required[rows].max()),
+            basis=self.basis(int(whole[rows[-1]])),
+            histogram=_histogram(whole[rows], count, self.udp_size),
             largest=list(islice(examples, LARGEST_SHOWN)),
         )
 

@@ -59,7 +59,7 @@ def advice(report: Report) -> Iterator[Block]:
 
 def _about_pick(report: Report, pick: Pick) -> Iterator[str]:
     udp_size = pick.what_if.get("udp_size", report.what_if.udp_size)
-    setting = f"With {wording.DENIAL_LABELS[pick.denial]} and a UDP limit of {udp_size:,}"
+    setting = f"With {wording.DENIAL_LABELS[pick.denial]} and a UDP limit of {udp_size:,} bytes"
     tcp = f"{share_of_queries(pick.tcp_share)} need" if pick.tcp_share.value else "no query needs"
     yield f"{pick.why} {setting}, {tcp} TCP."
     if pick.blockers:
@@ -81,9 +81,11 @@ def questions(report: Report) -> Iterator[Block]:
     )
     yield Notes(
         [
-            "Fits: keeps to the limits on size and TCP. Deployable: has a DNSSEC number, and old "
-            "validators, which know only the classical algorithms, accept it. Secure: its own "
-            "standing.",
+            "Fits: responses keep to the limits on size and TCP, during rollovers too. Fast "
+            "enough: signing and validation keep to the limits on time; unknown until timed.",
+            "Deployable: it has a DNSSEC algorithm number, and old validators can check the zone. "
+            "Secure: cryptographers have settled on it and know of no weakness; RSA, ECDSA and "
+            "EdDSA hold only until a large quantum computer exists.",
             *(f"{each.id}: {each.warning}." for each in report.algorithms if each.warning),
             *(f"{a.id} is superseded by {a.successor}." for a in report.algorithms if a.successor),
         ]
@@ -96,7 +98,7 @@ def remedies(report: Report) -> Iterator[Block]:
         yield Heading("What fails, and what would mend it")
     for each in failing:
         broken = " ".join(check.text for check in each.checks if check.result == "failed")
-        lines = list(map(_about_remedy, each.remedies))
+        lines = list(map(_about_remedy, each.remedies)) or ["No small change would mend it."]
         yield Entry(labels(report)[each.algorithm], [broken, *lines])
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pqzone import wording
 from pqzone.analysis.advice.checks import Evidence
 from pqzone.analysis.advice.search import Found, Search
+from pqzone.analysis.advice.staying import Objection
 from pqzone.analysis.advice.timed import Timed
 from pqzone.analysis.planning.today import Current
 from pqzone.analysis.planning.validators import old_validators_see
@@ -14,7 +15,18 @@ from pqzone.catalogue.algorithm import LIBRARY_LABELS, Algorithm
 from pqzone.denials import DENIAL_KINDS
 from pqzone.model.traffic import CaptureSummary
 from pqzone.reporting.words import phrases
-from pqzone.reporting.words.sentences import MATURITY, share_of_queries
+from pqzone.reporting.words.sentences import MATURITY, sentence, share_of_queries
+
+# Every validator must know RSA/SHA-256 and ECDSA P-256; the rest are recommended (RFC 8624).
+MANDATORY_NUMBERS = {8, 13}
+_OBJECTIONS = {
+    "old-validators": "As the zone is signed now, most validators cannot check it.",
+    "strict-validators": "The zone's keys and its data are now signed with different algorithms, "
+    "which strict validators refuse (RFC 4035 §2.2).",
+    "no-number": "{label} has no DNSSEC algorithm number, so no validator knows it.",
+    "outdated": "The zone now has a key of {label}, which is not advised for signing.",
+    "unlisted": "{current} is as safe, but is not among the sizes that pqzone can pick.",
+}
 
 
 def headline(search: Search, current: Current) -> str:
@@ -24,6 +36,8 @@ def headline(search: Search, current: Current) -> str:
         now = f"Sign with {label} for now"
     elif search.is_today(today):
         now = f"Stay on {label} for now"
+    elif search.objection == Objection("unlisted") and not search.today_is_over:
+        now = f"Stay on {current.label} for now or move to {label}"
     else:
         now = f"Move from {current.label} to {label} now"
     later = f"add {new} beside it" if len(plan.parts) > 1 else f"sign with {new} alone"
@@ -35,42 +49,66 @@ def nearest(search: Search) -> str | None:
     if search.anything_fits:
         return None
     found = search.watch
+    start = " Today's signing is itself over the TCP ceiling, and every rollover starts from it."
     return (
         "No post-quantum algorithm keeps to the limits on size and TCP. "
         f"{found.option.spec.algorithm.label} comes nearest, with "
-        f"{share_of_queries(found.footprint.tcp_share)} over TCP."
+        f"{share_of_queries(found.footprint.tcp_share)} over TCP.{start * search.today_is_over}"
     )
 
 
 def why_today(search: Search, current: Current) -> str:
     found = search.today
-    fits = "comes nearest to" if found.broken else "keeps to"
-    why = f"Every validator accepts it, and it {fits} the limits on size and TCP."
-    if current.source == "assumed" or search.is_today(found.option.spec):
-        return f"{why} A large quantum computer could forge it, but none is known to exist."
-    fault = "breaks a limit" if search.may_stay else "as it is used here is no longer advised"
-    return f"{why} {current.label} {fault}."
+    spec = found.option.spec
+    known = any(part.number in MANDATORY_NUMBERS for part in spec.zsk)
+    who = "Every validator accepts it" if known else "Most validators accept it"
+    if search.adopted:
+        why = f"{who}, and it keeps the {search.adopted.label} signatures that the zone has."
+    else:
+        fits = "comes nearest to" if found.broken else "keeps to"
+        why = f"{who}, and it {fits} the limits on size and TCP."
+    return " ".join([why, *_against_today(search, current), *_without_change(search, found)])
+
+
+def _against_today(search: Search, current: Current) -> Iterator[str]:
+    if current.source == "assumed" or search.is_today(search.today.option.spec):
+        if not search.adopted:
+            yield "A large quantum computer could forge it, but none is known to exist."
+    elif objection := search.objection:
+        yield _OBJECTIONS[objection.kind].format(label=objection.label, current=current.label)
+    else:
+        yield f"{current.label} does worse against those limits."
 
 
 def why_plan(search: Search, timed: Timed) -> str:
     spec = search.plan.option.spec
     new = _newest(spec)
-    if new.iana_number:
-        first = f"{new.label} is the post-quantum algorithm that has a DNSSEC number"
+    if search.adopted:
+        why = "Dropping the classical signatures is what shuts out a quantum attacker."
     else:
-        first = f"{new.label} is the nearest to a standard"
-    keeps = ", and signing with both keeps old validators working" * (len(spec.parts) > 1)
-    return " ".join([f"{first}{keeps}.", *_speed(new, timed)])
+        ready = "has a DNSSEC algorithm number" if new.iana_number else "is nearest to a standard"
+        why = (
+            f"{new.label} is the post-quantum algorithm that {ready}. Signing with both keeps "
+            "old validators working, which know only RSA, ECDSA and EdDSA."
+        )
+    return " ".join([why, *_without_change(search, search.plan), *_speed(spec, timed)])
 
 
 def why_watch(search: Search, timed: Timed) -> str:
     found = search.watch
-    spec, share = found.option.spec, found.footprint.tcp_share.value
-    sentences = ["No sound post-quantum algorithm sends fewer queries to TCP."]
-    unchanged = search.share_unchanged(spec)
-    if unchanged is not None and wording.percent(unchanged) != wording.percent(share):
-        sentences.append(f"With no other change it would send {wording.percent(unchanged)}.")
-    return " ".join([*sentences, *_speed(spec.algorithm, timed)])
+    why = "Of the post-quantum algorithms with no known weakness, none sends fewer queries to TCP."
+    return " ".join([why, *_without_change(search, found), *_speed(found.option.spec, timed)])
+
+
+def _without_change(search: Search, found: Found) -> Iterator[str]:
+    """Why a pick comes with another denial or a larger UDP limit."""
+    if (plain := search.unchanged(found)) is None:
+        return
+    share, when = plain.tcp_share, ""
+    if wording.percent(share.value) == wording.percent(found.footprint.tcp_share.value):
+        share, when = plain.peak_tcp_share, " during a rollover"
+    amount = share_of_queries(share)
+    yield f"If the denial and the UDP limit stayed as they are, {amount} would need TCP{when}."
 
 
 def blockers(found: Found, timed: Timed, too_slow: bool, judged: Denial) -> Iterator[str]:
@@ -85,8 +123,10 @@ def blockers(found: Found, timed: Timed, too_slow: bool, judged: Denial) -> Iter
         yield from _missing_software(new)
         if old_validators_see(spec) != "secure":
             yield "Old validators would see an unsigned zone."
-    for each in found.broken[-1:]:
-        yield f"Over a limit: {_lowered(phrases.because(each.finding))}"
+    if found.footprint.unsendable.count:
+        yield "Some responses would be too large to send at all."
+    for each in [each for each in found.broken if each.limit != "unsendable"][-1:]:
+        yield sentence(each.finding)
     if timed.too_slow:
         yield f"Too slow: {_lowered(phrases.because(timed.too_slow))}"
     elif too_slow and timed.evidence is None:
@@ -102,16 +142,21 @@ def ksk_only(search: Search) -> str | None:
         return None
     new = _newest(found.option.spec).label
     return (
-        f"Using {new} only to sign the keys ({found.option.spec.id}) would fit, but a quantum "
+        f"Using {new} for the KSK alone ({found.option.spec.id}) would fit, but a quantum "
         "computer could still forge the answers, and old validators would see an unsigned zone."
     )
 
 
-def scope(searched: int, denials: Sequence[Denial], capture: CaptureSummary | None) -> str:
+def scope(
+    searched: int, held: Sequence[Denial], denials: Sequence[Denial], capture: CaptureSummary | None
+) -> str:
+    """`held` are the denials that the study has sizes for, and `denials` those searched."""
     text = f"{searched:,} combinations of algorithm, denial and UDP limit were sized."
-    if len(denials) < len(DENIALS):
-        held = wording.listed([DENIAL_KINDS[each].label for each in denials])
-        text += f" This study holds only {held}, so no other denial was searched; run it again."
+    if len(held) < len(DENIALS):
+        names = wording.listed([DENIAL_KINDS[each].label for each in held])
+        text += f" This study holds only {names}, so no other denial was searched; run it again."
+    if len(denials) < len(held):
+        text += " Compact denial was not searched, since the baseline cannot sign online."
     if capture is None:
         return (
             f"{text} Shares of queries rest on an assumed mix; a capture would replace the guess."
@@ -142,9 +187,13 @@ def _missing_software(algorithm: Algorithm) -> Iterator[str]:
             yield f"No {role} is known to have it."
 
 
-def _speed(algorithm: Algorithm, timed: Timed) -> Iterator[str]:
+def _speed(spec: SigningSpec, timed: Timed) -> Iterator[str]:
+    algorithm = _newest(spec)
     if timed.evidence:
-        yield from _ratios(timed.evidence)
+        ratios = list(_ratios(timed.evidence))
+        if ratios and len(spec.parts) > 1 and not timed.evidence.algorithm.parts:
+            yield f"{algorithm.label} was timed alone."
+        yield from ratios
     elif timed.in_other_library and algorithm.deployed_library:
         deployed = LIBRARY_LABELS[algorithm.deployed_library]
         yield f"Deployed software runs it in {deployed}, which this study did not time."
@@ -152,7 +201,7 @@ def _speed(algorithm: Algorithm, timed: Timed) -> Iterator[str]:
 
 def _ratios(evidence: Evidence) -> Iterator[str]:
     cell = evidence.cell
-    if cell.sign_ratio and cell.verify_ratio:
+    if cell.sign_ratio and cell.verify_ratio and evidence.algorithm.id != evidence.baseline.id:
         sign, verify = (wording.times(each.value) for each in (cell.sign_ratio, cell.verify_ratio))
         yield (
             f"In {evidence.algorithm.library_label} it takes {sign} as long as "

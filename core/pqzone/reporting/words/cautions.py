@@ -1,5 +1,8 @@
 """Warnings about risks that no limit covers."""
 
+from collections.abc import Sequence
+
+from pqzone import wording
 from pqzone.analysis.advice.footprint import IPV6_UDP_HEADER_BYTES, ROOMIER_UDP_SIZE
 from pqzone.model.advice import Caution
 
@@ -33,6 +36,17 @@ def fragmentation(udp_size: int, path_mtu: int) -> Caution | None:
         f"{where}. Larger responses are fragmented, and many resolvers drop fragments, so a "
         "response that fits may not arrive.",
         remedy=f"Keep the limit at {min(largest, ROOMIER_UDP_SIZE):,} or below (RFC 9715).",
+    )
+
+
+def left_out(labels: Sequence[str]) -> Caution | None:
+    if not labels:
+        return None
+    return Caution(
+        kind="left-out",
+        message=f"This report leaves out {wording.listed(labels)}, because MTL mode cannot be "
+        "used with compact denial.",
+        remedy="Drop the added algorithm or denial to see the whole study again.",
     )
 
 

@@ -23,7 +23,7 @@ def remedy_text(mend: Mend, judged: SigningSpec) -> str:
     if mend.accepted:
         accepted = [_ACCEPTED[name].format(value) for name, value in mend.accepted.items()]
         steps.append(f"accept {wording.listed(accepted)}")
-    text = wording.capitalised(", and ".join(steps))
+    text = wording.capitalised(", and ".join(filter(None, [", ".join(steps[:-1]), steps[-1]])))
     return " ".join([f"{text}.", *_drawbacks(mend)])
 
 
@@ -34,13 +34,13 @@ def _changes(mend: Mend, judged: SigningSpec) -> Iterator[str]:
             wording.listed([p.label for p in s]) for s in (option.spec.ksk, option.spec.zsk)
         )
         if option.spec.split:
-            yield f"sign the keys with {ksk} but the rest with {zsk}"
+            yield f"use {ksk} for the KSK but {zsk} for the ZSK"
         else:
             yield f"sign everything with {ksk}" if judged.split else f"use {ksk} instead"
     if "denial" in mend.changed:
         yield f"use {DENIAL_KINDS[option.denial].label}"
     if "udp_size" in mend.changed:
-        yield f"raise the UDP limit to {option.udp_size:,}"
+        yield f"raise the UDP limit to {option.udp_size:,} bytes"
     if "drops_standby_keys" in mend.changed:
         yield "publish no standby keys"
 
@@ -51,7 +51,9 @@ def _drawbacks(mend: Mend) -> Iterator[str]:
     if "max_tcp_percent" in mend.accepted and peak - usual >= COSTLY_ROLLOVER_TCP_SHARE:
         yield f"Between rollovers it is {wording.percent(usual)}."
     if "spec" in mend.changed and spec.split and not any(part.post_quantum for part in spec.zsk):
-        unsigned = ", and old validators see no DNSSEC" * (old_validators_see(spec) == "insecure")
+        unsigned = ", and old validators see an unsigned zone" * (
+            old_validators_see(spec) == "insecure"
+        )
         yield f"Answers are then not quantum-safe{unsigned}."
     if "denial" in mend.changed and kind.walkable:
         yield "Anyone can then list the zone's names (zone walking)."

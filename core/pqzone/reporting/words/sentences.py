@@ -119,7 +119,9 @@ def _tcp_share(found: findings.TcpShare) -> str:
     side = "within" if round(found.share.value * 100, 9) <= found.ceiling.value else "over"
     amount = share_of_queries(found.share, found.ceiling.value)
     ceiling = f"{whose(found.ceiling)} ceiling of {found.ceiling.value:g}%"
-    return _during(found.rollover, f"{amount} would go to TCP, {side} {ceiling}.")
+    text = f"{amount} would go to TCP, {side} {ceiling}."
+    unnamed = found.in_rollover and not found.rollover
+    return f"During a rollover, {text}" if unnamed else _during(found.rollover, text)
 
 
 @sentence.register
