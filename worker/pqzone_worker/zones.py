@@ -3,11 +3,13 @@
 import hashlib
 import os
 import stat
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from pqzone.base import Denial, Keys
@@ -25,10 +27,13 @@ from pqzone_worker.engine import (
     file_called,
     run_engine,
 )
+from pqzone_worker.hashed_pipe import HashedPipe
 
 STANDARD_INPUT = "-"
 _PREFIX = "zone-"
 _SIGNED_IMAGE = "signed-image"
+_FILE_SHA256 = "file-sha256"
+_SHA256_DIGITS = 64
 
 T = TypeVar("T")
 Compiler = Callable[[Path, Watch], Any]  # writes the image at that path and returns its summary
@@ -64,6 +69,7 @@ class ZoneSource:
     """A zone file that is known by its hash."""
 
     sha256: str
+    """For a built-in zone, whose hash is not known until it is made, a shorter key."""
     origin: str | None
     fetch: Callable[[Path], Path]
     """Called when the file must be read, with a path that it may write to. Returns where it is."""
@@ -90,6 +96,12 @@ class Zone:
         self._compiler = compiler
         self._signed_compiler = signed_compiler
         self.summary = self._load(watch)
+
+    @property
+    def file_sha256(self) -> str | None:
+        """The hash of the file as it was given, without any that it includes."""
+        recorded = self.folder / _FILE_SHA256
+        return recorded.read_text() if recorded.exists() else self.sha256
 
     def run(self, command: str, *arguments: object, **options: Any) -> Any:
         """Runs an engine command on the image. Call it inside `mending`."""
@@ -173,6 +185,8 @@ class ImageCache:
         def compiler(image: Path, watch: Watch, more: Sequence[object] = ()) -> Any:
             with self.cache.scratch() as scratch:
                 path = source.fetch(scratch / "zone")
+                if len(source.sha256) != _SHA256_DIGITS:
+                    (image.parent / _FILE_SHA256).write_text(_sha256(str(path), watch))
                 flags = [*_origin_flags(source.origin), *more]
                 return _compile(str(path), image, flags, source.name, watch)
 
@@ -202,10 +216,12 @@ def open_file(
     engine_flags: Sequence[object] = (),
     watch: Watch = UNWATCHED,
     once: bool = False,
+    scratch: Path | None = None,
 ) -> Iterator[Zone]:
     """Opens a zone that is named on the command line, where `-` is standard input.
 
-    With `once`, the zone can be studied but is neither hashed nor left in the cache.
+    With `once`, the zone can be studied but is neither hashed nor left in the cache. Its files
+    go below `scratch`, if that is given, which spares the cache's upkeep for each of many zones.
     """
     streamed = is_stream(file)
     # A hash stands for the zone only if the file can be read twice and pulls in no other.
@@ -217,19 +233,30 @@ def open_file(
     flags = [*_origin_flags(origin), *engine_flags]
     flags += ["--allow-include"] * allow_include + ["--keep-dnssec"] * keep_dnssec
     with ExitStack() as stack:
-        folder = stack.enter_context(Cache().scratch())
+        if scratch:
+            folder = Path(stack.enter_context(TemporaryDirectory(dir=scratch)))
+        else:
+            folder = stack.enter_context(Cache().scratch())
         if cached and not keep_dnssec:  # The zone will be studied, and cannot be read again.
             flags += ["--signed-out", folder / _SIGNED_IMAGE]
         path, name, descriptors = file, None, []
-        if streamed and file != STANDARD_INPUT:  # as in <(command), which the engine must inherit
-            descriptors = [stack.enter_context(Path(file).open("rb")).fileno()]
-            path, name = f"/dev/fd/{descriptors[0]}", file
+        hashed, piped = cached and not (keep_dnssec or once), None
+        if streamed and (hashed or file != STANDARD_INPUT):  # The engine must inherit it.
+            stream = (
+                sys.stdin if file == STANDARD_INPUT else stack.enter_context(Path(file).open("rb"))
+            )
+            piped = stack.enter_context(HashedPipe(stream.fileno())) if hashed else None
+            descriptors = [piped.descriptor if piped else stream.fileno()]
+            path, name = f"/dev/fd/{descriptors[0]}", "<stdin>" if file == STANDARD_INPUT else file
 
         def compiler(image: Path, watch: Watch) -> Any:
             # No lock on a stream: its writer may be another pqzone, waiting for the same lock.
             return _compile(path, image, flags, name, watch, not streamed, descriptors)
 
-        yield Zone(folder, compiler, watch)
+        zone = Zone(folder, compiler, watch)
+        if hashed:
+            (folder / _FILE_SHA256).write_text(piped.sha256() if piped else _sha256(file, watch))
+        yield zone
 
 
 def _compile(
@@ -252,6 +279,11 @@ def _compile(
 
 def _origin_flags(origin: str | None) -> list[object]:
     return ["--origin", origin] if origin else []
+
+
+def as_text(argument: str) -> str:
+    """A file name or an argument that JSON can hold. A byte that is not UTF-8 becomes `\\xNN`."""
+    return os.fsencode(argument).decode(errors="backslashreplace")
 
 
 def is_stream(file: str) -> bool:

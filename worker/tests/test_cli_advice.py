@@ -4,8 +4,10 @@ import csv
 import hashlib
 import io
 import json
+import os
 import resource
 import shlex
+import signal
 import subprocess
 
 import pytest
@@ -13,7 +15,9 @@ from signed_zones import PQZONE, TINY, TRICKY, pqzone, result_of, sample_text, w
 
 from pqzone import api, catalogue
 from pqzone.base import DENIALS
+from pqzone.model.study import StudyOptions
 from pqzone.reporting.provenance import flags
+from pqzone_worker import fleet as judging
 
 SIZES = ("--mode", "sizes")
 
@@ -100,9 +104,19 @@ def test_every_export_says_where_it_came_from_and_its_command_repeats_it(root, m
     assert all(row["verdict"] or "No verdict:" in row["verdict_reasons"] for row in rows)
 
 
+def test_a_piped_or_built_in_zone_has_its_hash_too():
+    text = sample_text("small-business")
+    command = [PQZONE, "compare", "-", *SIZES, "--json"]
+    piped = subprocess.run(command, input=text, capture_output=True, text=True, check=True)
+    built_in = pqzone("compare", "sample:small-business", *SIZES, "--json")
+    hashes = {json.loads(run.stdout)["provenance"]["zone_sha256"] for run in (piped, built_in)}
+    assert hashes == {hashlib.sha256(text.encode()).hexdigest()}
+
+
 def test_the_html_page_holds_names_only_when_asked(tmp_path):
     zone = write(tmp_path, TINY + "verysecret.example. 60 IN TXT " + '"x" ' * 200 + "\n")
-    assert "verysecret" not in pqzone("compare", zone, *SIZES, "--html").stdout
+    page = pqzone("compare", zone, *SIZES, "--html").stdout
+    assert "</html>" in page and "verysecret" not in page
     assert "verysecret" in pqzone("compare", zone, *SIZES, "--html", "--names").stdout
 
 
@@ -163,3 +177,34 @@ def test_a_fleet_as_csv_and_as_text(hoster):
     assert run.returncode == 0 and [row["zone"] for row in rows] == [".", "b.test."]
     assert [row["falcon-512 fits"] for row in rows] == ["no", "yes"]
     assert "4 zones, 2 refused" in pqzone("fleet", hoster).stdout
+
+
+def test_a_fleet_takes_files_of_any_name(tmp_path, monkeypatch):
+    (tmp_path / "zones").mkdir()
+    monkeypatch.chdir(tmp_path / "zones")
+    for name in ("-", os.fsdecode(b"caf\xe9"), "../linked"):
+        write(tmp_path / "zones", TINY, name)
+    (tmp_path / "zones" / "up").symlink_to("..")
+    run = pqzone("fleet", ".", "--json")
+    assert [zone["file"] for zone in result_of(run)["zones"]] == ["-", "caf\\xe9", "up/linked"]
+    assert "holds the same zone" in run.stderr
+    alone = result_of(pqzone("compare", os.fsdecode(b"caf\xe9"), *SIZES, "--json"))
+    assert alone["provenance"]["zone_source"] == "caf\\xe9"
+
+
+def test_a_fault_of_our_own_costs_a_fleet_one_row(tmp_path):
+    job = judging.FleetJob.here(StudyOptions(), None, False, False)  # None is no what-if.
+    files = [str(write(tmp_path, TINY, name)) for name in "abc"]
+    causes = [zone.problem.cause for zone in judging.judge_all(job, files)]
+    assert causes == ["pqzone failed on this zone (AttributeError)."] * 3
+
+
+def test_ctrl_c_stops_a_fleet_and_prints_the_zones_that_are_done(tmp_path):
+    os.mkfifo(endless := tmp_path / "endless")
+    files = [write(tmp_path, "", "empty"), endless, write(tmp_path, TINY, "later")]
+    command = [PQZONE, "fleet", *files, "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process, endless.open("w"):
+        process.send_signal(signal.SIGINT)
+        printed, _ = process.communicate(timeout=60)
+    assert process.returncode == 130
+    assert [zone["file"] for zone in json.loads(printed)["zones"]] == [str(files[0])]

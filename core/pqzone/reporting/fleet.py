@@ -1,8 +1,9 @@
 """Many zones at once: a row for each, the totals, and the zones in each algorithm's way."""
 
+import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Protocol
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 from pqzone.base import Denial, Figure, Model
 from pqzone.errors import PqzoneError
@@ -11,7 +12,7 @@ from pqzone.model.engine import ZoneSummary
 from pqzone.model.outlook import Today
 from pqzone.model.timing import Cell
 from pqzone.model.traffic import Traffic
-from pqzone.model.verdict import Verdict
+from pqzone.model.verdict import Outcome, Verdict
 from pqzone.spreadsheet import csv_text
 
 
@@ -118,27 +119,57 @@ def refused_zone(file: str, error: PqzoneError) -> FleetZone:
     return FleetZone(file=file, problem=problem)
 
 
-def fleet_totals(zones: Sequence[FleetZone]) -> FleetTotals:
-    rows: dict[str, list[tuple[str, Verdict, FleetSize]]] = defaultdict(list)
+def fleet_totals(zones: Iterable[FleetZone]) -> FleetTotals:
+    """It keeps little of each zone, so that they need not all be in memory."""
+    shares: dict[str, list[_Share]] = defaultdict(list)
+    count = refused = records = 0
     for zone in zones:
+        count += 1
+        refused += zone.problem is not None
+        records += zone.records or 0
         for verdict, size in zip(zone.verdicts, zone.sizes, strict=False):
-            rows[verdict.algorithm].append((zone.file, verdict, size))
-    return FleetTotals(
-        zones=len(zones),
-        refused=sum(zone.problem is not None for zone in zones),
-        records=sum(zone.records or 0 for zone in zones),
-        algorithms=[_algorithm_total(algorithm, own) for algorithm, own in rows.items()],
-    )
+            shares[verdict.algorithm].append(_Share.of(zone.file, verdict, size))
+    algorithms = [_algorithm_total(algorithm, own) for algorithm, own in shares.items()]
+    return FleetTotals(zones=count, refused=refused, records=records, algorithms=algorithms)
 
 
 def fleet_csv(zones: Sequence[FleetZone]) -> str:
     """One row for each zone, with the same few columns for each algorithm."""
-    rows = [dict(_columns(zone)) for zone in zones]
-    header = list(dict.fromkeys(name for row in rows or [dict(_columns(_NO_ZONE))] for name in row))
+    return csv_of_rows([csv_row(zone) for zone in zones])
+
+
+def csv_row(zone: FleetZone) -> dict[str, object]:
+    return {sys.intern(name): value for name, value in _columns(zone)}
+
+
+def csv_of_rows(rows: Sequence[Mapping[str, object]]) -> str:
+    named = rows or [csv_row(FleetZone(file=""))]
+    header = list(dict.fromkeys(name for row in named for name in row))
     return csv_text([header, *([row.get(name) for name in header] for row in rows)])
 
 
-_NO_ZONE = FleetZone.model_construct(file="")
+class _Share(NamedTuple):
+    """One zone's share in one algorithm's totals."""
+
+    file: str
+    outcome: Outcome
+    in_the_way: bool
+    tcp_share: float
+    signatures: int
+    text_bytes: float
+    estimated: bool
+
+    @classmethod
+    def of(cls, file: str, verdict: Verdict, size: FleetSize) -> "_Share":
+        return cls(
+            file=file,
+            outcome=verdict.outcome,
+            in_the_way="no" in (verdict.questions.fits, verdict.questions.fast_enough),
+            tcp_share=size.tcp_share.value,
+            signatures=size.signatures,
+            text_bytes=size.text_bytes.value,
+            estimated=size.text_bytes.basis == "estimated",
+        )
 
 
 def _sizes(report: Judged) -> Iterator[FleetSize]:
@@ -155,24 +186,19 @@ def _sizes(report: Judged) -> Iterator[FleetSize]:
             )
 
 
-def _algorithm_total(algorithm: str, rows: list[tuple[str, Verdict, FleetSize]]) -> FleetAlgorithm:
-    outcomes = Counter(verdict.outcome for _, verdict, _ in rows)
-    text_bytes = [size.text_bytes for _, _, size in rows]
-    exact = all(each.basis != "estimated" for each in text_bytes)
-    most_tcp_first = sorted(rows, key=lambda row: -row[2].tcp_share.value)
+def _algorithm_total(algorithm: str, shares: list[_Share]) -> FleetAlgorithm:
+    outcomes = Counter(each.outcome for each in shares)
+    figure = Figure.estimate if any(each.estimated for each in shares) else Figure.exact
+    most_tcp_first = sorted(shares, key=lambda each: -each.tcp_share)
     return FleetAlgorithm(
         algorithm=algorithm,
-        zones=len(rows),
+        zones=len(shares),
         works=outcomes["works"],
         works_with_costs=outcomes["works-with-costs"],
         fails=outcomes["fails"],
-        signatures=sum(size.signatures for _, _, size in rows),
-        text_bytes=(Figure.exact if exact else Figure.estimate)(sum(f.value for f in text_bytes)),
-        in_the_way=[
-            file
-            for file, verdict, _ in most_tcp_first
-            if "no" in (verdict.questions.fits, verdict.questions.fast_enough)
-        ],
+        signatures=sum(each.signatures for each in shares),
+        text_bytes=figure(sum(each.text_bytes for each in shares)),
+        in_the_way=[each.file for each in most_tcp_first if each.in_the_way],
     )
 
 

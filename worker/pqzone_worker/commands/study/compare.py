@@ -23,7 +23,7 @@ from pqzone_worker.commands.study import choices, output
 from pqzone_worker.commands.study.local_study import LocalStudy
 from pqzone_worker.commands.study.saving import save_study
 from pqzone_worker.terminal import Status, print_json, print_paragraph
-from pqzone_worker.zones import STANDARD_INPUT, Zone
+from pqzone_worker.zones import STANDARD_INPUT, as_text, is_stream
 
 ASK_ABOVE_SECONDS = 3600
 SERVER = "On a server"
@@ -115,6 +115,7 @@ def compare(
 
     Needs no service. Ctrl-C stops the study and reports the rounds that are done.
     """
+    note = note and as_text(note)
     printer = output.Output(as_json, as_csv, as_markdown, show, as_html, names, note)
     what_ifs, lab_options = WHAT_IF_FLAGS.given(model_flags), LAB_FLAGS.given(model_flags)
     values: dict[str, Any] = {
@@ -165,7 +166,8 @@ def compare(
             with read_zone(file, origin, allow_include, status) as zone:
                 _check_for_zone(options.for_zone(zone.summary), what_if)
                 data, stopped = study.run(zone, approve, captures, on_sized)
-            data = data.model_copy(update={"note": note or None, **_source_of(file, zone)})
+                facts = {"zone_source": _source_of(file), "zone_sha256": zone.file_sha256}
+            data = data.model_copy(update={"note": note or None, **facts})
             saved = not save or save_study(data, Path(save), status)
             report = build_report(data, what_if)
     printer.print(report)
@@ -191,15 +193,16 @@ def _check_for_zone(options: StudyOptions, what_if: WhatIf) -> None:
         raise InputError(cause, "Add it to --denial.")
 
 
-def _source_of(file: str, zone: Zone) -> dict[str, str | None]:
+def _source_of(file: str) -> str | None:
+    """What to call the zone in the command that repeats the study. A stream has no name."""
     if sample_id(file) is not None:
-        return {"zone_source": file}
-    return {"zone_source": Path(file).name if zone.sha256 else None, "zone_sha256": zone.sha256}
+        return file
+    return as_text(Path(file).name) if Path(file).is_file() and not is_stream(file) else None
 
 
 def _say_early_answer(sized: StudyData, what_if: WhatIf, status: Status) -> None:
     """Sizes and advice need no timing, so they are said before it starts."""
-    row = fleet_zone("", Decisions(sized, what_if))
+    row = fleet_zone("", Decisions(sized, what_if, brief=True))
     if row.advice:
         status.say(f"Advice, from sizes alone: {row.advice.headline}")
     for each in row.sizes:

@@ -1,27 +1,28 @@
 """`pqzone fleet`: sizes, verdicts and advice for many zones at once."""
 
 import os
+import stat
 from collections.abc import Callable, Iterator
+from contextlib import closing
+from operator import itemgetter
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Exit, Option
 
-from pqzone import wording
 from pqzone.base import Denial
 from pqzone.errors import InputError
-from pqzone.export.blocks import NONE, outcome_words, shown
 from pqzone.model.study import StudyOptions
-from pqzone.reporting.fleet import Fleet, FleetZone, fleet_csv, fleet_totals
+from pqzone.reporting.fleet import FleetZone, fleet_totals
 from pqzone_worker.commands.common import options as flags
 from pqzone_worker.commands.common.model_flags import WHAT_IF_FLAGS, validated_flags
 from pqzone_worker.commands.study import choices
-from pqzone_worker.commands.study.report_text import print_notes
+from pqzone_worker.commands.study.fleet_forms import Csv, Form, Json, Text
 from pqzone_worker.fleet import FleetJob, judge_all
-from pqzone_worker.terminal import Status, print_heading, print_table
+from pqzone_worker.terminal import Status
 
 MAX_FILES = 100_000
-SHOWN_IN_THE_WAY = 5
 
 Order = Literal["file", "zone", "records", "tcp"]
 _SORT_KEYS: dict[Order, Callable[[FleetZone], Any]] = {
@@ -59,7 +60,7 @@ def fleet(
 ) -> None:
     """Size and judge many zones, without signing any. One bad file stops no other.
 
-    The exit status is 2 if any file was refused.
+    The exit status is 2 if any file was refused. Ctrl-C prints the zones that are done.
     """
     if as_json and as_csv:
         raise InputError("--json and --csv exclude each other.", "Give one.")
@@ -73,30 +74,50 @@ def fleet(
     }
     options = validated_flags(StudyOptions, values)
     job = FleetJob.here(options, what_if, origin_from_name, allow_include)
-    files, zones = _files(paths), []
-    with Status() as status:
-        for zone in judge_all(job, files):
-            zones.append(zone)
-            status.step(f"{len(zones):,} of {len(files):,} zones", len(zones) / len(files))
-            if zone.problem:
-                problem = zone.problem
-                error = InputError(problem.cause, problem.remedy, file=zone.file, line=problem.line)
-                status.say(str(error))
-    zones.sort(key=_SORT_KEYS[sort])
-    result = Fleet(zones=zones, totals=fleet_totals(zones))
-    if as_json:
-        print(result.model_dump_json(indent=2))
-    elif as_csv:
-        print(fleet_csv(zones), end="")
-    else:
-        _print_text(result, options.all_algorithms)
-    raise Exit(2 if result.totals.refused else 0)
+    files = _files(paths)
+    with TemporaryFile() as spool, Status() as status:
+        form: Form = Json(spool) if as_json else Csv() if as_csv else Text()
+        rows: list[tuple[Any, Any]] = []
+
+        def judged() -> Iterator[FleetZone]:
+            """Only each zone's row is kept, since the whole results of thousands are large."""
+            for zone in _announced(job, files, status):
+                rows.append((_SORT_KEYS[sort](zone), form.row(zone)))
+                yield zone
+
+        totals = fleet_totals(judged())
+        status.clear()
+        form.print([row for _, row in sorted(rows, key=itemgetter(0))], totals)
+    raise Exit(130 if totals.zones < len(files) else 2 if totals.refused else 0)
+
+
+def _announced(job: FleetJob, files: list[str], status: Status) -> Iterator[FleetZone]:
+    """Each zone as it is judged, until Ctrl-C. Progress and problems go to standard error."""
+    first_file_of: dict[str, str] = {}
+    try:
+        with closing(judge_all(job, files)) as zones:
+            for done, zone in enumerate(zones, 1):
+                status.step(f"{done:,} of {len(files):,} zones", done / len(files))
+                if problem := zone.problem:
+                    status.say(
+                        str(
+                            InputError(
+                                problem.cause, problem.remedy, file=zone.file, line=problem.line
+                            )
+                        )
+                    )
+                elif (first := first_file_of.setdefault(zone.origin or "", zone.file)) != zone.file:
+                    status.say(f"{zone.file}: note: {first} holds the same zone. Both are counted.")
+                yield zone
+    except KeyboardInterrupt:
+        status.say("Stopped. These are the zones that were done.")
 
 
 def _files(paths: list[Path]) -> list[str]:
     """Each file once, however often it is named."""
     found: dict[str, str] = {}
-    for file in (each for path in paths for each in _files_under(path)):
+    folders: set[str] = set()
+    for file in (each for path in paths for each in _files_under(path, folders)):
         found.setdefault(os.path.realpath(file), str(file))
         if len(found) > MAX_FILES:
             raise InputError(f"There are more than {MAX_FILES:,} files.", "Take them in parts.")
@@ -105,65 +126,25 @@ def _files(paths: list[Path]) -> list[str]:
     return list(found.values())
 
 
-def _files_under(path: Path) -> Iterator[Path]:
-    """Hidden files are passed over. So are pipes in a folder, which could be waited on forever."""
+def _files_under(path: Path, folders: set[str]) -> Iterator[Path]:
+    """Hidden files are passed over. So are pipes in a folder, which could be waited on forever.
+
+    `folders` holds those that were entered already, since links can lead in a circle.
+    """
     try:
         entries = sorted(path.iterdir())
     except OSError:  # It is a file, or else reading it will say what is wrong.
         yield path
         return
-    for entry in entries:
-        if entry.name.startswith("."):
-            continue
-        if entry.is_dir() and not entry.is_symlink():
-            yield from _files_under(entry)
-        elif entry.is_file() or not entry.exists():
-            yield entry
-
-
-def _print_text(result: Fleet, algorithms: list[str]) -> None:
-    totals = result.totals
-    refused = f", {totals.refused:,} refused" * bool(totals.refused)
-    print(f"{wording.counted(totals.zones, 'zone')}{refused}, {totals.records:,} records")
-    print_heading("Each zone: the verdict, and the share of its queries that would need TCP")
-    header = ["file", "zone", "records", "warnings", "signed with", *algorithms, "run today"]
-    print_table(header, (_row(zone, algorithms) for zone in result.zones))
-    print_notes(['~ is estimated. Nothing was timed, so no verdict is a plain "works".'])
-    if not totals.algorithms:
+    if (real := os.path.realpath(path)) in folders:
         return
-    print_heading("Each algorithm")
-    print_table(
-        ["algorithm", "fails in", "signatures", "all zones as text", "zones in its way"],
-        (
-            [
-                each.algorithm,
-                f"{each.fails:,} of {each.zones:,}",
-                f"{each.signatures:,}",
-                shown(each.text_bytes, wording.size),
-                _first_few(each.in_the_way),
-            ]
-            for each in totals.algorithms
-        ),
-    )
-
-
-def _row(zone: FleetZone, algorithms: list[str]) -> list[str]:
-    if zone.problem or not zone.advice:
-        return [zone.file, "refused", *[NONE] * (len(algorithms) + 4)]
-    return [
-        zone.file,
-        zone.origin or NONE,
-        f"{zone.records:,}",
-        f"{zone.warning_count:,}",
-        zone.signed_with or NONE,
-        *(
-            f"{outcome_words(verdict.outcome)}, {shown(size.tcp_share, wording.percent)}"
-            for verdict, size in zip(zone.verdicts[: len(algorithms)], zone.sizes, strict=False)
-        ),
-        zone.advice.picks[0].algorithm,
-    ]
-
-
-def _first_few(files: list[str]) -> str:
-    rest = len(files) - SHOWN_IN_THE_WAY
-    return ", ".join(files[:SHOWN_IN_THE_WAY]) + f" and {rest:,} more" * (rest > 0) or NONE
+    folders.add(real)
+    for entry in (each for each in entries if not each.name.startswith(".")):
+        try:
+            mode = entry.stat().st_mode
+        except OSError:  # Reading it will say what is wrong.
+            mode = stat.S_IFREG
+        if stat.S_ISDIR(mode):
+            yield from _files_under(entry, folders)
+        elif stat.S_ISREG(mode):
+            yield entry

@@ -12,6 +12,7 @@ from pqzone.model.study import MAX_NOTE_CHARACTERS
 from pqzone_worker.commands.common.options import split_commas
 from pqzone_worker.commands.study.report_text import print_summary
 from pqzone_worker.terminal import print_paragraph
+from pqzone_worker.zones import as_text
 
 ON_REQUEST = [name for name, section in SECTIONS.items() if not section.in_terminal]
 OUTPUT = "Output"
@@ -64,7 +65,7 @@ class Output:
     def print(self, report: Report) -> None:
         # Each export is imported only when it is wanted, to keep the start quick.
         if self.note is not None:
-            report = report.model_copy(update={"note": self.note or None})
+            report = report.model_copy(update={"note": as_text(self.note) or None})
         if self.as_json:
             print(report.model_dump_json(indent=2))
         elif self.as_csv:
