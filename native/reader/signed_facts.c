@@ -47,6 +47,7 @@ static void note_signature(pqz_signed_facts *facts, const pqz_dnssec_record *rec
                               .tag = pqz_get16(rdata + RRSIG_AT_TAG),
                               .number = rdata[RRSIG_AT_ALGORITHM]};
     facts->has_signatures = true;
+    facts->largest_ttl = PQZ_MAX(facts->largest_ttl, pqz_get32(rdata + RRSIG_AT_TTL));
     facts->signatures[named.number].count++;
     facts->signatures[named.number].max_bytes =
         PQZ_MAX(facts->signatures[named.number].max_bytes, bytes);

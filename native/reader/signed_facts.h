@@ -38,7 +38,8 @@ typedef struct pqz_signed_facts {
     size_t key_count, signer_count;
     struct {
         uint64_t count, max_bytes;
-    } signatures[256]; /* by algorithm number */
+    } signatures[256];    /* by algorithm number */
+    uint32_t largest_ttl; /* the largest original TTL that an RRSIG gives */
     pqz_nsec3_facts nsec3, nsec3param;
     bool has_signatures, has_nsec, opts_out;
 } pqz_signed_facts;

@@ -60,7 +60,8 @@ static void ttls_json(pqz_json *json, const pqz_summary *summary, const uint8_t 
     pqz_json_object(json, "ttls");
     pqz_json_uint(json, "soa", soa->ttl);
     pqz_json_uint(json, "negative", PQZ_MIN(soa->ttl, soa->minimum));
-    pqz_json_uint(json, "largest", summary->counts.largest_signed_ttl);
+    pqz_json_uint(json, "largest",
+                  PQZ_MAX(summary->counts.largest_signed_ttl, summary->dnssec.largest_ttl));
     pqz_json_uint(json, "dnskey", dnskey_ttl == PQZ_TTL_FROM_SOA ? soa->minimum : dnskey_ttl);
     pqz_json_close(json);
 }

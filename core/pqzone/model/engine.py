@@ -104,7 +104,7 @@ class ZoneTtls(Model):
     negative: int
     """How long a denial is cached: the lesser of the SOA's TTL and its minimum field."""
     largest: int
-    """The largest TTL of the zone's signed data, which leaves out glue and a delegation's NS."""
+    """The largest TTL of any data that gets signed, or that the file has signatures for."""
     dnskey: int
     """The TTL of the file's own DNSKEY RRset. An unsigned file's is the SOA's, as in `sign`."""
 
