@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from core_facts import entry
+from signed_zones import TINY, sign, write
 
 from pqzone.model.study import StudyOptions
 from pqzone.reporting.build import build_report
@@ -48,6 +49,15 @@ def test_signatures_that_are_there_already_are_not_added_again():
     begun, other = (migration(report, each).stages for each in ("ecdsa-p256", "ed25519"))
     assert (begun[1].name, other[1].name) == ("new DNSKEY", "new RRSIGs")
     assert begun[1].apex[1] == begun[0].apex[1]  # the SOA's response
+
+
+def test_the_wait_covers_a_chain_that_is_cached_longer_than_the_data(tmp_path):
+    """Signers from before RFC 9077 give NSEC records the SOA's minimum field, however large."""
+    signed, _ = sign(write(tmp_path, TINY), "ecdsa-p256")
+    signed.write_text(signed.read_text().replace("NSEC 13 1 300 ", "NSEC 13 1 86400 "))
+    waits = migration(report_of(signed, "ed25519"), "ed25519").waits
+    assert (waits.largest_ttl_seconds, waits.dnskey_ttl_seconds) == (86_400, 3600)
+    assert not waits.dnskey_ttl_assumed
 
 
 def test_today_is_what_nsd_sends_and_a_migration_starts_there(shared):
