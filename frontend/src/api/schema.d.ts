@@ -29,6 +29,38 @@ export interface paths {
         delete: operations["delete_zone"];
         options?: never;
         head?: never;
+        patch: operations["describe_zone"];
+        trace?: never;
+    };
+    "/api/v1/zones/{zone_id}/defaults": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_zone_defaults"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/zones/{zone_id}/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["read_zone_again"];
+        delete?: never;
+        options?: never;
+        head?: never;
         patch?: never;
         trace?: never;
     };
@@ -42,6 +74,22 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["set_zone_origin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/labels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_labels"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -75,6 +123,38 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/zones/{zone_id}/captures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_captures"];
+        put?: never;
+        post: operations["create_capture"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/captures/{capture_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_capture"];
+        put?: never;
+        post?: never;
+        delete: operations["delete_capture"];
         options?: never;
         head?: never;
         patch?: never;
@@ -123,6 +203,22 @@ export interface paths {
         put?: never;
         post?: never;
         delete: operations["delete_study"];
+        options?: never;
+        head?: never;
+        patch: operations["describe_study"];
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/capture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["set_study_capture"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -224,6 +320,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/studies/{study_id}/report.html": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_report_html"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/responses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_responses"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/responses.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["list_responses_csv"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/studies/{study_id}/exports": {
         parameters: {
             query?: never;
@@ -317,7 +461,7 @@ export interface paths {
         delete: operations["revoke_share"];
         options?: never;
         head?: never;
-        patch?: never;
+        patch: operations["change_share"];
         trace?: never;
     };
     "/api/v1/shared/{token}": {
@@ -368,6 +512,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/shared/{token}/report.html": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_shared_html"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/shared/{token}/link": {
         parameters: {
             query?: never;
@@ -376,6 +536,38 @@ export interface paths {
             cookie?: never;
         };
         get: operations["get_shared_link"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fleet": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_fleet"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fleet.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_fleet_csv"];
         put?: never;
         post?: never;
         delete?: never;
@@ -532,10 +724,20 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
-        AlgorithmListing: {
+        Advice: {
+            headline: string;
+            picks: components["schemas"]["Pick"][];
+            nearest: string | null;
+            ksk_only: string | null;
+            searched: number;
+            denials: ("nsec" | "nsec3" | "nsec3-optout" | "compact")[];
+            udp_sizes: number[];
+            scope: string;
+        };
+        Algorithm: {
             id: string;
             label: string;
-            family: "rsa" | "ecdsa" | "eddsa" | "ml-dsa" | "falcon" | "mayo" | "uov" | "sphincs" | "slh-dsa" | "mtl" | "snova" | "hawk" | "sqisign" | "antrag" | "custom" | "combined";
+            family: "rsa" | "ecdsa" | "eddsa" | "ml-dsa" | "falcon" | "mayo" | "uov" | "sphincs" | "slh-dsa" | "mtl" | "snova" | "hawk" | "sqisign" | "antrag" | "fn-dsa" | "qr-uov" | "faest" | "sdith" | "mqom" | "plugin" | "custom" | "combined";
             number: number | null;
             iana_number: boolean;
             public_key_bytes: number;
@@ -551,6 +753,52 @@ export interface components {
             source: string;
             warning: string | null;
             parts: string[];
+            ksk_parts: string[];
+            zsk_parts: string[];
+            mtl_layout: components["schemas"]["MtlLayout"] | null;
+            sound: boolean;
+            successor: string | null;
+            library: ("openssl" | "liboqs" | "plugin") | null;
+            library_label: string | null;
+            libraries: ("openssl" | "liboqs" | "plugin")[];
+            deployed_library: ("openssl" | "liboqs" | "plugin") | null;
+            plugin: components["schemas"]["Plugin"] | null;
+            known_to_old_validators: boolean;
+            support: components["schemas"]["Support"][];
+            published_rates: components["schemas"]["PublishedRate"][];
+        };
+        AlgorithmListing: {
+            id: string;
+            label: string;
+            family: "rsa" | "ecdsa" | "eddsa" | "ml-dsa" | "falcon" | "mayo" | "uov" | "sphincs" | "slh-dsa" | "mtl" | "snova" | "hawk" | "sqisign" | "antrag" | "fn-dsa" | "qr-uov" | "faest" | "sdith" | "mqom" | "plugin" | "custom" | "combined";
+            number: number | null;
+            iana_number: boolean;
+            public_key_bytes: number;
+            signature_bytes: number;
+            variable_length: components["schemas"]["LengthRange"] | null;
+            mtl: boolean;
+            post_quantum: boolean;
+            category: number | null;
+            version: string;
+            status: "classical" | "standardised" | "selected" | "candidate" | "experimental" | "superseded" | "unconfirmed" | "below-category" | "withdrawn";
+            standing: string;
+            standing_date: string | null;
+            source: string;
+            warning: string | null;
+            parts: string[];
+            ksk_parts: string[];
+            zsk_parts: string[];
+            mtl_layout: components["schemas"]["MtlLayout"] | null;
+            sound: boolean;
+            successor: string | null;
+            library: ("openssl" | "liboqs" | "plugin") | null;
+            library_label: string | null;
+            libraries: ("openssl" | "liboqs" | "plugin")[];
+            deployed_library: ("openssl" | "liboqs" | "plugin") | null;
+            plugin: components["schemas"]["Plugin"] | null;
+            known_to_old_validators: boolean;
+            support: components["schemas"]["Support"][];
+            published_rates: components["schemas"]["PublishedRate"][];
             runnable: boolean;
             reason: string | null;
         };
@@ -570,6 +818,10 @@ export interface components {
             delivery: string[];
             operations: string[];
             verdicts: string[];
+            validators: string[];
+            capacity: string[];
+            online: string[];
+            rate_estimates: string[];
         };
         BudgetLimits: {
             all_bytes: number | null;
@@ -588,9 +840,61 @@ export interface components {
             share: number;
             traffic_share: number;
         };
+        Capacity: {
+            queries_per_second: components["schemas"]["Figure"] | null;
+            megabits_per_second: components["schemas"]["Figure"] | null;
+            tcp_connections_per_second: components["schemas"]["Figure"] | null;
+            open_tcp_connections: components["schemas"]["Figure"] | null;
+            server_memory_bytes: components["schemas"]["Figure"];
+            server_peak_memory_bytes: components["schemas"]["Figure"];
+            nsd_memory_bytes: components["schemas"]["Figure"];
+            bind_memory_bytes: components["schemas"]["Figure"];
+            transfer_bytes: components["schemas"]["Figure"];
+            ixfr_bytes_per_day: components["schemas"]["Figure"];
+            signatures_per_second: components["schemas"]["Figure"];
+            routine_signatures_per_second: components["schemas"]["Figure"];
+            algorithm: string;
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
+            against_today: {
+                [key: string]: number;
+            };
+        };
+        CaptureSummary: {
+            queries: number;
+            skipped: {
+                [key: string]: number;
+            };
+            dnssec_ok: number;
+            over_tcp: number;
+            retries: number;
+            cookies: number;
+            mix: {
+                [key: string]: number;
+            };
+            udp_sizes: components["schemas"]["UdpSizeShare"][];
+            started_at: string | null;
+            ended_at: string | null;
+            seconds: number | null;
+            mean_per_second: number | null;
+            peak_per_second: number | null;
+            rates: components["schemas"]["QueryRates"] | null;
+            names: components["schemas"]["NameShare"][];
+            names_basis: "measured" | "computed" | "estimated";
+            formats: string[];
+            files: number;
+            synthetic: boolean;
+            basis: "measured" | "computed" | "estimated";
+            assumptions: string[];
+            warnings: string[];
+        };
+        Caution: {
+            kind: "fragmentation" | "nsec3-iterations" | "zone-walking" | "aes-ni" | "left-out";
+            message: string;
+            remedy: string;
+        };
         Cell: {
             algorithm: string;
-            denial: "nsec" | "nsec3" | "nsec3-optout";
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
             cpu_level: "x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native";
             state: "waiting" | "partial" | "done" | "failed" | "size-only";
             reason: string | null;
@@ -614,13 +918,17 @@ export interface components {
             sampled_signatures: number | null;
             machine: number | null;
             capped: boolean | null;
+            library: string | null;
         };
         Check: {
-            limit: "security" | "unsendable" | "signature-size" | "tcp-share" | "window" | "signing-rate" | "validation-rate";
+            limit: "security" | "unsendable" | "signature-size" | "tcp-share" | "window" | "signing-rate" | "validation-rate" | "validators";
             label: string;
             result: "passed" | "failed" | "waived" | "unchecked";
             text: string;
             basis: ("measured" | "computed" | "estimated") | null;
+        };
+        ChosenCapture: {
+            capture_id: string | null;
         };
         ClassFit: {
             count: number;
@@ -641,11 +949,20 @@ export interface components {
         CreatedShare: {
             id: string;
             study_id: string;
+            study_name: string | null;
             zone_name: string;
             state: "active" | "expired" | "revoked";
             view: string;
+            what_ifs: {
+                [key: string]: string | string[];
+            };
+            label: string | null;
+            note: string | null;
+            made_by: string | null;
+            token_id: string | null;
             created_at: string;
             expires_at: string | null;
+            last_used_at: string | null;
             token: string;
             url: string;
         };
@@ -655,13 +972,21 @@ export interface components {
             role: "admin" | "user" | "worker";
             created_at: string;
             last_used_at: string | null;
+            built_in: boolean;
+            active_links: number;
+            on_revoke: string | null;
             token: string;
         };
         Delivery: {
             algorithm: string;
-            denial: "nsec" | "nsec3" | "nsec3-optout";
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
             responses: components["schemas"]["ResponseDelivery"][];
             basis: "measured" | "computed" | "estimated";
+        };
+        Description: {
+            name?: string | null;
+            labels?: string[] | null;
+            note?: string | null;
         };
         Exchange: {
             round_trips: number;
@@ -672,7 +997,7 @@ export interface components {
             id: string;
             study_id: string;
             algorithm: string;
-            denial: "nsec" | "nsec3" | "nsec3-optout";
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
             state: "queued" | "running" | "done" | "failed" | "cancelled";
             activity: components["schemas"]["pqzone__protocol__Progress"] | null;
             size_bytes: number | null;
@@ -694,6 +1019,59 @@ export interface components {
             trimmed: number;
             tcp: number;
             unsendable: number;
+        };
+        FleetAlgorithm: {
+            algorithm: string;
+            zones: number;
+            works: number;
+            works_with_costs: number;
+            fails: number;
+            signatures: number;
+            text_bytes: components["schemas"]["Figure"];
+            in_the_way: string[];
+        };
+        FleetPage: {
+            items: components["schemas"]["FleetRow"][];
+            next: string | null;
+            next_cursor: string | null;
+            totals: components["schemas"]["FleetTotals"];
+            pending: number;
+        };
+        FleetProblem: {
+            cause: string;
+            remedy: string;
+            line: number | null;
+        };
+        FleetRow: {
+            file: string;
+            origin: string | null;
+            problem: components["schemas"]["FleetProblem"] | null;
+            records: number | null;
+            warning_count: number;
+            signed_with: string | null;
+            denial: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
+            verdicts: components["schemas"]["Verdict"][];
+            sizes: components["schemas"]["FleetSize"][];
+            advice: components["schemas"]["Advice"] | null;
+            zone_id: string;
+            name: string;
+            labels: string[];
+            state: "reading" | "ready" | "refused";
+            study_id: string | null;
+            study_state: ("queued" | "running" | "done" | "failed" | "cancelled") | null;
+            pending: boolean;
+        };
+        FleetSize: {
+            algorithm: string;
+            tcp_share: components["schemas"]["Figure"];
+            signatures: number;
+            text_bytes: components["schemas"]["Figure"];
+        };
+        FleetTotals: {
+            zones: number;
+            refused: number;
+            records: number;
+            algorithms: components["schemas"]["FleetAlgorithm"][];
         };
         Health: {
             status: string;
@@ -765,7 +1143,7 @@ export interface components {
         LabResult: {
             schema: 1;
             algorithm: string;
-            denial: "nsec" | "nsec3" | "nsec3-optout";
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
             keys: "ksk-zsk" | "csk";
             question: components["schemas"]["LabQuestion"];
             rtt_ms: number;
@@ -784,6 +1162,11 @@ export interface components {
             basis: "measured";
             machine: components["schemas"]["Machine"];
         };
+        LabelUse: {
+            label: string;
+            zones: number;
+            studies: number;
+        };
         LengthRange: {
             low_bytes: number;
             mean_bytes: number;
@@ -792,13 +1175,27 @@ export interface components {
         };
         LevelRatio: {
             algorithm: string;
-            denial: "nsec" | "nsec3" | "nsec3-optout";
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
             cpu_level: "x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native";
             reference_level: "x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native";
             sign_ratio: components["schemas"]["Figure"];
             verify_ratio: components["schemas"]["Figure"];
             sign_comparison: "baseline" | "faster" | "slower" | "inconclusive";
             verify_comparison: "baseline" | "faster" | "slower" | "inconclusive";
+        };
+        Load: {
+            queries_per_second: components["schemas"]["Figure"] | null;
+            megabits_per_second: components["schemas"]["Figure"] | null;
+            tcp_connections_per_second: components["schemas"]["Figure"] | null;
+            open_tcp_connections: components["schemas"]["Figure"] | null;
+            server_memory_bytes: components["schemas"]["Figure"];
+            server_peak_memory_bytes: components["schemas"]["Figure"];
+            nsd_memory_bytes: components["schemas"]["Figure"];
+            bind_memory_bytes: components["schemas"]["Figure"];
+            transfer_bytes: components["schemas"]["Figure"];
+            ixfr_bytes_per_day: components["schemas"]["Figure"];
+            signatures_per_second: components["schemas"]["Figure"];
+            routine_signatures_per_second: components["schemas"]["Figure"];
         };
         Machine: {
             engine: string;
@@ -817,21 +1214,51 @@ export interface components {
             ldns: string;
             mtl: boolean;
         };
+        MtlLayout: {
+            ladder_signer: string;
+            path_bytes: number;
+            hash_bytes: number;
+            ladder_bytes: number;
+            rung_bytes: number;
+            sigtag_bytes: number | null;
+            estimated: boolean;
+        };
         MtlProposal: {
             algorithm: string;
-            denial: "nsec" | "nsec3" | "nsec3-optout";
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
             responses: components["schemas"]["ResponseDelivery"][];
             basis: "measured" | "computed" | "estimated";
-            proposal: "ladder-held" | "condensed-soa" | "no-soa";
+            proposal: "ladder-held" | "condensed-soa" | "no-soa" | "no-sigtag";
             description: string;
             classes: {
                 [key: string]: components["schemas"]["ClassFit"];
             };
             tcp_share: components["schemas"]["Figure"];
         };
+        NameFit: {
+            name: string;
+            type: string;
+            class: "answer" | "dnskey" | "referral-secure" | "referral-insecure" | "nxdomain" | "nodata";
+            bytes: number;
+            required_bytes: number;
+            fit: "whole" | "trimmed" | "tcp" | "unsendable";
+            basis: "measured" | "computed" | "estimated";
+            made_up: boolean;
+        };
+        NamePage: {
+            items: components["schemas"]["NameFit"][];
+            next: string | null;
+            next_cursor: string | null;
+            total: number;
+        };
+        NameShare: {
+            name: string;
+            queries: number;
+            share: number;
+        };
         NewExport: {
             algorithm: string;
-            denial?: ("nsec" | "nsec3" | "nsec3-optout") | null;
+            denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
         };
         NewOrigin: {
             origin: string | null;
@@ -839,13 +1266,15 @@ export interface components {
         NewShare: {
             view?: string;
             expires_in_seconds?: number | null;
+            label?: string | null;
+            note?: string | null;
         };
         NewStudy: {
             algorithms?: string[];
-            denials?: ("nsec" | "nsec3" | "nsec3-optout")[];
+            denials?: ("nsec" | "nsec3" | "nsec3-optout" | "compact")[];
             cpu_levels?: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native")[];
             rounds?: number;
-            mode?: "auto" | "quick" | "full";
+            mode?: "auto" | "quick" | "full" | "sizes";
             budget?: number;
             baseline?: string;
             keys?: "ksk-zsk" | "csk";
@@ -856,19 +1285,41 @@ export interface components {
             lab?: components["schemas"]["LabOptions-Input"] | null;
             zone_id: string;
             worker?: string | null;
+            capture_id?: string | null;
+            name?: string | null;
+            labels?: string[];
+            note?: string | null;
         };
         NewToken: {
             name: string;
             role?: "admin" | "user" | "worker";
         };
         Notice: {
-            kind: "noisy" | "busy" | "few-rounds" | "incomplete" | "mixed-machines" | "short";
+            kind: "noisy" | "busy" | "few-rounds" | "incomplete" | "mixed-machines" | "short" | "uncapped";
             message: string;
             remedy: string;
         };
+        Offers: {
+            udp_sizes: number[];
+            algorithms: {
+                [key: string]: string;
+            };
+        };
+        OnlineSigning: {
+            algorithm: string;
+            signatures_per_query: components["schemas"]["Figure"];
+            signatures_per_second: components["schemas"]["Figure"] | null;
+            signs_per_core_second: components["schemas"]["Figure"] | null;
+            cores: components["schemas"]["Figure"] | null;
+            flood_queries_per_core: components["schemas"]["Figure"] | null;
+            flood_queries_per_second: number;
+            flood_signatures_per_second: components["schemas"]["Figure"];
+            flood_cores: components["schemas"]["Figure"] | null;
+            reason: string | null;
+        };
         Operations: {
             algorithm: string;
-            denial: "nsec" | "nsec3" | "nsec3-optout";
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
             cpu_level: "x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native";
             signatures_per_day: components["schemas"]["Figure"];
             ixfr_bytes_per_day: components["schemas"]["Figure"];
@@ -879,6 +1330,11 @@ export interface components {
         };
         Page_AlgorithmListing_: {
             items: components["schemas"]["AlgorithmListing"][];
+            next: string | null;
+            next_cursor: string | null;
+        };
+        Page_LabelUse_: {
+            items: components["schemas"]["LabelUse"][];
             next: string | null;
             next_cursor: string | null;
         };
@@ -917,6 +1373,11 @@ export interface components {
             next: string | null;
             next_cursor: string | null;
         };
+        Page_ZoneCapture_: {
+            items: components["schemas"]["ZoneCapture"][];
+            next: string | null;
+            next_cursor: string | null;
+        };
         Page_Zone_: {
             items: components["schemas"]["Zone"][];
             next: string | null;
@@ -937,19 +1398,37 @@ export interface components {
             verify_signatures: number | null;
             verify_chain: number | null;
         };
+        Pick: {
+            algorithm: string;
+            label: string;
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
+            what_if: {
+                [key: string]: boolean | number | string | string[];
+            };
+            tcp_share: components["schemas"]["Figure"];
+            apply: {
+                [key: string]: boolean | number | string | string[];
+            };
+            timed: boolean;
+            role: "today" | "plan" | "watch";
+            why: string;
+            blockers: string[];
+            fits: boolean;
+            to_time: string | null;
+        };
         PlanSummary: {
             algorithms: string[];
             size_only: string[];
             missing: string[];
             baseline: string;
-            denials: ("nsec" | "nsec3" | "nsec3-optout")[];
+            denials: ("nsec" | "nsec3" | "nsec3-optout" | "compact")[];
             cpu_levels: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native")[];
             keys: "ksk-zsk" | "csk";
             nsec3_salt: string;
             nsec3_iterations: number;
             rounds: number;
-            mode: "quick" | "full";
-            requested_mode: "auto" | "quick" | "full";
+            mode: "quick" | "full" | "sizes";
+            requested_mode: "auto" | "quick" | "full" | "sizes";
             sample_seconds: number | null;
             seed: number;
             threads: number;
@@ -960,6 +1439,12 @@ export interface components {
             measurement_count: number;
             explanation: string;
             lab: components["schemas"]["LabOptions-Output"] | null;
+            entries: components["schemas"]["Algorithm"][] | null;
+        };
+        Plugin: {
+            name: string;
+            thread_safe: boolean;
+            problem: string | null;
         };
         Problem: {
             type: string;
@@ -972,11 +1457,31 @@ export interface components {
             line: number | null;
             errors: components["schemas"]["FieldProblem"][];
         };
+        Provenance: {
+            zone_source: string | null;
+            zone_sha256: string | null;
+            soa_serial: number | null;
+            capture_period: string | null;
+            versions: {
+                [key: string]: string;
+            };
+            what_ifs: {
+                [key: string]: boolean | number | string | string[];
+            };
+            command: string;
+        };
         PublicZoneListing: {
             id: string;
             label: string;
             description: string;
             host: string;
+        };
+        PublishedRate: {
+            signs_per_second: number;
+            verifies_per_second: number;
+            cpu: string;
+            source: string;
+            date: string;
         };
         QueryFit: {
             name: string;
@@ -988,14 +1493,53 @@ export interface components {
             basis: "measured" | "computed" | "estimated";
             dig: string;
         };
+        QueryRates: {
+            step_seconds: number;
+            queries_per_second: number[];
+        };
+        Questions: {
+            fits: "yes" | "no" | "unknown";
+            fast_enough: "yes" | "no" | "unknown";
+            deployable: "yes" | "no" | "unknown";
+            secure: "yes" | "no" | "unknown";
+        };
         RankTest: {
             metric: "sign" | "verify";
-            denial: "nsec" | "nsec3" | "nsec3-optout";
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
             cpu_level: "x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native";
             h: number;
             degrees_of_freedom: number;
             p: number;
             pairs: components["schemas"]["PairTest"][];
+        };
+        RateEstimate: {
+            algorithm: string;
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
+            source: "given" | "published";
+            citation: string | null;
+            signs_per_second: components["schemas"]["Figure"];
+            verifies_per_second: components["schemas"]["Figure"];
+            sign_seconds: components["schemas"]["Figure"];
+            verify_seconds: components["schemas"]["Figure"];
+        };
+        Reading: {
+            origin?: string | null;
+        };
+        Remedy: {
+            algorithm: string;
+            label: string;
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
+            what_if: {
+                [key: string]: boolean | number | string | string[];
+            };
+            tcp_share: components["schemas"]["Figure"];
+            apply: {
+                [key: string]: boolean | number | string | string[];
+            };
+            timed: boolean;
+            text: string;
+            mends: ("security" | "unsendable" | "signature-size" | "tcp-share" | "window" | "signing-rate" | "validation-rate" | "validators")[];
+            accepts: boolean;
         };
         Report: {
             schema: 1;
@@ -1018,13 +1562,26 @@ export interface components {
             fit: components["schemas"]["ZoneFit"][];
             budgets: components["schemas"]["SignatureBudget"][];
             rollovers: components["schemas"]["Rollover"][];
+            capture: components["schemas"]["CaptureSummary"] | null;
             traffic_mix: components["schemas"]["TrafficMix"] | null;
             traffic: components["schemas"]["Traffic"][];
             delivery: components["schemas"]["Delivery"][];
             mtl_proposals: components["schemas"]["MtlProposal"][];
             operations: components["schemas"]["Operations"][];
+            validators: components["schemas"]["Validators"][];
+            capacity: components["schemas"]["Capacity"][];
+            online: components["schemas"]["OnlineSigning"][];
+            rate_estimates: components["schemas"]["RateEstimate"][];
             lab: components["schemas"]["LabComparison"][];
             assumptions: components["schemas"]["Assumptions"];
+            advice: components["schemas"]["Advice"] | null;
+            warnings: components["schemas"]["Caution"][];
+            note: string | null;
+            provenance: components["schemas"]["Provenance"] | null;
+            offers: components["schemas"]["Offers"];
+        };
+        Rerun: {
+            worker?: string | null;
         };
         ResponseDelivery: {
             class: "answer" | "dnskey" | "referral-secure" | "referral-insecure" | "nxdomain" | "nodata";
@@ -1037,12 +1594,14 @@ export interface components {
         };
         Rollover: {
             algorithm: string;
-            denial: "nsec" | "nsec3" | "nsec3-optout";
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
             kind: "zsk" | "ksk" | "csk" | "algorithm";
             keys: "ksk-zsk" | "csk";
             from_algorithm: string | null;
             stages: components["schemas"]["RolloverStage"][];
             worst_stage: number;
+            total_seconds: number;
+            waits: components["schemas"]["Waits"] | null;
         };
         RolloverStage: {
             name: string;
@@ -1051,15 +1610,27 @@ export interface components {
             apex: components["schemas"]["ApexResponse"][];
             responses: components["schemas"]["FitCounts"];
             tcp_share: number;
+            tcp_share_basis: "measured" | "computed" | "estimated";
             text_bytes: number;
             wire_bytes: number;
             basis: "measured" | "computed" | "estimated";
             size_basis: "measured" | "computed" | "estimated";
+            publish: string[];
+            withdraw: string[];
+            ds_change: ("add" | "replace" | "remove") | null;
+            ds_step: string | null;
+            start_seconds: number;
+            wait_seconds: number;
+            wait_reason: string | null;
+            validators: components["schemas"]["ValidatorView"] | null;
+            way_back: string | null;
+            way_back_seconds: number;
         };
         RoundTime: {
             round: number;
             seconds: number;
             ratio: number | null;
+            corrected: boolean;
         };
         SampleZone: {
             id: string;
@@ -1073,23 +1644,43 @@ export interface components {
         Share: {
             id: string;
             study_id: string;
+            study_name: string | null;
             zone_name: string;
             state: "active" | "expired" | "revoked";
             view: string;
+            what_ifs: {
+                [key: string]: string | string[];
+            };
+            label: string | null;
+            note: string | null;
+            made_by: string | null;
+            token_id: string | null;
             created_at: string;
             expires_at: string | null;
+            last_used_at: string | null;
+        };
+        ShareChange: {
+            view?: string;
+            expires_in_seconds?: number | null;
+            label?: string | null;
+            note?: string | null;
         };
         SharedLink: {
             view: string;
+            note: string | null;
             expires_at: string | null;
             state: "queued" | "running" | "done" | "failed" | "cancelled";
             progress: components["schemas"]["StudyProgress"];
+            has_report: boolean;
+            revision: number;
+            waiting: string | null;
+            waiting_for: ("worker" | "turn") | null;
         };
         SignatureBudget: {
             all_bytes: number | null;
             p99_bytes: number | null;
             p95_bytes: number | null;
-            denial: "nsec" | "nsec3" | "nsec3-optout";
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
             udp_size: number;
             classes: {
                 [key: string]: components["schemas"]["BudgetLimits"];
@@ -1097,13 +1688,17 @@ export interface components {
             curve: components["schemas"]["BudgetPoint"][];
             marks: components["schemas"]["BudgetMark"][];
             basis: "measured" | "computed" | "estimated";
+            traffic_basis: "measured" | "computed" | "estimated";
+            unsigned_traffic_share: number;
         };
         Signed: {
             keys: components["schemas"]["SignedKey"][];
             signatures: components["schemas"]["SignedCount"][];
-            denial: ("nsec" | "nsec3" | "nsec3-optout") | null;
+            denial: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
             nsec3_salt: string | null;
             nsec3_iterations: number | null;
+            cds: number;
+            cdnskey: number;
         };
         SignedCount: {
             number: number;
@@ -1114,6 +1709,11 @@ export interface components {
             number: number;
             flags: number;
             key_bytes: number;
+            tag: number | null;
+            signs_keys: boolean | null;
+            signs_cds: boolean | null;
+            signed_rrsets: number | null;
+            signature_bytes: number | null;
         };
         SizeBin: {
             low_bytes: number;
@@ -1122,19 +1722,29 @@ export interface components {
         };
         Study: {
             id: string;
+            name: string | null;
+            labels: string[];
+            note: string | null;
             state: "queued" | "running" | "done" | "failed" | "cancelled";
             progress: components["schemas"]["StudyProgress"];
+            lab_failed: number;
+            has_report: boolean;
             phase: "reading" | "preparing" | "planning" | "measuring" | "lab" | "finished";
             activity: components["schemas"]["pqzone__protocol__Progress"] | null;
             waiting: string | null;
+            waiting_for: ("worker" | "turn") | null;
             reason: string | null;
             zone_id: string;
             zone_name: string;
             origin: string | null;
+            capture_id: string | null;
             options: components["schemas"]["StudyOptions"];
             plan: components["schemas"]["PlanSummary"] | null;
             remaining_seconds: number | null;
             worker_id: string | null;
+            worker_name: string | null;
+            wanted_worker_id: string | null;
+            worker: string | null;
             restarts: number;
             revision: number;
             created_at: string;
@@ -1143,10 +1753,10 @@ export interface components {
         };
         StudyOptions: {
             algorithms: string[];
-            denials: ("nsec" | "nsec3" | "nsec3-optout")[];
+            denials: ("nsec" | "nsec3" | "nsec3-optout" | "compact")[];
             cpu_levels: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native")[];
             rounds: number;
-            mode: "auto" | "quick" | "full";
+            mode: "auto" | "quick" | "full" | "sizes";
             budget: number;
             baseline: string;
             keys: "ksk-zsk" | "csk";
@@ -1161,13 +1771,22 @@ export interface components {
             label: string;
             description: string;
             algorithms: string[];
-            denials: ("nsec" | "nsec3" | "nsec3-optout")[];
+            denials: ("nsec" | "nsec3" | "nsec3-optout" | "compact")[];
             cpu_levels: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native")[];
+            alias_of: string | null;
         };
         StudyProgress: {
             done: number;
             total: number;
             failed: number;
+        };
+        Support: {
+            software: string;
+            roles: ("server" | "signer" | "validator")[];
+            state: "released" | "development" | "experiment" | "none";
+            note: string;
+            date: string;
+            source: string;
         };
         Timing: {
             mean_seconds: number;
@@ -1179,6 +1798,12 @@ export interface components {
             advice: string | null;
             dunn_p: number | null;
             basis: "measured" | "computed" | "estimated";
+            corrected_rounds: number;
+        };
+        TippingPoint: {
+            kind: "near-limit" | "assumption";
+            limit: "security" | "unsendable" | "signature-size" | "tcp-share" | "window" | "signing-rate" | "validation-rate" | "validators";
+            text: string;
         };
         Today: {
             source: "upload" | "chosen" | "assumed";
@@ -1186,7 +1811,7 @@ export interface components {
             label: string;
             keys: "ksk-zsk" | "csk";
             dnskeys: number;
-            denial: "nsec" | "nsec3" | "nsec3-optout";
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
             description: string;
             text_bytes: components["schemas"]["Figure"];
             wire_bytes: components["schemas"]["Figure"];
@@ -1194,6 +1819,9 @@ export interface components {
                 [key: string]: components["schemas"]["ClassFit"];
             };
             tcp_share: components["schemas"]["Figure"];
+            basis: "measured" | "computed" | "estimated";
+            load: components["schemas"]["Load"] | null;
+            validators: components["schemas"]["ValidatorView"] | null;
         };
         Token: {
             id: string;
@@ -1201,15 +1829,21 @@ export interface components {
             role: "admin" | "user" | "worker";
             created_at: string;
             last_used_at: string | null;
+            built_in: boolean;
+            active_links: number;
+            on_revoke: string | null;
         };
         Traffic: {
             algorithm: string;
-            denial: "nsec" | "nsec3" | "nsec3-optout";
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
             tcp_share: components["schemas"]["Figure"];
             bytes_per_query: components["schemas"]["Figure"];
             amplification: components["schemas"]["Figure"];
             max_amplification: components["schemas"]["Figure"];
             server_cpu: components["schemas"]["Figure"];
+            truncated: number | null;
+            sent_bytes: number | null;
+            tcp_names: components["schemas"]["NameShare"][];
         };
         TrafficMix: {
             preset: "root" | "tld" | "ordinary";
@@ -1218,6 +1852,8 @@ export interface components {
                 [key: string]: number;
             };
             presets: components["schemas"]["TrafficPreset"][];
+            source: "assumed" | "capture";
+            rescaled_from: number | null;
         };
         TrafficPreset: {
             id: "root" | "tld" | "ordinary";
@@ -1227,9 +1863,33 @@ export interface components {
                 [key: string]: number;
             };
         };
+        UdpSizeShare: {
+            udp_size: number | null;
+            queries: number;
+        };
+        ValidatorView: {
+            old: "secure" | "insecure" | "bogus";
+            old_strict: "secure" | "insecure" | "bogus";
+            new: "secure" | "insecure" | "bogus";
+            new_strict: "secure" | "insecure" | "bogus";
+            forgeable: "everything" | "answers" | "nothing";
+            forgeable_strict: "everything" | "answers" | "nothing";
+            follows_rfc_4035: boolean;
+        };
+        Validators: {
+            old: "secure" | "insecure" | "bogus";
+            old_strict: "secure" | "insecure" | "bogus";
+            new: "secure" | "insecure" | "bogus";
+            new_strict: "secure" | "insecure" | "bogus";
+            forgeable: "everything" | "answers" | "nothing";
+            forgeable_strict: "everything" | "answers" | "nothing";
+            follows_rfc_4035: boolean;
+            algorithm: string;
+            notes: string[];
+        };
         Verdict: {
             algorithm: string;
-            denial: "nsec" | "nsec3" | "nsec3-optout";
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
             cpu_level: "x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native";
             outcome: "works" | "works-with-costs" | "fails";
             reasons: string[];
@@ -1237,16 +1897,41 @@ export interface components {
             costs: string[];
             complete: boolean;
             warning: string | null;
+            questions: components["schemas"]["Questions"];
+            because: {
+                [key: string]: string;
+            };
+            rank: number;
+            remedies: components["schemas"]["Remedy"][];
+            tipping_points: components["schemas"]["TippingPoint"][];
+        };
+        Waits: {
+            dnskey_ttl_seconds: number;
+            dnskey_ttl_assumed: boolean;
+            largest_ttl_seconds: number;
+            parent_ds_ttl_seconds: number;
+            parent_delay_seconds: number;
+            propagation_seconds: number;
+            resigning_seconds: number;
+            has_parent: boolean;
+            ttls_from_zone: boolean;
         };
         WhatIf: {
             udp_size: number;
             cookies: boolean;
             baseline: string | null;
+            add_algorithm: string | null;
+            add_denial: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
             current_algorithm: string | null;
             rollover_keys: ("ksk-zsk" | "csk") | null;
             standby_ksks: number;
             standby_zsks: number;
             cds: boolean;
+            parent_ds_ttl_seconds: number;
+            parent_delay_seconds: number;
+            propagation_seconds: number;
+            resigning_seconds: number;
+            dnskey_ttl_seconds: number | null;
             traffic: ("root" | "tld" | "ordinary") | null;
             mix_answer: number | null;
             mix_dnskey: number | null;
@@ -1254,15 +1939,21 @@ export interface components {
             mix_referral_insecure: number | null;
             mix_nxdomain: number | null;
             mix_nodata: number | null;
+            no_dnssec_percent: number;
+            small_udp_percent: number;
+            queries_per_second: number | null;
+            secondaries: number;
             rtt_ms: number;
             bandwidth_mbps: number;
+            path_mtu: number;
             signature_lifetime_days: number;
             refresh_days: number | null;
             daily_change_percent: number;
             window_minutes: number;
             own_signer_seconds: number | null;
             own_signer_threads: number | null;
-            verdict_denial: ("nsec" | "nsec3" | "nsec3-optout") | null;
+            rates: string[];
+            verdict_denial: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
             verdict_cpu_level: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native") | null;
             min_signs_per_second: number;
             min_verifies_per_second: number;
@@ -1279,13 +1970,19 @@ export interface components {
             cpu_levels: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native")[];
             machine: components["schemas"]["Machine"];
             runnable: string[];
+            plugins: string[];
+            unfinished_studies: number;
+            pinned_studies: number;
             last_seen_at: string;
         };
         Zone: {
             id: string;
             state: "reading" | "ready" | "refused";
             name: string;
+            labels: string[];
+            note: string | null;
             origin: string | null;
+            outdated: boolean;
             source: "upload" | "sample" | "public";
             source_id: string | null;
             sha256: string | null;
@@ -1296,9 +1993,22 @@ export interface components {
             waiting: string | null;
             created_at: string;
         };
+        ZoneCapture: {
+            id: string;
+            zone_id: string;
+            name: string;
+            state: "reading" | "ready" | "refused";
+            synthetic: boolean;
+            size_bytes: number;
+            summary: components["schemas"]["CaptureSummary"] | null;
+            problem: components["schemas"]["Problem"] | null;
+            activity: components["schemas"]["pqzone__protocol__Progress"] | null;
+            waiting: string | null;
+            created_at: string;
+        };
         ZoneFit: {
             algorithm: string;
-            denial: "nsec" | "nsec3" | "nsec3-optout";
+            denial: "nsec" | "nsec3" | "nsec3-optout" | "compact";
             udp_size: number;
             cookies: boolean;
             classes: {
@@ -1330,6 +2040,14 @@ export interface components {
             read_seconds: number;
             peak_rss_bytes: number;
             signed: components["schemas"]["Signed"] | null;
+            serial: number | null;
+            ttls: components["schemas"]["ZoneTtls"] | null;
+        };
+        ZoneTtls: {
+            soa: number;
+            negative: number;
+            largest: number;
+            dnskey: number;
         };
         ZoneWarning: {
             line: number | null;
@@ -1346,6 +2064,7 @@ export interface components {
             phase: string;
             done: number;
             total: number;
+            detail: string;
         };
     };
     responses: {
@@ -1448,8 +2167,11 @@ export interface operations {
     list_zones: {
         parameters: {
             query?: {
+                state?: ("reading" | "ready" | "refused") | null;
                 cursor?: string | null;
                 limit?: number;
+                q?: string;
+                label?: string[] | null;
             };
             header?: never;
             path?: never;
@@ -1477,6 +2199,7 @@ export interface operations {
             query?: {
                 origin?: string | null;
                 name?: string | null;
+                label?: string[];
             };
             header?: never;
             path?: never;
@@ -1565,6 +2288,101 @@ export interface operations {
             503: components["responses"]["Problem503"];
         };
     };
+    describe_zone: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                zone_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Description"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Zone"];
+                };
+            };
+            400: components["responses"]["Problem400"];
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            404: components["responses"]["Problem404"];
+            413: components["responses"]["Problem413"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
+    get_zone_defaults: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                zone_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyOptions"];
+                };
+            };
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            404: components["responses"]["Problem404"];
+            409: components["responses"]["Problem409"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
+    read_zone_again: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                zone_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reading"] | null;
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Zone"];
+                };
+            };
+            400: components["responses"]["Problem400"];
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            404: components["responses"]["Problem404"];
+            409: components["responses"]["Problem409"];
+            413: components["responses"]["Problem413"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
     set_zone_origin: {
         parameters: {
             query?: never;
@@ -1594,6 +2412,33 @@ export interface operations {
             404: components["responses"]["Problem404"];
             409: components["responses"]["Problem409"];
             413: components["responses"]["Problem413"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
+    list_labels: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_LabelUse_"];
+                };
+            };
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
             422: components["responses"]["Problem422"];
             429: components["responses"]["Problem429"];
             503: components["responses"]["Problem503"];
@@ -1653,6 +2498,134 @@ export interface operations {
             503: components["responses"]["Problem503"];
         };
     };
+    list_captures: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                zone_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ZoneCapture_"];
+                };
+            };
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            404: components["responses"]["Problem404"];
+            409: components["responses"]["Problem409"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
+    create_capture: {
+        parameters: {
+            query?: {
+                name?: string | null;
+            };
+            header?: never;
+            path: {
+                zone_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+                "multipart/form-data": {
+                    file: string;
+                };
+                "application/json": {
+                    sample: true;
+                };
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ZoneCapture"];
+                };
+            };
+            400: components["responses"]["Problem400"];
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            404: components["responses"]["Problem404"];
+            409: components["responses"]["Problem409"];
+            413: components["responses"]["Problem413"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+            507: components["responses"]["Problem507"];
+        };
+    };
+    get_capture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                capture_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ZoneCapture"];
+                };
+            };
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            404: components["responses"]["Problem404"];
+            409: components["responses"]["Problem409"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
+    delete_capture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                capture_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            404: components["responses"]["Problem404"];
+            409: components["responses"]["Problem409"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
     list_studies: {
         parameters: {
             query?: {
@@ -1660,6 +2633,8 @@ export interface operations {
                 state?: ("queued" | "running" | "done" | "failed" | "cancelled") | null;
                 cursor?: string | null;
                 limit?: number;
+                q?: string;
+                label?: string[] | null;
             };
             header?: never;
             path?: never;
@@ -1800,6 +2775,73 @@ export interface operations {
             503: components["responses"]["Problem503"];
         };
     };
+    describe_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Description"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            400: components["responses"]["Problem400"];
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            404: components["responses"]["Problem404"];
+            413: components["responses"]["Problem413"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
+    set_study_capture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChosenCapture"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            400: components["responses"]["Problem400"];
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            404: components["responses"]["Problem404"];
+            409: components["responses"]["Problem409"];
+            413: components["responses"]["Problem413"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
     follow_study: {
         parameters: {
             query?: never;
@@ -1857,13 +2899,19 @@ export interface operations {
     rerun_study: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "idempotency-key"?: string | null;
+            };
             path: {
                 study_id: string;
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Rerun"] | null;
+            };
+        };
         responses: {
             202: {
                 headers: {
@@ -1873,10 +2921,12 @@ export interface operations {
                     "application/json": components["schemas"]["Study"];
                 };
             };
+            400: components["responses"]["Problem400"];
             401: components["responses"]["Problem401"];
             403: components["responses"]["Problem403"];
             404: components["responses"]["Problem404"];
             409: components["responses"]["Problem409"];
+            413: components["responses"]["Problem413"];
             422: components["responses"]["Problem422"];
             429: components["responses"]["Problem429"];
             503: components["responses"]["Problem503"];
@@ -1888,11 +2938,18 @@ export interface operations {
                 udp_size?: number;
                 cookies?: boolean;
                 baseline?: string | null;
+                add_algorithm?: string | null;
+                add_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
                 current_algorithm?: string | null;
                 rollover_keys?: ("ksk-zsk" | "csk") | null;
                 standby_ksks?: number;
                 standby_zsks?: number;
                 cds?: boolean;
+                parent_ds_ttl_seconds?: number;
+                parent_delay_seconds?: number;
+                propagation_seconds?: number;
+                resigning_seconds?: number;
+                dnskey_ttl_seconds?: number | null;
                 traffic?: ("root" | "tld" | "ordinary") | null;
                 mix_answer?: number | null;
                 mix_dnskey?: number | null;
@@ -1900,15 +2957,21 @@ export interface operations {
                 mix_referral_insecure?: number | null;
                 mix_nxdomain?: number | null;
                 mix_nodata?: number | null;
+                no_dnssec_percent?: number;
+                small_udp_percent?: number;
+                queries_per_second?: number | null;
+                secondaries?: number;
                 rtt_ms?: number;
                 bandwidth_mbps?: number;
+                path_mtu?: number;
                 signature_lifetime_days?: number;
                 refresh_days?: number | null;
                 daily_change_percent?: number;
                 window_minutes?: number;
                 own_signer_seconds?: number | null;
                 own_signer_threads?: number | null;
-                verdict_denial?: ("nsec" | "nsec3" | "nsec3-optout") | null;
+                rates?: string[];
+                verdict_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
                 verdict_cpu_level?: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native") | null;
                 min_signs_per_second?: number;
                 min_verifies_per_second?: number;
@@ -1948,11 +3011,18 @@ export interface operations {
                 udp_size?: number;
                 cookies?: boolean;
                 baseline?: string | null;
+                add_algorithm?: string | null;
+                add_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
                 current_algorithm?: string | null;
                 rollover_keys?: ("ksk-zsk" | "csk") | null;
                 standby_ksks?: number;
                 standby_zsks?: number;
                 cds?: boolean;
+                parent_ds_ttl_seconds?: number;
+                parent_delay_seconds?: number;
+                propagation_seconds?: number;
+                resigning_seconds?: number;
+                dnskey_ttl_seconds?: number | null;
                 traffic?: ("root" | "tld" | "ordinary") | null;
                 mix_answer?: number | null;
                 mix_dnskey?: number | null;
@@ -1960,15 +3030,21 @@ export interface operations {
                 mix_referral_insecure?: number | null;
                 mix_nxdomain?: number | null;
                 mix_nodata?: number | null;
+                no_dnssec_percent?: number;
+                small_udp_percent?: number;
+                queries_per_second?: number | null;
+                secondaries?: number;
                 rtt_ms?: number;
                 bandwidth_mbps?: number;
+                path_mtu?: number;
                 signature_lifetime_days?: number;
                 refresh_days?: number | null;
                 daily_change_percent?: number;
                 window_minutes?: number;
                 own_signer_seconds?: number | null;
                 own_signer_threads?: number | null;
-                verdict_denial?: ("nsec" | "nsec3" | "nsec3-optout") | null;
+                rates?: string[];
+                verdict_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
                 verdict_cpu_level?: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native") | null;
                 min_signs_per_second?: number;
                 min_verifies_per_second?: number;
@@ -2008,11 +3084,18 @@ export interface operations {
                 udp_size?: number;
                 cookies?: boolean;
                 baseline?: string | null;
+                add_algorithm?: string | null;
+                add_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
                 current_algorithm?: string | null;
                 rollover_keys?: ("ksk-zsk" | "csk") | null;
                 standby_ksks?: number;
                 standby_zsks?: number;
                 cds?: boolean;
+                parent_ds_ttl_seconds?: number;
+                parent_delay_seconds?: number;
+                propagation_seconds?: number;
+                resigning_seconds?: number;
+                dnskey_ttl_seconds?: number | null;
                 traffic?: ("root" | "tld" | "ordinary") | null;
                 mix_answer?: number | null;
                 mix_dnskey?: number | null;
@@ -2020,15 +3103,21 @@ export interface operations {
                 mix_referral_insecure?: number | null;
                 mix_nxdomain?: number | null;
                 mix_nodata?: number | null;
+                no_dnssec_percent?: number;
+                small_udp_percent?: number;
+                queries_per_second?: number | null;
+                secondaries?: number;
                 rtt_ms?: number;
                 bandwidth_mbps?: number;
+                path_mtu?: number;
                 signature_lifetime_days?: number;
                 refresh_days?: number | null;
                 daily_change_percent?: number;
                 window_minutes?: number;
                 own_signer_seconds?: number | null;
                 own_signer_threads?: number | null;
-                verdict_denial?: ("nsec" | "nsec3" | "nsec3-optout") | null;
+                rates?: string[];
+                verdict_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
                 verdict_cpu_level?: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native") | null;
                 min_signs_per_second?: number;
                 min_verifies_per_second?: number;
@@ -2051,6 +3140,155 @@ export interface operations {
                 };
                 content: {
                     "text/markdown": string;
+                };
+            };
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            404: components["responses"]["Problem404"];
+            409: components["responses"]["Problem409"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
+    get_report_html: {
+        parameters: {
+            query?: {
+                udp_size?: number;
+                cookies?: boolean;
+                baseline?: string | null;
+                add_algorithm?: string | null;
+                add_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
+                current_algorithm?: string | null;
+                rollover_keys?: ("ksk-zsk" | "csk") | null;
+                standby_ksks?: number;
+                standby_zsks?: number;
+                cds?: boolean;
+                parent_ds_ttl_seconds?: number;
+                parent_delay_seconds?: number;
+                propagation_seconds?: number;
+                resigning_seconds?: number;
+                dnskey_ttl_seconds?: number | null;
+                traffic?: ("root" | "tld" | "ordinary") | null;
+                mix_answer?: number | null;
+                mix_dnskey?: number | null;
+                mix_referral_secure?: number | null;
+                mix_referral_insecure?: number | null;
+                mix_nxdomain?: number | null;
+                mix_nodata?: number | null;
+                no_dnssec_percent?: number;
+                small_udp_percent?: number;
+                queries_per_second?: number | null;
+                secondaries?: number;
+                rtt_ms?: number;
+                bandwidth_mbps?: number;
+                path_mtu?: number;
+                signature_lifetime_days?: number;
+                refresh_days?: number | null;
+                daily_change_percent?: number;
+                window_minutes?: number;
+                own_signer_seconds?: number | null;
+                own_signer_threads?: number | null;
+                rates?: string[];
+                verdict_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
+                verdict_cpu_level?: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native") | null;
+                min_signs_per_second?: number;
+                min_verifies_per_second?: number;
+                max_signature_bytes?: number;
+                max_tcp_percent?: number;
+                allow_unsendable?: boolean;
+                allow_weakened?: boolean;
+                names?: boolean;
+                note?: string | null;
+            };
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/html": string;
+                };
+            };
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            404: components["responses"]["Problem404"];
+            409: components["responses"]["Problem409"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
+    list_responses: {
+        parameters: {
+            query?: {
+                algorithm?: string | null;
+                denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
+                fit?: ("whole" | "trimmed" | "tcp" | "unsendable")[] | null;
+                q?: string;
+                class?: ("answer" | "dnskey" | "referral-secure" | "referral-insecure" | "nxdomain" | "nodata") | null;
+                udp_size?: number;
+                cookies?: boolean;
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NamePage"];
+                };
+            };
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            404: components["responses"]["Problem404"];
+            409: components["responses"]["Problem409"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
+    list_responses_csv: {
+        parameters: {
+            query?: {
+                algorithm?: string | null;
+                denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
+                fit?: ("whole" | "trimmed" | "tcp" | "unsendable")[] | null;
+                q?: string;
+                class?: ("answer" | "dnskey" | "referral-secure" | "referral-insecure" | "nxdomain" | "nodata") | null;
+                udp_size?: number;
+                cookies?: boolean;
+            };
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
                 };
             };
             401: components["responses"]["Problem401"];
@@ -2205,6 +3443,7 @@ export interface operations {
             401: components["responses"]["Problem401"];
             403: components["responses"]["Problem403"];
             404: components["responses"]["Problem404"];
+            410: components["responses"]["Problem410"];
             413: components["responses"]["Problem413"];
             422: components["responses"]["Problem422"];
             429: components["responses"]["Problem429"];
@@ -2215,6 +3454,8 @@ export interface operations {
         parameters: {
             query?: {
                 study_id?: string | null;
+                token_id?: string | null;
+                state?: ("active" | "expired" | "revoked") | null;
                 cursor?: string | null;
                 limit?: number;
             };
@@ -2234,6 +3475,7 @@ export interface operations {
             };
             401: components["responses"]["Problem401"];
             403: components["responses"]["Problem403"];
+            410: components["responses"]["Problem410"];
             422: components["responses"]["Problem422"];
             429: components["responses"]["Problem429"];
             503: components["responses"]["Problem503"];
@@ -2259,6 +3501,41 @@ export interface operations {
             401: components["responses"]["Problem401"];
             403: components["responses"]["Problem403"];
             404: components["responses"]["Problem404"];
+            410: components["responses"]["Problem410"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
+    change_share: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                share_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ShareChange"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Share"];
+                };
+            };
+            400: components["responses"]["Problem400"];
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            404: components["responses"]["Problem404"];
+            410: components["responses"]["Problem410"];
+            413: components["responses"]["Problem413"];
             422: components["responses"]["Problem422"];
             429: components["responses"]["Problem429"];
             503: components["responses"]["Problem503"];
@@ -2270,11 +3547,18 @@ export interface operations {
                 udp_size?: number;
                 cookies?: boolean;
                 baseline?: string | null;
+                add_algorithm?: string | null;
+                add_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
                 current_algorithm?: string | null;
                 rollover_keys?: ("ksk-zsk" | "csk") | null;
                 standby_ksks?: number;
                 standby_zsks?: number;
                 cds?: boolean;
+                parent_ds_ttl_seconds?: number;
+                parent_delay_seconds?: number;
+                propagation_seconds?: number;
+                resigning_seconds?: number;
+                dnskey_ttl_seconds?: number | null;
                 traffic?: ("root" | "tld" | "ordinary") | null;
                 mix_answer?: number | null;
                 mix_dnskey?: number | null;
@@ -2282,15 +3566,21 @@ export interface operations {
                 mix_referral_insecure?: number | null;
                 mix_nxdomain?: number | null;
                 mix_nodata?: number | null;
+                no_dnssec_percent?: number;
+                small_udp_percent?: number;
+                queries_per_second?: number | null;
+                secondaries?: number;
                 rtt_ms?: number;
                 bandwidth_mbps?: number;
+                path_mtu?: number;
                 signature_lifetime_days?: number;
                 refresh_days?: number | null;
                 daily_change_percent?: number;
                 window_minutes?: number;
                 own_signer_seconds?: number | null;
                 own_signer_threads?: number | null;
-                verdict_denial?: ("nsec" | "nsec3" | "nsec3-optout") | null;
+                rates?: string[];
+                verdict_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
                 verdict_cpu_level?: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native") | null;
                 min_signs_per_second?: number;
                 min_verifies_per_second?: number;
@@ -2319,6 +3609,7 @@ export interface operations {
             409: components["responses"]["Problem409"];
             410: components["responses"]["Problem410"];
             422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
             503: components["responses"]["Problem503"];
         };
     };
@@ -2328,11 +3619,18 @@ export interface operations {
                 udp_size?: number;
                 cookies?: boolean;
                 baseline?: string | null;
+                add_algorithm?: string | null;
+                add_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
                 current_algorithm?: string | null;
                 rollover_keys?: ("ksk-zsk" | "csk") | null;
                 standby_ksks?: number;
                 standby_zsks?: number;
                 cds?: boolean;
+                parent_ds_ttl_seconds?: number;
+                parent_delay_seconds?: number;
+                propagation_seconds?: number;
+                resigning_seconds?: number;
+                dnskey_ttl_seconds?: number | null;
                 traffic?: ("root" | "tld" | "ordinary") | null;
                 mix_answer?: number | null;
                 mix_dnskey?: number | null;
@@ -2340,15 +3638,21 @@ export interface operations {
                 mix_referral_insecure?: number | null;
                 mix_nxdomain?: number | null;
                 mix_nodata?: number | null;
+                no_dnssec_percent?: number;
+                small_udp_percent?: number;
+                queries_per_second?: number | null;
+                secondaries?: number;
                 rtt_ms?: number;
                 bandwidth_mbps?: number;
+                path_mtu?: number;
                 signature_lifetime_days?: number;
                 refresh_days?: number | null;
                 daily_change_percent?: number;
                 window_minutes?: number;
                 own_signer_seconds?: number | null;
                 own_signer_threads?: number | null;
-                verdict_denial?: ("nsec" | "nsec3" | "nsec3-optout") | null;
+                rates?: string[];
+                verdict_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
                 verdict_cpu_level?: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native") | null;
                 min_signs_per_second?: number;
                 min_verifies_per_second?: number;
@@ -2377,6 +3681,7 @@ export interface operations {
             409: components["responses"]["Problem409"];
             410: components["responses"]["Problem410"];
             422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
             503: components["responses"]["Problem503"];
         };
     };
@@ -2386,11 +3691,18 @@ export interface operations {
                 udp_size?: number;
                 cookies?: boolean;
                 baseline?: string | null;
+                add_algorithm?: string | null;
+                add_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
                 current_algorithm?: string | null;
                 rollover_keys?: ("ksk-zsk" | "csk") | null;
                 standby_ksks?: number;
                 standby_zsks?: number;
                 cds?: boolean;
+                parent_ds_ttl_seconds?: number;
+                parent_delay_seconds?: number;
+                propagation_seconds?: number;
+                resigning_seconds?: number;
+                dnskey_ttl_seconds?: number | null;
                 traffic?: ("root" | "tld" | "ordinary") | null;
                 mix_answer?: number | null;
                 mix_dnskey?: number | null;
@@ -2398,15 +3710,21 @@ export interface operations {
                 mix_referral_insecure?: number | null;
                 mix_nxdomain?: number | null;
                 mix_nodata?: number | null;
+                no_dnssec_percent?: number;
+                small_udp_percent?: number;
+                queries_per_second?: number | null;
+                secondaries?: number;
                 rtt_ms?: number;
                 bandwidth_mbps?: number;
+                path_mtu?: number;
                 signature_lifetime_days?: number;
                 refresh_days?: number | null;
                 daily_change_percent?: number;
                 window_minutes?: number;
                 own_signer_seconds?: number | null;
                 own_signer_threads?: number | null;
-                verdict_denial?: ("nsec" | "nsec3" | "nsec3-optout") | null;
+                rates?: string[];
+                verdict_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
                 verdict_cpu_level?: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native") | null;
                 min_signs_per_second?: number;
                 min_verifies_per_second?: number;
@@ -2435,6 +3753,79 @@ export interface operations {
             409: components["responses"]["Problem409"];
             410: components["responses"]["Problem410"];
             422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
+    get_shared_html: {
+        parameters: {
+            query?: {
+                udp_size?: number;
+                cookies?: boolean;
+                baseline?: string | null;
+                add_algorithm?: string | null;
+                add_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
+                current_algorithm?: string | null;
+                rollover_keys?: ("ksk-zsk" | "csk") | null;
+                standby_ksks?: number;
+                standby_zsks?: number;
+                cds?: boolean;
+                parent_ds_ttl_seconds?: number;
+                parent_delay_seconds?: number;
+                propagation_seconds?: number;
+                resigning_seconds?: number;
+                dnskey_ttl_seconds?: number | null;
+                traffic?: ("root" | "tld" | "ordinary") | null;
+                mix_answer?: number | null;
+                mix_dnskey?: number | null;
+                mix_referral_secure?: number | null;
+                mix_referral_insecure?: number | null;
+                mix_nxdomain?: number | null;
+                mix_nodata?: number | null;
+                no_dnssec_percent?: number;
+                small_udp_percent?: number;
+                queries_per_second?: number | null;
+                secondaries?: number;
+                rtt_ms?: number;
+                bandwidth_mbps?: number;
+                path_mtu?: number;
+                signature_lifetime_days?: number;
+                refresh_days?: number | null;
+                daily_change_percent?: number;
+                window_minutes?: number;
+                own_signer_seconds?: number | null;
+                own_signer_threads?: number | null;
+                rates?: string[];
+                verdict_denial?: ("nsec" | "nsec3" | "nsec3-optout" | "compact") | null;
+                verdict_cpu_level?: ("x86-64-v2" | "x86-64-v3" | "x86-64-v4" | "native") | null;
+                min_signs_per_second?: number;
+                min_verifies_per_second?: number;
+                max_signature_bytes?: number;
+                max_tcp_percent?: number;
+                allow_unsendable?: boolean;
+                allow_weakened?: boolean;
+            };
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/html": string;
+                };
+            };
+            404: components["responses"]["Problem404"];
+            409: components["responses"]["Problem409"];
+            410: components["responses"]["Problem410"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
             503: components["responses"]["Problem503"];
         };
     };
@@ -2461,6 +3852,67 @@ export interface operations {
             409: components["responses"]["Problem409"];
             410: components["responses"]["Problem410"];
             422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
+    get_fleet: {
+        parameters: {
+            query?: {
+                sort?: string | null;
+                in_the_way_of?: string | null;
+                q?: string;
+                label?: string[] | null;
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FleetPage"];
+                };
+            };
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
+            503: components["responses"]["Problem503"];
+        };
+    };
+    get_fleet_csv: {
+        parameters: {
+            query?: {
+                sort?: string | null;
+                in_the_way_of?: string | null;
+                q?: string;
+                label?: string[] | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            401: components["responses"]["Problem401"];
+            403: components["responses"]["Problem403"];
+            422: components["responses"]["Problem422"];
+            429: components["responses"]["Problem429"];
             503: components["responses"]["Problem503"];
         };
     };
@@ -2697,7 +4149,9 @@ export interface operations {
     };
     revoke_token: {
         parameters: {
-            query?: never;
+            query?: {
+                revoke_links?: boolean;
+            };
             header?: never;
             path: {
                 token_id: string;
