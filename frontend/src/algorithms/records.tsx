@@ -15,14 +15,15 @@ const STATES: Record<Algorithm["support"][number]["state"], [label: string, tone
   none: ["no support", "neutral"],
 };
 
+/** More programs than this are counted in the summary, and not named. */
+const MOST_NAMED = 2;
+
 export function Support({ entry: { support, label } }: { entry: Algorithm }) {
   if (!support.length) return <Aside>No DNS software is known to support it.</Aside>;
-  const released = new Set(
-    support.filter(({ state }) => state === "released").map(({ software }) => software),
-  ).size;
-  const summary = released
-    ? `In releases of ${plural(released, "program")}`
-    : "In no DNS release yet";
+  const released = support.filter(({ state }) => state === "released");
+  const names = [...new Set(released.map(({ software }) => software))];
+  const where = names.length > MOST_NAMED ? plural(names.length, "program") : names.join(" and ");
+  const summary = where ? `Released in ${where}` : "In no DNS release yet";
   return (
     <Disclosure summary={summary} name={`${summary}: support for ${label}`}>
       <Stack gap="xs">

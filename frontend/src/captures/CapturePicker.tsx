@@ -5,7 +5,7 @@ import { CAPTURE_UPLOAD, deleteCapture, syntheticCapture, uploadCapture } from "
 import { capturesQuery } from "../api/queries";
 import type { Capture, Zone } from "../api/types";
 import { useAction } from "../api/useAction";
-import { dateTime, percent, plural, seconds } from "../format/numbers";
+import { count, dateTime, percent, plural, seconds } from "../format/numbers";
 import { heldCaptures } from "../shell/remembered";
 import { Confirm } from "../ui/Confirm";
 import { Failure } from "../ui/Failure";
@@ -88,13 +88,13 @@ export function CapturePicker({ zone, captures, value, onChange }: Props) {
 }
 
 function describe({ queries, skipped, dnssec_ok, ...summary }: NonNullable<Capture["summary"]>) {
-  const passedOver = Object.values(skipped).reduce((sum, each) => sum + each, 0);
+  const reasons = Object.entries(skipped).map(([reason, number]) => `${count(number)} ${reason}`);
   return [
     plural(queries, "query", "queries") +
       (summary.seconds ? ` in ${seconds(summary.seconds)}` : ""),
     summary.started_at && !summary.synthetic && `from ${dateTime(summary.started_at)}`,
-    `${percent(dnssec_ok / queries)} ask for signatures`,
-    passedOver > 0 && `${plural(passedOver, "other item")} skipped`,
+    `${percent(dnssec_ok / queries)} ask for signatures, ${summary.basis}`,
+    reasons.length > 0 && `skipped: ${reasons.join(", ")}`,
   ]
     .filter(Boolean)
     .join(" · ");

@@ -2,6 +2,7 @@ import { NativeSelect, Stack, Text } from "@mantine/core";
 import { skipToken, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Link, useSearch } from "@tanstack/react-router";
 import { api, result } from "../api/client";
+import { isGone } from "../api/problems";
 import { isActive, studiesQuery, studyQuery } from "../api/queries";
 import { ofStudy, studyName } from "../api/studies";
 import type { Report, Study } from "../api/types";
@@ -92,7 +93,11 @@ function Chooser({
         data={[{ value: "", label: "Choose a study" }, ...options]}
         onChange={(event) => choose(event.currentTarget.value)}
       />
-      <Failure error={error} retry={retry} />
+      {isGone(error) ? (
+        <Note tone="caution">That study no longer exists. Choose another.</Note>
+      ) : (
+        <Failure error={error} retry={retry} />
+      )}
       {study && (
         <Text size="sm">
           <Link to="/studies/$studyId" params={{ studyId: study.id }}>

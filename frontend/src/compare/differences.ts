@@ -1,7 +1,7 @@
 // What changed between two reports. The page only sets their figures side by side.
 
 import type { Figure, Report } from "../api/types";
-import { count, dateTime, plural } from "../format/numbers";
+import { count, dateTime, plural, seconds } from "../format/numbers";
 import { DENIALS, KEYS, withWarning } from "../format/words";
 
 export type Difference = { what: string; before: string; after: string };
@@ -26,6 +26,18 @@ function zoneFacts({ zone, today }: Report): Facts {
   };
 }
 
+function describeLab(lab: NonNullable<Report["plan"]["lab"]>): string {
+  return [
+    lab.query,
+    `round trip ${lab.rtt_ms} ms`,
+    lab.bandwidth_mbps && `${lab.bandwidth_mbps} Mbit/s`,
+    `UDP limit ${lab.udp_size}`,
+    lab.online && (lab.signature_cache ? "signed online with a cache" : "signed online"),
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
 function planFacts({ plan, capture, machines, algorithms }: Report): Facts {
   const timed = plan.mode !== "sizes";
   const machine = machines[0];
@@ -44,7 +56,8 @@ function planFacts({ plan, capture, machines, algorithms }: Report): Facts {
       ? `A capture of ${plural(capture.queries, "query", "queries")}${captured}`
       : "An assumed mix",
     Mode: plan.mode,
-    Lab: plan.lab ? "run" : "not run",
+    Lab: plan.lab ? describeLab(plan.lab) : "not run",
+    "Time budget": ifTimed(seconds(plan.budget_seconds)),
     Rounds: ifTimed(count(plan.rounds)),
     "CPU levels": ifTimed(plan.cpu_levels.join(", ")),
     Threads: ifTimed(count(plan.threads)),

@@ -2,6 +2,7 @@ import { Button, Text } from "@mantine/core";
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Link, useSearch } from "@tanstack/react-router";
 import { specLabel } from "../algorithms/specs";
+import { faultIn } from "../api/problems";
 import { algorithmsQuery, fleetQuery } from "../api/queries";
 import { useAction } from "../api/useAction";
 import { plural } from "../format/numbers";
@@ -71,6 +72,11 @@ export function FleetPage() {
         </Panel>
       )}
       <Panel id={ZONES_ID} title="Zones">
+        {faultIn(fleet.error, "sort") && (
+          <Link to="/fleet" search={filter}>
+            Show the zones unsorted
+          </Link>
+        )}
         <LoadedList
           query={{ ...fleet, data: fleet.data?.pages.flatMap(({ items }) => items) }}
           empty={empty}
