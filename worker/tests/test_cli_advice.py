@@ -8,6 +8,7 @@ import os
 import resource
 import shlex
 import signal
+import socket
 import subprocess
 
 import pytest
@@ -208,3 +209,12 @@ def test_ctrl_c_stops_a_fleet_and_prints_the_zones_that_are_done(tmp_path):
         printed, _ = process.communicate(timeout=60)
     assert process.returncode == 130
     assert [zone["file"] for zone in json.loads(printed)["zones"]] == [str(files[0])]
+
+
+def test_the_client_says_which_file_is_missing_before_it_sends_anything(tmp_path):
+    with socket.socket() as own:
+        own.bind(("127.0.0.1", 0))  # It does not listen, so any request would be refused.
+        client = api.Client(f"http://127.0.0.1:{own.getsockname()[1]}", "token")
+        for upload in (client.add_zone, lambda file: client.add_capture("id", file)):
+            with pytest.raises(api.InputError, match="gone: No such file"):
+                upload(str(tmp_path / "gone"))

@@ -24,6 +24,7 @@ POLL_SECONDS = 0.5
 OUTAGE_SECONDS = 120  # a study outlives a restart of the server, so the wait for it does too
 TIMEOUT = httpx.Timeout(120, connect=10)
 
+File = str | os.PathLike[str] | BinaryIO
 Document = dict[str, Any]
 """A zone, capture or study, with the fields that docs/api.md lists."""
 
@@ -68,7 +69,7 @@ class Client:
 
     def add_zone(
         self,
-        file: str | os.PathLike[str] | BinaryIO,
+        file: File,
         *,
         name: str | None = None,
         origin: str | None = None,
@@ -77,7 +78,7 @@ class Client:
         with ExitStack() as stack:
             if isinstance(file, str | os.PathLike):
                 name = name or Path(file).name
-                file = stack.enter_context(Path(file).open("rb"))
+                file = stack.enter_context(_opened(file))
             naming = {"name": name and name[:100], "origin": origin}
             size = os.fstat(file.fileno()).st_size - file.tell() if _is_on_disk(file) else None
             headers = {"Content-Type": "application/octet-stream"}
@@ -94,17 +95,14 @@ class Client:
         """Adds a built-in zone, such as `root-like`, and waits until it is read."""
         return self._when_read("zone", self.request("POST", "/zones", json={"sample": sample}))
 
-    def add_capture(
-        self, zone_id: str, files: Sequence[str | os.PathLike[str] | BinaryIO]
-    ) -> Document:
+    def add_capture(self, zone_id: str, files: File | Sequence[File]) -> Document:
         """Uploads the files of one capture and waits until it is read. With no files, the server
         adds its synthetic capture, which only a built-in zone has."""
+        listed = files if isinstance(files, Sequence) and not isinstance(files, str) else [files]
         with ExitStack() as stack:
             streams = [
-                stack.enter_context(Path(each).open("rb"))
-                if isinstance(each, str | os.PathLike)
-                else each
-                for each in files
+                stack.enter_context(_opened(each)) if isinstance(each, str | os.PathLike) else each
+                for each in listed
             ]
             self._on_wait("Uploading the capture", None)
             parts = [("file", each) for each in streams]
@@ -145,7 +143,8 @@ class Client:
 
     def report(self, study_id: str, **what_ifs: Any) -> Report:
         """The report so far, under what-ifs such as `udp_size=1400`."""
-        response = self._patiently("GET", f"/studies/{study_id}/report", params=what_ifs)
+        given = {name: value for name, value in what_ifs.items() if value is not None}
+        response = self._patiently("GET", f"/studies/{study_id}/report", params=given)
         return parse_report(response.content)
 
     def request(self, method: str, path: str, **request: Any) -> Any:
@@ -199,6 +198,13 @@ class Client:
         if not (is_json or response.status_code == 204):
             raise PqzoneError(f"{answered}, and not as pqzone would.", "Check the address.")
         return response
+
+
+def _opened(path: str | os.PathLike[str]) -> BinaryIO:
+    try:
+        return Path(path).open("rb")
+    except OSError as error:
+        raise InputError(f"{error.strerror}.", "Check the path.", file=os.fspath(path)) from None
 
 
 def _is_on_disk(stream: BinaryIO) -> bool:

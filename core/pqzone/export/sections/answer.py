@@ -61,7 +61,7 @@ def _about_pick(report: Report, pick: Pick) -> Iterator[str]:
     udp_size = pick.what_if.get("udp_size", report.what_if.udp_size)
     setting = f"With {wording.DENIAL_LABELS[pick.denial]} and a UDP limit of {udp_size:,} bytes"
     tcp = f"{share_of_queries(pick.tcp_share)} need" if pick.tcp_share.value else "no query needs"
-    yield f"{pick.why} {setting}, {tcp} TCP."
+    yield f"{setting}, {tcp} TCP. {pick.why}"
     if pick.blockers:
         yield f"In the way: {' '.join(pick.blockers)}"
     if pick.to_time and pick.role != "today" and not report.shared:
@@ -70,6 +70,8 @@ def _about_pick(report: Report, pick: Pick) -> Iterator[str]:
 
 def questions(report: Report) -> Iterator[Block]:
     first = report.verdicts[0]
+    if not first.because:  # The first release's reports did not ask them.
+        return
     level = f", CPU level {first.cpu_level}" * (len(report.plan.cpu_levels) > 1)
     yield Heading(f"Four questions, under {wording.DENIAL_LABELS[first.denial]}{level}")
     yield Table(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pqzone import wording
 from pqzone.analysis.advice.checks import Evidence
+from pqzone.analysis.advice.findings import Finding, TcpShare
 from pqzone.analysis.advice.search import Found, Search
 from pqzone.analysis.advice.staying import Objection
 from pqzone.analysis.advice.timed import Timed
@@ -15,7 +16,7 @@ from pqzone.catalogue.algorithm import LIBRARY_LABELS, Algorithm
 from pqzone.denials import DENIAL_KINDS
 from pqzone.model.traffic import CaptureSummary
 from pqzone.reporting.words import phrases
-from pqzone.reporting.words.sentences import MATURITY, sentence, share_of_queries
+from pqzone.reporting.words.sentences import MATURITY, sentence, share_of_queries, whose
 
 # Every validator must know RSA/SHA-256 and ECDSA P-256; the rest are recommended (RFC 8624).
 MANDATORY_NUMBERS = {8, 13}
@@ -126,7 +127,7 @@ def blockers(found: Found, timed: Timed, too_slow: bool, judged: Denial) -> Iter
     if found.footprint.unsendable.count:
         yield "Some responses would be too large to send at all."
     for each in [each for each in found.broken if each.limit != "unsendable"][-1:]:
-        yield sentence(each.finding)
+        yield _over_limit(each.finding)
     if timed.too_slow:
         yield f"Too slow: {_lowered(phrases.because(timed.too_slow))}"
     elif too_slow and timed.evidence is None:
@@ -135,6 +136,14 @@ def blockers(found: Found, timed: Timed, too_slow: bool, judged: Denial) -> Iter
         yield "Compact denial needs servers that sign online."
     if kind.walkable and kind.id != judged:
         yield "NSEC lets anyone list the zone's names (zone walking)."
+
+
+def _over_limit(finding: Finding) -> str:
+    """A pick is shown with its share between rollovers, so that is not said again."""
+    if isinstance(finding, TcpShare) and not finding.in_rollover:
+        ceiling = finding.ceiling
+        return f"Its share of TCP is over {whose(ceiling)} ceiling of {ceiling.value:g}%."
+    return sentence(finding)
 
 
 def ksk_only(search: Search) -> str | None:

@@ -38,7 +38,9 @@ def _changes(mend: Mend, judged: SigningSpec) -> Iterator[str]:
         else:
             yield f"sign everything with {ksk}" if judged.split else f"use {ksk} instead"
     if "denial" in mend.changed:
-        yield f"use {DENIAL_KINDS[option.denial].label}"
+        yield f"use {DENIAL_KINDS[option.denial].label}" + " without opt-out" * (
+            option.denial == "nsec3"
+        )
     if "udp_size" in mend.changed:
         yield f"raise the UDP limit to {option.udp_size:,} bytes"
     if "drops_standby_keys" in mend.changed:

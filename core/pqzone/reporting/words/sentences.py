@@ -319,5 +319,5 @@ def _other_library(found: findings.OtherLibraryDeployed) -> str:
     return (
         f"It was timed in {algorithm.library_label}, but deployed software uses "
         f"{LIBRARY_LABELS[library]}, whose speed can differ many times over. "
-        f"Time {algorithm.base_id}@{library} to be sure."
+        f"Go by the times of {algorithm.base_id}@{library}."
     )
