@@ -1,8 +1,9 @@
 """The four questions, remedies, tipping points and warnings, on made-up study facts."""
 
 import pytest
-from core_facts import APEX, TALLY, TIMES, entry, shapes, study, summary
+from core_facts import APEX, TALLY, TIMES, entry, record, rrsig, shape, shapes, study, summary
 
+from pqzone import catalogue
 from pqzone.errors import InputError
 from pqzone.model.study import Prepared
 from pqzone.model.what_if import WhatIf
@@ -237,6 +238,15 @@ def test_when_nothing_post_quantum_fits_the_advice_names_the_nearest():
     advice = report_on(["ecdsa-p256"], max_signature_bytes=100).advice
     assert "Nothing post-quantum fits" in advice.headline
     assert advice.picks[2].label in advice.nearest and not advice.picks[2].fits
+
+
+def test_of_equal_shares_the_one_to_watch_breaks_the_fewest_limits():
+    # Without the DO bit no response has a signature, and one referral alone breaks the ceiling.
+    mix = {"no_dnssec_percent": 100, "small_udp_percent": 100, "max_tcp_percent": 0}
+    rows = [*APEX, shape("referral-secure", "big. NS", [record(600), record(40), rrsig()])]
+    what_if = WhatIf(**mix, mix_dnskey=0, traffic="tld")
+    watch = build_report(study(["ecdsa-p256"], rounds=1, rows=rows), what_if).advice.picks[2]
+    assert not watch.fits and catalogue.find(watch.algorithm).signature_bytes <= 1232
 
 
 def test_the_plan_rests_on_the_library_that_deployed_software_uses():

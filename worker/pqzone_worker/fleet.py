@@ -64,6 +64,8 @@ class FleetJob:
         self, file: str, origin: str | None, scratch: Path | None, watch: Watch
     ) -> FleetZone:
         path = f"./{file}" if file == STANDARD_INPUT else file
+        if not os.access(path, os.R_OK):
+            raise InputError("It is missing or cannot be read.", "Check its path and permissions.")
         with open_file(
             path, origin, allow_include=self.allow_include, watch=watch, once=True, scratch=scratch
         ) as zone:

@@ -100,7 +100,7 @@ class Search:
     def watch(self) -> Found:
         """The sound post-quantum choice that sends the fewest queries to TCP and can be sent.
 
-        Of several that send equally few, it is the first that keeps to the limits, if one does.
+        Of several that send equally few, it is the first of those that break the fewest limits.
         """
         for _, tied in groupby(self._post_quantum_by_share, self._share):
             sendable = []
@@ -109,7 +109,7 @@ class Search:
                     return found
                 sendable += [] if found.footprint.unsendable.count else [found]
             if sendable:
-                return sendable[0]
+                return min(sendable, key=lambda each: len(each.broken))
         return self._found(self._post_quantum_by_share[0])
 
     @cached_property
