@@ -154,8 +154,7 @@ void pqz_size_queries(pqz_sizer *sizer, pqz_sizer_scratch *scratch, const pqz_as
     for (size_t i = 0; i < count; i++)
         pqz_directory_prefetch(&sizer->directory, queries[i]);
     for (size_t i = 0; i < count; i++) {
-        lookups[i].query = queries[i];
-        lookups[i].out = out[i];
+        lookups[i] = (lookup){.query = queries[i], .out = out[i]};
         find_keys(sizer, &lookups[i]);
     }
     for (size_t i = 0; i < count; i++) {
