@@ -20,10 +20,13 @@ const MOST_NAMED = 2;
 
 export function Support({ entry: { support, label } }: { entry: Algorithm }) {
   if (!support.length) return <Aside>No DNS software is known to support it.</Aside>;
-  const released = support.filter(({ state }) => state === "released");
+  // A server that only serves a signed zone takes any algorithm, so it does not count here.
+  const released = support.filter(
+    ({ state, roles }) => state === "released" && roles.some((role) => role !== "server"),
+  );
   const names = [...new Set(released.map(({ software }) => software))];
   const where = names.length > MOST_NAMED ? plural(names.length, "program") : names.join(" and ");
-  const summary = where ? `Released in ${where}` : "In no DNS release yet";
+  const summary = where ? `Released in ${where}` : "No released signer or validator";
   return (
     <Disclosure summary={summary} name={`${summary}: support for ${label}`}>
       <Stack gap="xs">

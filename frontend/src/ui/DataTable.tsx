@@ -45,7 +45,10 @@ export function DataTable<Row>({ label, rows, columns, rowKey, sorting }: Props<
     .map((column, index) => ({ kind: usualKind(column.title, index), ...column }));
   const sort = shown.find((column) => column.sort?.id === sorting?.by?.replace(/^-/, ""))?.sort;
   const ordered = sort?.key ? sortedBy(rows, sort.key, sorting?.by?.startsWith("-")) : rows;
-  const wide = shown.length > PHONE_COLUMNS || shown.some(({ kind }) => kind === "prose");
+  const kinds = shown.map(({ kind }) => kind);
+  // Names take about the room of one more column.
+  const width = kinds.length + Number(kinds.includes("name"));
+  const wide = width > PHONE_COLUMNS || kinds.includes("prose");
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll by keyboard too
     <div className={classes.scroller} tabIndex={0}>
