@@ -108,8 +108,8 @@ def write(
                 _add(tar, f"tables/{name}", spool)
         lost = [sha256 for sha256 in hashes if not _add_zone(tar, files, sha256)]
         zones = select(ZoneRow.name, ZoneRow.found_origin, ZoneRow.id)
-        for name, origin, zone_id in connection.execute(zones.where(ZoneRow.sha256.in_(lost))):
-            on_lost(f"{name or origin or 'Unnamed zone'} ({zone_id})")
+        for called, origin, zone_id in connection.execute(zones.where(ZoneRow.sha256.in_(lost))):
+            on_lost(f"{called or origin or 'Unnamed zone'} ({zone_id})")
     return len(hashes) - len(lost)
 
 
