@@ -128,7 +128,7 @@ class WhatIf(Input):
     """How long your own signer takes over this zone today, to project the times onto it."""
     own_signer_threads: int | None = Field(default=None, ge=1, le=4096)
     """How many threads your signer uses. Default: as many as the study did."""
-    rates: tuple[str, ...] = Field(default=(), max_length=MAX_KNOWN_RATES)
+    rates: tuple[str, ...] = ()
     """Known speeds, each as ID:SIGNS:VERIFIES a second, from an HSM's data sheet or a paper."""
 
     verdict_denial: Denial | None = None
@@ -168,6 +168,8 @@ class WhatIf(Input):
     @field_validator("rates")
     @classmethod
     def _check_rates(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
+        if len(texts) > MAX_KNOWN_RATES:
+            raise InputError(f"{len(texts):,} rates are given.", f"Give at most {MAX_KNOWN_RATES}.")
         known: dict[str, KnownRate] = {}
         for algorithm_id, rate in map(_known_rate, texts):
             if known.setdefault(algorithm_id, rate) != rate:
