@@ -14,10 +14,10 @@ MOVED: dict[str, str] = {
     "pqzone_worker.commands.report:Output": "pqzone_worker.commands.study.output:Output",
     "pqzone_worker.commands.report_sections": "pqzone_worker._released.report_sections",
     "pqzone_worker.commands.report_text": "pqzone_worker.commands.study.report_text",
-    "pqzone_worker.commands.report_text:FIT_LEGEND": "pqzone.export.sections.sizes:FIT_LEGEND",
+    "pqzone_worker.commands.report_text:FIT_LEGEND": "pqzone.export.fit_table:FIT_LEGEND",
     "pqzone_worker.commands.report_text:about": "pqzone.export.blocks:about",
     "pqzone_worker.commands.report_text:print_classes": (
-        "pqzone_worker.commands.common.fit_text:print_classes"
+        "pqzone_worker.commands.zone.responses_text:print_classes"
     ),
     "pqzone_worker.commands.report_text:shown": "pqzone.export.blocks:shown",
     "pqzone_worker.commands.responses": "pqzone_worker.commands.zone.responses",

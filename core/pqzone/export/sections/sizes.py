@@ -6,16 +6,13 @@ from typing import get_args
 from pqzone import wording
 from pqzone.base import CLASSES
 from pqzone.export.blocks import NONE, Block, Heading, Notes, Table, about, shown, table_section
+from pqzone.export.fit_table import FIT_LEGEND, class_table
 from pqzone.export.sections.times import exchange_cost
-from pqzone.model.fit import BudgetLimits, ClassFit, FitCounts, ZoneFit
+from pqzone.model.fit import BudgetLimits, ClassFit
 from pqzone.model.outlook import Delivery, DeliveryMethod
 from pqzone.model.report import Report
 
 METHODS: tuple[DeliveryMethod, ...] = get_args(DeliveryMethod)
-FIT_LEGEND = (
-    "whole: fits UDP. trimmed: fits without optional records. TCP: the resolver must ask again. "
-    "unsendable: over 65,535 bytes."
-)
 
 
 def sizes(report: Report) -> Iterator[Block]:
@@ -67,28 +64,10 @@ def classes(report: Report) -> Iterator[Block]:
     yield from table_section(title, ["algorithm", "denial", *CLASSES, "basis"], rows)
 
 
-def class_table(fit: ZoneFit) -> Table:
-    def counts(of: FitCounts) -> list[str]:
-        return [f"{n:,}" for n in (of.count, of.whole, of.trimmed, of.tcp, of.unsendable)]
-
-    rows = [
-        [
-            name,
-            *counts(each),
-            *(f"{size:,}" for size in (each.min_bytes, each.median_bytes, each.max_bytes)),
-            each.basis,
-        ]
-        for name, each in fit.classes.items()
-        if each.count
-    ]
-    header = ["class", "count", "whole", "trimmed", "TCP", "unsendable", "min", "median", "max"]
-    return Table([*header, "basis"], [*rows, ["all", *counts(fit.total), "", "", "", fit.basis]])
-
-
 def fit(report: Report) -> Iterator[Block]:
     for each in report.fit:
         yield Heading(f"Responses with {each.algorithm} under {wording.DENIAL_LABELS[each.denial]}")
-        yield class_table(each)
+        yield Table(*class_table(each))
     yield Notes([FIT_LEGEND])
 
 

@@ -8,8 +8,8 @@ from pqzone import catalogue, wording
 from pqzone.analysis.sizes.listing import NameListing
 from pqzone.base import Fit
 from pqzone.denials import DENIAL_KINDS
+from pqzone.export.fit_table import FIT_LEGEND, class_table
 from pqzone.model.fit import NameFit, QueryFit, ZoneFit
-from pqzone_worker.commands.common.fit_text import FIT_LEGEND, print_classes
 from pqzone_worker.terminal import (
     print_facts,
     print_heading,
@@ -125,3 +125,7 @@ def _print_json_array(fits: Iterable[NameFit | QueryFit]) -> None:
         element = each.model_dump_json(indent=2).replace("\n", "\n  ")
         sys.stdout.write(f"{',' * bool(index)}\n  {element}")
     print("\n]")
+
+
+def print_classes(fit: ZoneFit) -> None:
+    print_table(*class_table(fit))

@@ -1,7 +1,6 @@
-"""The table of a zone's responses by class, which several commands print."""
+"""The table of a zone's responses by class, for a report and for `pqzone responses`."""
 
 from pqzone.model.fit import FitCounts, ZoneFit
-from pqzone_worker.terminal import print_table
 
 FIT_LEGEND = (
     "whole: fits UDP. trimmed: fits without optional records. TCP: the resolver must ask again. "
@@ -9,7 +8,9 @@ FIT_LEGEND = (
 )
 
 
-def print_classes(fit: ZoneFit) -> None:
+def class_table(fit: ZoneFit) -> tuple[list[str], list[list[str]]]:
+    """The header and the rows."""
+
     def counts(of: FitCounts) -> list[str]:
         return [f"{n:,}" for n in (of.count, of.whole, of.trimmed, of.tcp, of.unsendable)]
 
@@ -24,4 +25,4 @@ def print_classes(fit: ZoneFit) -> None:
         if each.count
     ]
     header = ["class", "count", "whole", "trimmed", "TCP", "unsendable", "min", "median", "max"]
-    print_table([*header, "basis"], [*rows, ["all", *counts(fit.total), "", "", "", fit.basis]])
+    return [*header, "basis"], [*rows, ["all", *counts(fit.total), "", "", "", fit.basis]]
