@@ -15,7 +15,7 @@ from pqzone.model.deployment import OnlineSigning, RateEstimate, Validation
 from pqzone.model.engine import Speed
 from pqzone.model.fit import ZoneFit
 from pqzone.model.outlook import Operations, Rollover, RolloverKind, RolloverStage, Today
-from pqzone.model.timing import SIZES_ONLY, Cell
+from pqzone.model.timing import ENDED_EARLY, SIZES_ONLY, Cell
 from pqzone.model.traffic import Traffic
 from pqzone.model.verdict import CheckResult, Limit
 from pqzone.model.what_if import NOT_TIMED, WhatIf
@@ -202,7 +202,8 @@ def _result(passed: bool, waived: bool = False) -> CheckResult:
 
 def _untimed(limit: Limit, evidence: Evidence) -> Applied:
     """The cell's own reason is never quoted, since an engine's error may hold a name."""
-    why = findings.Untimed(evidence.cell.state, evidence.cell.reason in (SIZES_ONLY, NOT_TIMED))
+    skipped = evidence.cell.reason in (SIZES_ONLY, NOT_TIMED, ENDED_EARLY)
+    why = findings.Untimed(evidence.cell.state, skipped)
     return Applied(limit, "unchecked", why)
 
 

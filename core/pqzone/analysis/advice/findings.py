@@ -96,7 +96,7 @@ class Rate(Finding):
 class Untimed(Finding):
     state: CellState
     skipped: bool
-    """Whether the study was not asked to time it."""
+    """Whether the study never tried: it was not asked to, or it was cancelled first."""
 
 
 @dataclass(frozen=True)

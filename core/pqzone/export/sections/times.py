@@ -49,7 +49,7 @@ def _row(cell: Cell) -> list[str]:
         *pair(cell.sign_seconds, cell.sign_ratio, cell.sign),
         *pair(cell.verify_seconds, cell.verify_ratio, cell.verify),
         str(cell.rounds) if cell.rounds else NONE,
-        cell.library or cell.state,
+        cell.library or NONE,
     ]
 
 

@@ -25,7 +25,8 @@ export const CELL_STATES: Record<Cell["state"], string> = {
   waiting: "not measured",
   partial: "no paired round yet",
   done: "no paired round",
-  failed: "failed",
+  // A cancelled study leaves its cells in this state too. The cell's reason tells the two apart.
+  failed: "not measured",
   "size-only": "not timed",
 };
 
