@@ -5,6 +5,7 @@ from typing import Literal, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from pqzone import startup
 from pqzone.errors import InputError
 
 Basis = Literal["measured", "computed", "estimated"]
@@ -32,7 +33,7 @@ class Model(BaseModel):
     model_config = ConfigDict(
         frozen=True,
         defer_build=True,
-        use_attribute_docstrings=True,
+        use_attribute_docstrings=startup.describe_fields,
         validate_by_name=True,
         serialize_by_alias=True,
         json_schema_serialization_defaults_required=True,
@@ -42,7 +43,8 @@ class Model(BaseModel):
 class Input(Model):
     """What a user sends. A misspelt field is refused, never ignored."""
 
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    # Its fields' descriptions are also the help of command-line flags.
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
 
 
 class Figure(Model):

@@ -9,6 +9,7 @@ import sys
 from importlib.metadata import EntryPoint, distribution
 from typing import Any, NoReturn
 
+from pqzone import startup
 from pqzone.errors import InputError, PqzoneError
 
 # The summaries are repeated here, so that `pqzone --help` need not import any command.
@@ -59,6 +60,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    startup.describe_fields = sys.argv[1:2] in (["serve"], ["up"])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # µ and × in any locale
     run(sys.argv[1:])
