@@ -23,6 +23,7 @@ class Catalogue:
 
     def __init__(self, entries: Iterable[Algorithm]) -> None:
         self._entries = {entry.id: entry for entry in entries}
+        self._last_extension: tuple[list[Algorithm], Catalogue] | None = None
         self._cached_spec = lru_cache(maxsize=1024)(self._make_spec)
 
     @staticmethod
@@ -55,7 +56,12 @@ class Catalogue:
 
     def with_entries(self, entries: Iterable[Algorithm]) -> "Catalogue":
         """A catalogue in which these entries are added, or replace those with their ids."""
-        return Catalogue([*self.entries, *entries])
+        # A server adds the same plug-ins for every request. Giving it the same catalogue again
+        # keeps the specs that were made from it, and whatever is cached on those.
+        added, last = list(entries), self._last_extension
+        if last is None or last[0] != added:
+            last = self._last_extension = (added, Catalogue([*self.entries, *added]))
+        return last[1]
 
     def spec(self, algorithm_id: str) -> SigningSpec:
         """The signing spec for any id that `pqzone.catalogue.ids` describes."""

@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 from statistics import fmean, stdev
 
@@ -27,7 +27,11 @@ def t_quantile(degrees_of_freedom: int) -> float:
 
 def deviation(values: Sequence[float]) -> float | None:
     """The sample standard deviation, or None for fewer than two values."""
-    return stdev(values) if len(values) > 1 else None
+    return _stdev(tuple(values)) if len(values) > 1 else None
+
+
+# `stdev` works in exact fractions, which is slow, and every what-if asks for the same rounds again.
+_stdev = lru_cache(maxsize=1024)(stdev)
 
 
 def standard_error(values: Sequence[float]) -> float | None:
