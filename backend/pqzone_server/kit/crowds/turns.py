@@ -1,6 +1,7 @@
 """Shares slow computations fairly between callers, so that one cannot hold up the others."""
 
 import asyncio
+import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -9,6 +10,8 @@ import anyio
 from fastapi import Request
 
 V = TypeVar("V")
+
+BACKLOG_JOBS = 4  # A person who moves a control leaves fewer than this waiting.
 
 
 class Dropped(Exception):
@@ -59,6 +62,7 @@ class Turns(Generic[V]):
     async def _serve(self, caller: Hashable) -> None:
         jobs = self._waiting[caller]
         while jobs:
+            started = time.monotonic()
             _, job = jobs.popitem()
             try:
                 if all([await request.is_disconnected() for request in job.requests]):
@@ -67,4 +71,7 @@ class Turns(Generic[V]):
                 job.result.set_result(result)
             except Exception as error:
                 job.result.set_exception(error)
+            if len(jobs) > BACKLOG_JOBS:
+                # A running job slows every other request, so a flood gets only half of the time.
+                await asyncio.sleep(time.monotonic() - started)
         del self._waiting[caller]
