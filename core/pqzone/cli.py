@@ -60,6 +60,8 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # NumPy would start a thread for each core, for linear algebra that pqzone never does.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     startup.describe_fields = sys.argv[1:2] in (["serve"], ["up"])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # µ and × in any locale
