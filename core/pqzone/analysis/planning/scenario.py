@@ -22,8 +22,8 @@ from pqzone.model.traffic import Capture, Traffic, TrafficMix
 from pqzone.model.what_if import WhatIf
 
 # A server's CPU with every query retried over a new TCP connection, as a multiple of all-UDP. These
-# are NSD's, the mean of NSD, BIND and Knot, and Knot's, from bench/tcp_cost.py.
-ALL_TCP_CPU = (6.9, 8.5, 11.5)
+# are the lowest, the mean and the highest of NSD's, BIND's and Knot's, from bench/tcp_cost.py.
+ALL_TCP_CPU = (7.4, 8.7, 11.2)
 _FLAG_COMBINATIONS = 4
 
 
