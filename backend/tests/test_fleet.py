@@ -43,6 +43,15 @@ def test_the_fleet_sorts_filters_and_exports(stack, fleet):
     assert not rows[1]["file"].startswith("=")
 
 
+def test_a_report_follows_its_zones_new_name(stack):
+    zone = stack.upload(name="Old name")
+    report = f"{stack.sized(zone)}/report"
+    assert stack.get(report)["provenance"]["zone_source"] == "Old name"
+    stack.patch(f"/zones/{zone['id']}", name="New name")
+    for what_if in ({}, {"udp_size": 1300}):
+        assert stack.get(report, **what_if)["provenance"]["zone_source"] == "New name"
+
+
 def test_zones_and_studies_are_renamed_labelled_and_searched(stack, fleet):
     zone = stack.upload(name="Before")
     path, study = f"/zones/{zone['id']}", stack.sized(zone, name="Trial", labels=["q3"])

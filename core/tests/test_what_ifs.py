@@ -1,3 +1,6 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from core_facts import entry, study, summary
 from hypothesis import given, settings
@@ -9,7 +12,8 @@ from pqzone.analysis.sizes.fit import zone_fit
 from pqzone.base import CLASSES, validated
 from pqzone.errors import InputError
 from pqzone.model.what_if import WhatIf
-from pqzone.reporting.build import build_report
+from pqzone.reporting.build import Reporter, build_report
+from pqzone.reporting.lazy import cached_property
 from pqzone.reporting.sections import Sections
 
 FALCON = "falcon-padded-512"
@@ -22,6 +26,33 @@ def report(**what_if):
 
 def only(**percent):
     return {f"mix_{name.replace('-', '_')}": 0 for name in CLASSES} | percent
+
+
+def test_a_reporter_that_is_used_again_gives_what_a_new_one_gives():
+    asked = [
+        {},
+        {"udp_size": 1400, "cookies": True},
+        {"baseline": FALCON},
+        {"add_algorithm": "mayo-2"},
+        {"add_algorithm": "mayo-1", "baseline": FALCON},
+        {"max_tcp_percent": 100, "window_minutes": 0.01},
+        {},
+    ]
+    reporter = Reporter(DATA)
+    reports = [reporter.report(WhatIf(**each)) for each in asked]
+    assert reports == [report(**each) for each in asked]
+
+
+def test_one_report_does_not_wait_for_the_same_section_of_another():
+    both_inside = threading.Barrier(2, timeout=30)
+
+    class Slow:
+        @cached_property
+        def section(self):
+            return both_inside.wait()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(lambda each: each.section, [Slow(), Slow()])) == [0, 1]
 
 
 def test_the_budget_gives_the_largest_signature_for_each_share():

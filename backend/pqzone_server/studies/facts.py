@@ -142,3 +142,8 @@ def snapshot(context: Context, study_id: UUID) -> tuple[StudyData, int]:
         db.connection(execution_options={"isolation_level": "REPEATABLE READ"})
         study = find(db, StudyRow, study_id)
         return load(db, study), study.revision
+
+
+def size_bytes(data: StudyData) -> int:
+    """About how much memory the facts take, with what the analysis keeps of them."""
+    return len(data.model_dump_json()) * BYTES_PER_JSON_BYTE

@@ -4,7 +4,7 @@ import gzip
 import math
 from collections.abc import Callable, Hashable
 from importlib import import_module
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeVar
 from uuid import UUID
 
 from fastapi import Depends, Query, Request, Response
@@ -20,6 +20,9 @@ from pqzone_server.kit.problems import Refusal
 from pqzone_server.kit.schema import Note
 from pqzone_server.kit.tables import StudyRow
 from pqzone_server.studies import facts
+
+if TYPE_CHECKING:
+    from pqzone.reporting.build import Reporter
 
 T = TypeVar("T")
 WhatIfs = Annotated[WhatIf, Query()]
@@ -71,6 +74,13 @@ class Guest(NamedTuple):
     """The what-ifs that the link opens with. No limit applies to those."""
 
 
+class _Kept(NamedTuple):
+    reporter: "Reporter"
+    revision: int
+    size_bytes: int
+
+
+_reporters: Memo[_Kept] = Memo(facts.CACHE_BYTES, weigh=lambda each: each.size_bytes)
 _gzipped: Memo[bytes] = Memo(CACHE_BYTES, weigh=len)
 # Building holds the interpreter, so more threads would be no faster. The second one is there so
 # that one very slow report does not hold up the rest.
@@ -83,13 +93,27 @@ def warm_up() -> None:
     import_module("pqzone.reporting.build")
 
 
+def _reporter(context: Context, version: Version) -> _Kept:
+    """The reporter of that revision of the study, or of a later one."""
+    from pqzone.reporting.build import Reporter
+
+    kept = _reporters.find(version.study_id)
+    if kept is None or kept.revision < version.revision:
+        data, revision = facts.snapshot(context, version.study_id)
+        kept = _Kept(Reporter(data), revision, facts.size_bytes(data))
+        _reporters.put(version.study_id, kept)
+    return kept
+
+
+def _build(context: Context, version: Version, what_if: WhatIf) -> tuple[Report, Version]:
+    with context.catalogue():
+        reporter, revision, _ = _reporter(context, version)
+        return reporter.report(what_if), Version(version.study_id, revision)
+
+
 def build(context: Context, study_id: UUID, what_if: WhatIf) -> tuple[Report, Version]:
     """The report as the study stands now, and which revision that is."""
-    from pqzone.reporting.build import build_report
-
-    with context.catalogue():
-        data, revision = facts.snapshot(context, study_id)
-        return build_report(data, what_if), Version(study_id, revision)
+    return _build(context, current_version(study_id, context), what_if)
 
 
 def _render(report: Report, view: View) -> bytes:
@@ -166,7 +190,7 @@ async def _build_in_turn(
         if limited:
             _check_rate(context, caller)
             _new_what_ifs.count(caller, context.settings.max_link_what_ifs)
-        report, built = build(context, version.study_id, view.what_if)
+        report, built = _build(context, version, view.what_if)
         return _gzipped.get((built, _key(view)), lambda: _render(report, view))
 
     _check_rate(context, caller)

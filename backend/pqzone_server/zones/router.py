@@ -97,7 +97,7 @@ def describe_zone(zone_id: UUID, body: Description, context: Ctx) -> Zone:
     """Change a zone's name, labels or note."""
     with context.change() as change:
         zone = find(change.db, ZoneRow, zone_id)
-        body.apply_to(zone)
+        service.describe(change, zone, body)
         return service.show(change.db, context.settings, zone)
 
 

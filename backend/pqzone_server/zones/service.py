@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 from pqzone.protocol import Fault
 from pqzone_server.captures import service as captures
 from pqzone_server.kit.context import Change, Context
+from pqzone_server.kit.describing import Description
 from pqzone_server.kit.files import Draft
 from pqzone_server.kit.problems import Problem, Refusal, from_fault
 from pqzone_server.kit.settings import Settings
@@ -84,6 +85,14 @@ def settle_uploaded(change: Change, zone: ZoneRow) -> None:
     old = update(StudyRow).where(StudyRow.zone_id == zone.id, StudyRow.reading == 0)
     change.db.execute(old.values(revision=StudyRow.revision + 1))
     lifecycle.advance_zone(change, zone)
+
+
+def describe(change: Change, zone: ZoneRow, description: Description) -> None:
+    """A report names its zone, so a new name changes the reports of all the zone's studies."""
+    description.apply_to(zone)
+    if "name" in description.model_fields_set:
+        studies = update(StudyRow).where(StudyRow.zone_id == zone.id)
+        change.db.execute(studies.values(revision=StudyRow.revision + 1))
 
 
 def refuse(change: Change, zone: ZoneRow, why: Problem) -> None:

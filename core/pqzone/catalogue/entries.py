@@ -6,6 +6,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache
 from pathlib import Path
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from pqzone.catalogue import plugins
 from pqzone.catalogue.algorithm import LIBRARY_LABELS, Algorithm, AlgorithmListing
@@ -16,6 +19,8 @@ from pqzone.catalogue.ids import MAX_PARTS as MAX_PARTS
 from pqzone.catalogue.ids import custom_sizes, parse_id
 from pqzone.catalogue.spec import SigningSpec
 from pqzone.errors import InputError
+
+KEPT_CATALOGUES = 16
 
 
 class Catalogue:
@@ -29,7 +34,7 @@ class Catalogue:
     @staticmethod
     def of(entries: Iterable[Algorithm]) -> "Catalogue":
         """The catalogue that a study stored. Of two entries with one id, the later is kept."""
-        return Catalogue(entries)
+        return _stored(tuple(entries))[0]
 
     @staticmethod
     def builtin() -> "Catalogue":
@@ -185,6 +190,18 @@ def why_size_only(algorithm: Algorithm) -> tuple[str, str]:
     if algorithm.mtl:
         return cause, "Its sizes and fit are still worked out."
     return cause, enable or "A plug-in would make it runnable; see docs/plugins.md."
+
+
+@cached(LRUCache(KEPT_CATALOGUES), key=lambda entries: tuple(map(id, entries)), lock=Lock())
+def _stored(entries: tuple[Algorithm, ...]) -> tuple[Catalogue, object]:
+    """A report asks for its study's catalogue many times, always with the same entry objects.
+
+    They are kept beside the catalogue, so that no other object can get one of their ids.
+    """
+    # Comparing entries is slow unless they are one object, so the built-in ones stand in if equal.
+    builtin = {entry.id: entry for entry in builtin_entries()}
+    same = (builtin[each.id] if builtin.get(each.id) == each else each for each in entries)
+    return Catalogue(same), entries
 
 
 @lru_cache(maxsize=8)

@@ -23,6 +23,12 @@ class SigningSpec:
     def __hash__(self) -> int:
         return hash(self.id)
 
+    def __eq__(self, other: object) -> bool:
+        """The ids are compared first, which is much quicker than comparing the entries."""
+        if not isinstance(other, SigningSpec) or self.id != other.id:
+            return False
+        return (self.ksk, self.zsk) == (other.ksk, other.zsk)
+
     @cached_property
     def id(self) -> str:
         return join_id(_ids(self.ksk), _ids(self.zsk))
@@ -42,7 +48,7 @@ class SigningSpec:
         """The whole spec as one entry, to show."""
         return self.parts[0] if len(self.parts) == 1 else _summary(self)
 
-    @property
+    @cached_property
     def signs_online(self) -> bool:
         """Whether a server could sign each answer as it is asked for. The KSK signs ahead."""
         return all(part.signs_online for part in self.zsk)

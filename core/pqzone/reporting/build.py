@@ -17,15 +17,36 @@ from pqzone.reporting.decisions import Decisions
 from pqzone.reporting.provenance import provenance
 from pqzone.reporting.sections import Sections
 from pqzone.reporting.setting import settle
+from pqzone.reporting.timings import Timings
 from pqzone.reporting.validator_notes import validators
 
 
 def build_report(data: StudyData, what_if: WhatIf | None = None) -> Report:
     """The report of a study, under the given what-ifs or the default ones."""
-    parts = Decisions(data, what_if or WhatIf())
+    return Reporter(data).report(what_if or WhatIf())
+
+
+class Reporter:
+    """Builds reports of one study, and works out only once what the what-ifs leave the same.
+
+    The study's data must not change meanwhile. Threads may share a reporter.
+    """
+
+    def __init__(self, data: StudyData) -> None:
+        self._data = data
+        self._progress = _progress(data)
+        self._defaults = settle(data, WhatIf()).what_if
+        self._timings: Timings | None = None
+
+    def report(self, what_if: WhatIf) -> Report:
+        parts = Decisions(self._data, what_if, earlier=self._timings)
+        self._timings = parts.timings
+        return _assemble(self._data, parts, self._progress, self._defaults)
+
+
+def _assemble(data: StudyData, parts: Decisions, progress: Progress, defaults: WhatIf) -> Report:
     plan, what_if, measured = data.plan, parts.what_if, parts.measured
-    progress, now = _progress(data), parts.todays_scenario
-    today = parts.today
+    today, now = parts.today, parts.todays_scenario
     if today and now:
         today = with_load(today, data.summary, parts.setting.current, now)
     algorithms = list(parts.algorithms.values())
@@ -44,7 +65,7 @@ def build_report(data: StudyData, what_if: WhatIf | None = None) -> Report:
         verdicts=parts.verdicts,
         today=today,
         cells=parts.cells,
-        level_ratios=measured.level_ratios(),
+        level_ratios=parts.timings.level_ratios,
         rank_tests=measured.rank_tests,
         fit=parts.fit,
         budgets=[signature_budget(each, parts.plan.algorithms) for each in parts.studied],
@@ -66,7 +87,7 @@ def build_report(data: StudyData, what_if: WhatIf | None = None) -> Report:
         advice=parts.advice,
         warnings=parts.warnings,
         note=data.note,
-        provenance=provenance(data, what_if, settle(data, WhatIf()).what_if, measured.machines),
+        provenance=provenance(data, what_if, defaults, measured.machines),
     )
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 from pqzone.analysis.advice import findings
@@ -29,6 +28,7 @@ from pqzone.model.outlook import Operations
 from pqzone.model.timing import Cell
 from pqzone.model.verdict import Limit, Remedy, TippingPoint, Verdict
 from pqzone.model.what_if import WhatIfValues
+from pqzone.reporting.lazy import cached_property
 from pqzone.reporting.sections import Sections
 from pqzone.reporting.words import advice as advice_words
 from pqzone.reporting.words import cautions

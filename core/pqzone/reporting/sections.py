@@ -1,6 +1,5 @@
 """The sections of a report that its verdicts rest on. Each is computed when it is first used."""
 
-from functools import cached_property
 from itertools import product
 
 from pqzone.analysis.capacity.sections import online_costs, rate_estimates
@@ -11,60 +10,46 @@ from pqzone.analysis.planning.today import describe_today
 from pqzone.analysis.planning.traffic_mix import traffic_mix
 from pqzone.analysis.sizes.keyset import KeySet
 from pqzone.analysis.sizes.shape_table import ShapeTable
-from pqzone.analysis.timing.cells import Measured
 from pqzone.analysis.timing.rounds import CellId
 from pqzone.base import Denial
 from pqzone.catalogue import SigningSpec
-from pqzone.catalogue.algorithm import AlgorithmListing
 from pqzone.model.deployment import OnlineSigning, RateEstimate
 from pqzone.model.fit import ZoneFit
 from pqzone.model.outlook import Operations, Rollover, Today
 from pqzone.model.study import StudyData
 from pqzone.model.timing import Cell
 from pqzone.model.traffic import Traffic, TrafficMix
-from pqzone.model.what_if import NOT_TIMED, WhatIf
+from pqzone.model.what_if import WhatIf
+from pqzone.reporting.lazy import cached_property
 from pqzone.reporting.setting import settle
+from pqzone.reporting.timings import Timings
 
 
 class Sections:
-    def __init__(self, data: StudyData, asked: WhatIf, brief: bool = False) -> None:
-        """`brief` leaves out of `fit` what no verdict needs: histograms and examples."""
+    def __init__(
+        self, data: StudyData, asked: WhatIf, brief: bool = False, earlier: Timings | None = None
+    ) -> None:
+        """`brief` leaves out of `fit` what no verdict needs: histograms and examples.
+
+        `earlier` is from another report of the same data, and is used again if it suits this one.
+        """
         self._brief = brief
         self.setting = setting = settle(data, asked)
+        self.timings = earlier if earlier and earlier.suit(setting) else Timings(data, setting)
         self.own_plan = data.plan
-        self.plan = setting.plan
-        self.data = data.model_copy(update={"plan": setting.plan})
+        self.data = self.timings.data
+        self.plan = self.data.plan
         self.what_if = setting.what_if
         self.zone = data.summary
         self.catalogue = self.plan.catalogue
         self.specs = [self.catalogue.spec(each) for each in self.plan.algorithms]
         self.keysets = {spec.id: KeySet.for_spec(spec, self.plan.keys) for spec in self.specs}
-        self.measured = Measured(self.data, setting.baseline)
+        self.algorithms = self.timings.algorithms
+        self.measured = self.timings.measured
+        self.measured_cells = self.timings.cells
         self.planner = RolloverPlanner(
             setting.current, setting.rollover_keys, self.what_if, data.summary
         )
-
-    @cached_property
-    def algorithms(self) -> dict[str, AlgorithmListing]:
-        own = self.own_plan
-        parts = [part for spec in self.specs for part in spec.parts]
-        # Naming each part's library keeps a plain id with the one that the study bound it to.
-        runnable = {name for each in parts for name in (each.id, f"{each.base_id}@{each.library}")}
-        runnable -= {*own.size_only, *own.missing}
-        listed = {spec.id: self.catalogue.listing(spec.id, runnable) for spec in self.specs}
-        for added in listed.keys() - own.algorithms:
-            listed[added] = listed[added].model_copy(
-                update={"runnable": False, "reason": NOT_TIMED}
-            )
-        return listed
-
-    @cached_property
-    def measured_cells(self) -> list[Cell]:
-        untimed = {"state": "size-only", "reason": NOT_TIMED}
-        return [
-            cell if cell.denial in self.own_plan.denials else cell.model_copy(update=untimed)
-            for cell in self.measured.cells(self.algorithms)
-        ]
 
     @cached_property
     def cells(self) -> list[Cell]:

@@ -28,7 +28,10 @@ class Memo(Generic[V]):
         """The value under `key`, which `make` computes if it is not kept."""
         if (value := self.find(key)) is None:
             value = make()
-            # cachetools raises ValueError for a value that is larger than the whole cache.
-            with self._lock, suppress(ValueError):
-                self._values[key] = value
+            self.put(key, value)
         return value
+
+    def put(self, key: Hashable, value: V) -> None:
+        # cachetools raises ValueError for a value that is larger than the whole cache.
+        with self._lock, suppress(ValueError):
+            self._values[key] = value
