@@ -32,6 +32,11 @@ def test_a_reporter_that_is_used_again_gives_what_a_new_one_gives():
     asked = [
         {},
         {"udp_size": 1400, "cookies": True},
+        {"udp_size": 1400},
+        {"no_dnssec_percent": 30},
+        {"small_udp_percent": 30},
+        {"mix_nxdomain": 90},
+        {"standby_ksks": 1},
         {"baseline": FALCON},
         {"add_algorithm": "mayo-2"},
         {"add_algorithm": "mayo-1", "baseline": FALCON},
@@ -40,7 +45,9 @@ def test_a_reporter_that_is_used_again_gives_what_a_new_one_gives():
     ]
     reporter = Reporter(DATA)
     reports = [reporter.report(WhatIf(**each)) for each in asked]
-    assert reports == [report(**each) for each in asked]
+    for what_if, again in zip(asked, reports, strict=True):
+        untouched = DATA.model_validate_json(DATA.model_dump_json())
+        assert again == build_report(untouched, WhatIf(**what_if))
 
 
 def test_one_report_does_not_wait_for_the_same_section_of_another():

@@ -40,6 +40,7 @@ MARKDOWN: Responses = {200: {"content": {"text/markdown": {"schema": {"type": "s
 HTML: Responses = {200: {"content": {"text/html": {"schema": {"type": "string"}}}}}
 
 CACHE_BYTES = 32 << 20
+REPORTERS_BYTES = 64 << 20
 # How many different reports may wait for one reader of a link, and for one token.
 MAX_WAITING_FOR_GUEST, MAX_WAITING_FOR_TOKEN = 16, 256
 
@@ -80,7 +81,7 @@ class _Kept(NamedTuple):
     size_bytes: int
 
 
-_reporters: Memo[_Kept] = Memo(facts.CACHE_BYTES, weigh=lambda each: each.size_bytes)
+_reporters: Memo[_Kept] = Memo(REPORTERS_BYTES, weigh=lambda each: each.size_bytes)
 _gzipped: Memo[bytes] = Memo(CACHE_BYTES, weigh=len)
 # Building holds the interpreter, so more threads would be no faster. The second one is there so
 # that one very slow report does not hold up the rest.

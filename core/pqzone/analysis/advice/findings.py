@@ -15,6 +15,8 @@ from pqzone.model.timing import CellState
 from pqzone.model.verdict import Limit
 from pqzone.model.what_if import TrafficPresetId, WhatIf
 
+_WHAT_IF_FIELDS = WhatIf.model_fields  # looked up once, because that is slow
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -31,7 +33,7 @@ class Bound:
     @classmethod
     def of(cls, what_if: WhatIf, name: str) -> "Bound":
         value = getattr(what_if, name)
-        return cls(value, value == WhatIf.model_fields[name].default)
+        return cls(value, value == _WHAT_IF_FIELDS[name].default)
 
 
 # What applying a limit finds. A `rollover` of None means the time between rollovers.

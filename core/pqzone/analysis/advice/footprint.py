@@ -82,8 +82,7 @@ class Sizer:
     def tcp_shares(self, keysets: Sequence[KeySet], denial: Denial) -> dict[int, list[float]]:
         """For each UDP limit, the share of queries that each key set sends to TCP."""
         workload, cookies = self.scenarios[denial].workload, self.what_if.cookies
-        sizes = workload.patterns.required_bytes(keysets)
-        return {size: workload.tcp_shares(sizes, size, cookies) for size in self.udp_sizes}
+        return {size: workload.tcp_shares(tuple(keysets), size, cookies) for size in self.udp_sizes}
 
     def footprint(self, option: Option) -> Footprint:
         """It agrees with the report's own sections, but names no rollover."""
@@ -107,7 +106,7 @@ class Sizer:
         key = option.spec.id, option.denial, option.drops_standby_keys
         if key not in self._sized:
             keysets = (self.keyset(option.spec), *self._planner(option).keysets(option.spec))
-            largest_bytes = int(self.scenarios[option.denial].table.required_bytes(keysets).max())
+            largest_bytes = self.scenarios[option.denial].table.largest_required_bytes(keysets)
             self._sized[key] = _Stages(
                 keysets,
                 self.tcp_shares(keysets, option.denial),

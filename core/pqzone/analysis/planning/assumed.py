@@ -9,11 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from pqzone.analysis.planning.workload import Rows, Workload
+from pqzone.analysis.sizes.kept import kept
 from pqzone.analysis.sizes.shape_table import Floats, Ints, ShapeTable
 from pqzone.base import MAX_MESSAGE_BYTES, MIN_UDP_SIZE
 from pqzone.model.shapes import Holds, PackedShapes, QueryShapes, Shape
 from pqzone.model.traffic import TrafficMix
 from pqzone.model.what_if import WhatIf
+
+_BYTES_PER_ROW = 100  # in memory, with what a workload keeps for its UDP limits
 
 
 class _Kind(NamedTuple):
@@ -41,18 +44,22 @@ def assumed_workload(table: ShapeTable, shares: Floats, what_if: WhatIf) -> Work
         _Kind(no_dnssec - both, False, MAX_MESSAGE_BYTES),
         _Kind(both, False, MIN_UDP_SIZE),
     ]
-    return _workload(table, shares, [kind for kind in kinds if kind.share])
+    return _workload(table, shares.tobytes(), tuple(kind for kind in kinds if kind.share))
 
 
 def every_question(table: ShapeTable) -> Workload:
     """All that an attacker can choose from: each of the zone's responses, with DO and without."""
-    kinds = [_Kind(1, dnssec_ok, MAX_MESSAGE_BYTES) for dnssec_ok in (True, False)]
-    return _workload(table, np.ones(len(table.count)), kinds)
+    kinds = tuple(_Kind(1, dnssec_ok, MAX_MESSAGE_BYTES) for dnssec_ok in (True, False))
+    return _workload(table, np.ones(len(table.count)).tobytes(), kinds)
 
 
-def _workload(table: ShapeTable, shares: Floats, kinds: list[_Kind]) -> Workload:
-    """A row for each kind of query and each of the zone's shapes."""
-    grouped = _Grouped.of(table)
+@kept(lambda workload: _BYTES_PER_ROW * len(workload.rows.weight))
+def _workload(table: ShapeTable, packed_shares: bytes, kinds: tuple[_Kind, ...]) -> Workload:
+    """A row for each kind of query and each of the zone's shapes.
+
+    The shapes' shares come as bytes, because an array cannot be a key.
+    """
+    grouped, shares = _Grouped.of(table), np.frombuffer(packed_shares)
     fractions, signed, udp_sizes = (
         np.repeat(column, len(shares)) for column in zip(*kinds, strict=True)
     )
@@ -92,10 +99,10 @@ class _Grouped:
     @classmethod
     def of(cls, table: ShapeTable) -> "_Grouped":
         """Built once for each table, and kept on it."""
-        kept = vars(table).get("_grouped")
-        if not isinstance(kept, cls):
-            kept = vars(table)["_grouped"] = cls._built(table)
-        return kept
+        found = vars(table).get("_grouped")
+        if not isinstance(found, cls):
+            found = vars(table)["_grouped"] = cls._built(table)
+        return found
 
     @classmethod
     def _built(cls, table: ShapeTable) -> "_Grouped":

@@ -84,7 +84,8 @@ def _curve(
     sizes = sizes[sizes > 0]
 
     def fitting(largest_bytes: Ints, weights: Floats) -> list[float]:
-        by_size = np.bincount(largest_bytes, weights, int(sizes.max(initial=0)) + 1)
+        past_the_end = int(sizes.max(initial=0)) + 1
+        by_size = np.bincount(np.minimum(largest_bytes, past_the_end), weights, past_the_end)
         at_or_above: list[float] = by_size[::-1].cumsum()[::-1][sizes].round(10).tolist()
         return at_or_above
 

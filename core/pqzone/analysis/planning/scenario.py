@@ -105,9 +105,8 @@ class Scenario:
         """The same for many key sets at once, which takes little longer than for one."""
         udp_size = udp_size or self.what_if.udp_size
         known = self._tcp_shares.setdefault(udp_size, {})
-        if new := [each for each in keysets if each not in known]:
-            sizes = self.workload.patterns.required_bytes(new)
-            shares = self.workload.tcp_shares(sizes, udp_size, self.what_if.cookies)
+        if new := tuple(each for each in keysets if each not in known):
+            shares = self.workload.tcp_shares(new, udp_size, self.what_if.cookies)
             known.update(zip(new, shares, strict=True))
         return [known[each] for each in keysets]
 

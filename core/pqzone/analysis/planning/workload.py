@@ -11,6 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pqzone.analysis.sizes.kept import kept
+from pqzone.analysis.sizes.keyset import KeySet
 from pqzone.analysis.sizes.shape_table import COOKIE_BYTES, Floats, Ints, ShapeTable, Sizes
 from pqzone.base import MAX_MESSAGE_BYTES
 
@@ -18,6 +20,7 @@ Bools = NDArray[np.bool_]
 
 OPT_BYTES = 11
 KEPT_LIMITS = 6  # Advice tries each of the usual UDP limits in turn.
+_BYTES_PER_SHARE = 40  # in memory
 _PATTERN_STRIDE = 1 << 40  # More than any response's bytes, so that patterns never interleave.
 
 
@@ -77,6 +80,7 @@ class Workload:
     def __init__(self, patterns: ShapeTable, rows: Rows) -> None:
         self.patterns = patterns
         self.rows = rows
+        self.token = object()
         self.total = float(rows.weight.sum())
         self._always_tcp = float(rows.weight[rows.by_tcp].sum())
         self._bases = np.arange(len(patterns.count)) * _PATTERN_STRIDE
@@ -89,10 +93,15 @@ class Workload:
 
     def tcp_share(self, pattern_bytes: Ints, udp_size: int, cookies: bool) -> float:
         """`pattern_bytes` is each pattern's required size."""
-        return self.tcp_shares(pattern_bytes[np.newaxis], udp_size, cookies)[0]
+        return self._tcp_shares(pattern_bytes[np.newaxis], udp_size, cookies)[0]
 
-    def tcp_shares(self, pattern_bytes: Ints, udp_size: int, cookies: bool) -> list[float]:
-        """The same for many sets of keys, each a row. The cost is one search for each size."""
+    @kept(lambda shares: _BYTES_PER_SHARE * len(shares))
+    def tcp_shares(self, keysets: tuple[KeySet, ...], udp_size: int, cookies: bool) -> list[float]:
+        """The same for each of many key sets."""
+        return self._tcp_shares(self.patterns.required_bytes(keysets), udp_size, cookies)
+
+    def _tcp_shares(self, pattern_bytes: Ints, udp_size: int, cookies: bool) -> list[float]:
+        """`pattern_bytes` has a row for each key set. The cost is one search for each size."""
         keys, reached, before = self._by_room(udp_size, cookies)
         truncated = (reached[keys.searchsorted(self._bases + pattern_bytes)] - before).sum(axis=1)
         # Rounding keeps "all of them" at exactly 1.

@@ -11,7 +11,7 @@ from pqzone.analysis.planning.scenario import Scenario
 from pqzone.analysis.sizes.fit import Responses, fit_of
 from pqzone.analysis.sizes.keyset import FullSignatures
 from pqzone.analysis.sizes.shape_table import Sizes
-from pqzone.base import CLASSES, MAX_MESSAGE_BYTES, Figure, ResponseClass
+from pqzone.base import MAX_MESSAGE_BYTES, Figure, ResponseClass
 from pqzone.model.outlook import (
     Delivery,
     DeliveryMethod,
@@ -128,17 +128,14 @@ def _deliveries(
     """The median and the largest response of each class."""
     link = Link.of(scenario.what_if.rtt_ms, scenario.what_if.bandwidth_mbps)
     required, whole = responses.sizes
-    for name in CLASSES:
-        rows = responses.by_size(name)
-        if not len(rows):
-            continue
-        picks: dict[Literal["median", "largest"], int] = {"median": responses.row_at(rows, 50)}
-        if whole[rows[-1]] > whole[picks["median"]]:
-            picks["largest"] = int(rows[-1])
+    for name, spread in responses.spreads.items():
+        picks: dict[Literal["median", "largest"], int] = {"median": spread.median_row}
+        if whole[spread.largest_row] > whole[spread.median_row]:
+            picks["largest"] = spread.largest_row
         for which, row in picks.items():
             size = int(whole[row])
             fit = fit_of(int(required[row]), size, responses.udp_size)
-            records = records_of(responses.table.shapes[row])
+            records = records_of(responses.table.shape(row))
             methods = (
                 {} if fit == "unsendable" else _methods(size, records, link, responses.udp_size)
             )

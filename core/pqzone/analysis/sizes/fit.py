@@ -4,14 +4,16 @@ The answer, its proof and in-domain glue are required (RFC 9471). Other records 
 """
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import cached_property
 
 import numpy as np
 
 from pqzone.analysis.sizes.keyset import KeySet
 from pqzone.analysis.sizes.shape_table import Ints, ShapeTable, Sizes
+from pqzone.analysis.sizes.spread import LARGEST_SHOWN as LARGEST_SHOWN
+from pqzone.analysis.sizes.spread import Spread, Steps, by_size, row_at, spreads
 from pqzone.base import (
     CLASSES,
     DEFAULT_UDP_SIZE,
@@ -31,7 +33,6 @@ from pqzone.model.shapes import QueryShapes, Question, Shapes
 
 # A compression pointer reaches this far. Past it, names take more room than the shapes assume.
 POINTER_REACH_BYTES = 16_383
-LARGEST_SHOWN = 5
 HISTOGRAM_BINS = 24
 
 
@@ -69,17 +70,16 @@ class Responses:
 
     def counts(self, rows: Ints | slice = slice(None)) -> FitCounts:
         count, required = self.table.count[rows], self.sizes.required[rows]
-        total = int(count.sum())
-        whole = int(count @ (self.sizes.whole[rows] <= self.udp_size))
-        udp = int(count @ (required <= self.udp_size))
-        sendable = int(count @ (required <= MAX_MESSAGE_BYTES))
-        return FitCounts(
-            count=total,
-            whole=whole,
-            trimmed=udp - whole,
-            tcp=sendable - udp,
-            unsendable=total - sendable,
+        return _counts(
+            total=int(count.sum()),
+            whole=int(count @ (self.sizes.whole[rows] <= self.udp_size)),
+            udp=int(count @ (required <= self.udp_size)),
+            sendable=int(count @ (required <= MAX_MESSAGE_BYTES)),
         )
+
+    @cached_property
+    def spreads(self) -> dict[ResponseClass, Spread]:
+        return spreads(self.table, self.sizes)
 
     def fit_codes(self) -> Ints:
         """Each row's fit, as an index into `FITS`."""
@@ -106,20 +106,21 @@ class Responses:
 
     def classes(self, brief: bool = False) -> dict[ResponseClass, ClassFit]:
         """`brief` gives only the counts and the largest size, which is all that a verdict needs."""
-        if brief:
-            return {name: self._brief_fit(self.table.rows_of[name]) for name in CLASSES}
-        return {name: self._class_fit(self.by_size(name)) for name in CLASSES}
+        detailed = {} if brief else self.spreads
+        return {
+            name: self._class_fit(detailed[name])
+            if name in detailed
+            else self._brief_fit(self.table.rows_of[name])
+            for name in CLASSES
+        }
 
     def by_size(self, name: ResponseClass) -> Ints:
         """The rows of a class, smallest response first."""
-        rows = self.table.rows_of[name]
-        # Sorting distinct keys is as repeatable as a stable sort, and several times faster.
-        return np.sort(self.sizes.whole[rows] << 32 | rows) & 0xFFFFFFFF
+        return by_size(self.sizes.whole, self.table.rows_of[name])
 
     def row_at(self, sorted_rows: Ints, percentile: int) -> int:
         """The row that holds the nearest-rank percentile of the responses."""
-        reached = np.cumsum(self.table.count[sorted_rows])
-        return int(sorted_rows[np.searchsorted(reached * 100, reached[-1] * percentile)])
+        return row_at(self.table, sorted_rows, percentile)
 
     def summary(self, algorithm_id: str, denial: Denial, brief: bool = False) -> ZoneFit:
         return ZoneFit(
@@ -147,26 +148,25 @@ class Responses:
             largest=[],
         )
 
-    def _class_fit(self, rows: Ints) -> ClassFit:
-        if not len(rows):
-            return self._brief_fit(rows)
-        whole, count = self.sizes.whole, self.table.count[rows]
-        examples = (
-            self.query(int(row), question)
-            for row in rows[::-1]
-            for question in self.table.examples(row)
+    def _class_fit(self, spread: Spread) -> ClassFit:
+        required, whole = spread.required, spread.whole
+        counts = _counts(
+            total=whole.reached[-1],
+            whole=whole.up_to(self.udp_size),
+            udp=required.up_to(self.udp_size),
+            sendable=required.up_to(MAX_MESSAGE_BYTES),
         )
         return ClassFit(
-            **vars(self.counts(rows)),
-            min_bytes=int(whole[rows[0]]),
-            median_bytes=int(whole[self.row_at(rows, 50)]),
-            p95_bytes=int(whole[self.row_at(rows, 95)]),
-            max_bytes=int(whole[rows[-1]]),
-            mean_bytes=float(count @ whole[rows] / count.sum()),
-            max_required_bytes=int(self.sizes.required[rows].max()),
-            basis=self.basis(int(whole[rows[-1]])),
-            histogram=_histogram(whole[rows], count, self.udp_size),
-            largest=list(islice(examples, LARGEST_SHOWN)),
+            **vars(counts),
+            min_bytes=whole.sizes[0],
+            median_bytes=whole.percentile(50),
+            p95_bytes=whole.percentile(95),
+            max_bytes=whole.sizes[-1],
+            mean_bytes=spread.mean_bytes,
+            max_required_bytes=required.sizes[-1],
+            basis=self.basis(whole.sizes[-1]),
+            histogram=list(_histogram(whole, self.udp_size)),
+            largest=[self.query(row, question) for row, question in spread.largest],
         )
 
     def _dig(self, question: Question, fit: Fit) -> str:
@@ -226,14 +226,24 @@ def query_fits(
     return [responses.query(row, Question(*q)) for row, q in zip(rows, questions, strict=True)]
 
 
-def _histogram(sorted_sizes: Ints, count: Ints, udp_size: int) -> list[SizeBin]:
+def _counts(total: int, whole: int, udp: int, sendable: int) -> FitCounts:
+    """`udp` includes the responses that fit whole, and `sendable` those that fit UDP."""
+    return FitCounts(
+        count=total,
+        whole=whole,
+        trimmed=udp - whole,
+        tcp=sendable - udp,
+        unsendable=total - sendable,
+    )
+
+
+def _histogram(steps: Steps, udp_size: int) -> Iterator[SizeBin]:
     """Bins whose width is a power of two, placed so that one of them ends at the UDP limit."""
-    smallest, largest = int(sorted_sizes[0]), int(sorted_sizes[-1])
+    smallest, largest = steps.sizes[0], steps.sizes[-1]
     width = 1 << ((largest - smallest) // HISTOGRAM_BINS).bit_length()
-    bins = (sorted_sizes - udp_size - 1) // width
-    starts = np.flatnonzero(np.diff(bins, prepend=bins[0] - 1))
-    lows = udp_size + 1 + bins[starts] * width
-    return [
-        SizeBin(low_bytes=max(low, smallest), high_bytes=min(low + width - 1, largest), count=n)
-        for low, n in zip(lows.tolist(), np.add.reduceat(count, starts).tolist(), strict=True)
-    ]
+    below = 0
+    for low in range(smallest - (smallest - udp_size - 1) % width, largest + 1, width):
+        high = min(low + width - 1, largest)
+        if count := steps.up_to(high) - below:
+            yield SizeBin(low_bytes=max(low, smallest), high_bytes=high, count=count)
+            below += count

@@ -109,6 +109,10 @@ class KeySet:
     dnskey_signers: tuple[Key, ...]
 
     def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
         return hash(self.totals)
 
     @classmethod

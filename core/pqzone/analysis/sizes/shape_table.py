@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pqzone.analysis.sizes.kept import kept
 from pqzone.analysis.sizes.keyset import Key, KeySet, deepest
 from pqzone.base import CLASSES, Keys, ResponseClass
 from pqzone.model.shapes import NUMBERS_PER_SHAPE, Holds, PackedShapes, QueryShapes, Question, Shape
@@ -20,6 +21,7 @@ COOKIE_BYTES = 28
 RECORD_HEADER_BYTES = 10
 DNSKEY_HEADER_BYTES = 4
 RRSIG_HEADER_BYTES = 18
+_BYTES_PER_RECORD = 120  # in memory, once a shape is unpacked
 
 
 class Sizes(NamedTuple):
@@ -50,6 +52,7 @@ class ShapeTable:
 
     def __init__(self, shapes: QueryShapes, layout: Keys, zone_signatures: int) -> None:
         self.shapes = shapes.shapes
+        self.token = object()
         self.layout = layout
         self.zone_signatures = zone_signatures
         self.apex_bytes = shapes.apex_bytes
@@ -95,6 +98,11 @@ class ShapeTable:
             return self.shapes.numbers[row * NUMBERS_PER_SHAPE : (row + 1) * NUMBERS_PER_SHAPE]
         return self.shapes[row].numbers()
 
+    @kept(lambda shape: _BYTES_PER_RECORD * len(shape.records))
+    def shape(self, row: int) -> Shape:
+        """The same as `shapes[row]`, unpacked only once."""
+        return self.shapes[row]
+
     def class_of(self, row: int) -> ResponseClass:
         return CLASSES[int(self._class_codes[row])]
 
@@ -104,21 +112,21 @@ class ShapeTable:
         return shapes.examples_of(row) if isinstance(shapes, PackedShapes) else shapes[row].examples
 
     def sizes(self, keyset: KeySet, cookies: bool) -> Sizes:
-        required = self.required_bytes([keyset])[0] + (COOKIE_BYTES if cookies else 0)
+        required = self.required_bytes((keyset,))[0] + (COOKIE_BYTES if cookies else 0)
         whole = required + self.optional.signed_by(keyset.zone_signers)
         for key in keyset.zone_signers:
             if key.full_signatures == "all":
                 whole += self.optional.rrsigs * key.ladder_bytes(self._zone_leaves(keyset))
         return Sizes(required, whole)
 
-    def required_bytes(self, keysets: Sequence[KeySet]) -> Ints:
+    @kept(lambda sizes: sizes.nbytes)
+    def required_bytes(self, keysets: tuple[KeySet, ...]) -> Ints:
         """For each key set, the required bytes of every shape, without a cookie."""
-        totals = np.array([each.totals for each in keysets])
-        sizes: Ints = totals @ self._growth + self.required.bytes
-        for keyset, own in zip(keysets, sizes, strict=True):
-            if keyset.mtl:
-                self._add_ladders(own, keyset)
-        return sizes
+        return self._required_bytes(keysets)
+
+    @kept()
+    def largest_required_bytes(self, keysets: tuple[KeySet, ...]) -> int:
+        return int(self._required_bytes(keysets).max())
 
     def soa_ladder_bytes(self, keyset: KeySet) -> int:
         return sum(key.ladder_bytes(self._zone_leaves(keyset)) for key in keyset.zone_signers)
@@ -174,6 +182,14 @@ class ShapeTable:
         ]
         # The product with a few key sets is fastest when each shape's numbers are side by side.
         return np.asfortranarray(rows)
+
+    def _required_bytes(self, keysets: Sequence[KeySet]) -> Ints:
+        totals = np.array([each.totals for each in keysets])
+        sizes: Ints = totals @ self._growth + self.required.bytes
+        for keyset, own in zip(keysets, sizes, strict=True):
+            if keyset.mtl:
+                self._add_ladders(own, keyset)
+        return sizes
 
     def _add_ladders(self, required: Ints, keyset: KeySet) -> None:
         """Adds what `Totals` leaves out: MTL's ladders, and the path of the DNSKEY RRset."""

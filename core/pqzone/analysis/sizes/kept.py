@@ -1,0 +1,31 @@
+"""Keeps what is worked out from a zone's shapes, because most what-ifs leave it the same."""
+
+from collections.abc import Callable, Hashable
+from threading import Lock
+from typing import Any, Protocol, TypeVar, cast
+
+from cachetools import LRUCache, cached
+
+KEPT_BYTES = 4 << 20
+"""The limit for each function, over all zones."""
+ENTRY_BYTES = 1000  # about what a key and the cache's own records take
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+class Source(Protocol):
+    token: object
+    """Stands for this object in keys, so that a key does not keep all of it in memory."""
+
+
+def kept(weigh: Callable[[Any], int] = lambda _: 0) -> Callable[[Method], Method]:
+    """For a function of a `Source` and hashable arguments, whose callers never change a result.
+
+    `weigh` gives about how many bytes a result takes.
+    """
+    results = LRUCache[Hashable, Any](KEPT_BYTES, lambda each: ENTRY_BYTES + weigh(each))
+    return cast(Callable[[Method], Method], cached(results, key=_key, lock=Lock()))
+
+
+def _key(source: Source, *arguments: Hashable) -> Hashable:
+    return source.token, arguments
