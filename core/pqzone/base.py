@@ -22,6 +22,7 @@ CPU_LEVELS: tuple[CpuLevel, ...] = get_args(CpuLevel)
 FITS: tuple[Fit, ...] = get_args(Fit)
 CLASSES: tuple[ResponseClass, ...] = get_args(ResponseClass)
 
+SAMPLE_PREFIX = "sample:"  # before a built-in zone's id, where a file's name could stand
 DEFAULT_UDP_SIZE = 1232
 MIN_UDP_SIZE = 512  # RFC 6891 §6.2.3
 MAX_MESSAGE_BYTES = 65_535

@@ -6,7 +6,7 @@ from uuid import UUID
 from sqlalchemy import Text, cast, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
-from pqzone.base import DENIALS, Denial, Model
+from pqzone.base import DENIALS, SAMPLE_PREFIX, Denial, Model
 from pqzone.model.study import Prepared, StudyData
 from pqzone.model.traffic import Capture
 from pqzone.protocol import AllShapes, Fault, UploadedShapes
@@ -81,7 +81,7 @@ def _zone_facts(db: Session, study: StudyRow) -> dict[str, Any]:
         "uploaded": uploaded and uploaded.uploaded,
         "synthetic": synthetic,
         "zone_sha256": zone.sha256,
-        "zone_source": f"sample:{zone.source_id}" if synthetic else zone.name,
+        "zone_source": f"{SAMPLE_PREFIX}{zone.source_id}" if synthetic else zone.name,
     }
 
 

@@ -10,11 +10,12 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel
 
+from pqzone.base import SAMPLE_PREFIX
 from pqzone.catalogue.algorithm import AlgorithmListing
 from pqzone.model.report import Report
 from pqzone.model.timing import FIXED_REASONS
 from pqzone.model.what_if import NOT_TIMED
-from pqzone.reporting.provenance import SAMPLE_PREFIX, repeat_command
+from pqzone.reporting.provenance import repeat_command
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.metadata import version
 
-from pqzone.base import Input
+from pqzone.base import SAMPLE_PREFIX, Input
 from pqzone.model.engine import Machine
 from pqzone.model.report import Provenance
 from pqzone.model.study import PlanSummary, StudyData, StudyOptions
 from pqzone.model.traffic import CaptureSummary
 from pqzone.model.what_if import WhatIf, WhatIfValues
-
-SAMPLE_PREFIX = "sample:"
 
 
 def provenance(

@@ -77,7 +77,7 @@ def _reduce_capture(
 ) -> Capture:
     """The files are personal data, so they exist here only while they are being read."""
     if not job.files:
-        return captures.reduce(zone, ["sample"], watch=attempt.watch)
+        return captures.reduce(zone, [captures.SAMPLE], watch=attempt.watch)
     starts = accumulate((file.size_bytes for file in job.files), initial=0)
     with Cache().scratch() as folder:
         paths = [

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 from pqzone import catalogue, wording
+from pqzone.base import SAMPLE_PREFIX
 from pqzone.denials import DenialSpec
 from pqzone.errors import InputError, OriginNeeded
 from pqzone.model.engine import ZoneSummary, is_corrected
@@ -14,7 +15,6 @@ from pqzone_worker.engine import Progress, Watch
 from pqzone_worker.terminal import Status
 from pqzone_worker.zones import STANDARD_INPUT, ImageCache, Signing, Zone, ZoneSource, open_file
 
-SAMPLE_PREFIX = "sample:"
 SHOWN_WARNINGS = 10
 ORIGIN_REMEDY = "Give the zone's name with --origin, or add an $ORIGIN line."
 
