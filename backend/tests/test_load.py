@@ -80,16 +80,17 @@ def test_a_studys_progress_is_looked_up_once_for_all_its_listeners(stack, study)
 
 
 def test_a_flood_on_one_link_is_refused_holds_up_nobody_and_ends_with_the_link(stack, zone):
-    path = stack.sized(zone)
-    flooded, other = (stack.post(f"{path}/shares") for _ in range(2))
+    flooded, other = (stack.post(f"{stack.sized(zone)}/shares") for _ in range(2))
     assert stack.client().get(f"/shared/{other['token']}").status_code == 200
     with crowd(stack) as ask:
-        # A report is built from the tasks' results, so the first build hangs here.
+        # A study's first report reads the tasks' results, so the flood's first build hangs here.
         with locked(stack, "tasks"):
             flood = ask(f"/shared/{flooded['token']}?udp_size={600 + n}" for n in range(60))
             refused = len(flood) - MAX_WAITING_FOR_GUEST - 1
             eventually(lambda: sum(each.done() for each in flood) >= refused)
-            assert stack.client().get(f"/shared/{other['token']}").status_code == 200
+            eventually(lambda: blocked_queries(stack))
+            new_what_if = stack.client().get(f"/shared/{other['token']}?udp_size=1400")
+            assert new_what_if.status_code == 200
             stack.sql("UPDATE shares SET revoked_at = now() WHERE id = %s", flooded["id"])
         answers = [each.result() for each in flood]
     statuses = Counter(answer.status_code for answer in answers)
